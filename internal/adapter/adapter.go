@@ -1,0 +1,83 @@
+// Package adapter says how to talk to a kind of agent. An adapter touches no disk and
+// starts no process: it describes a launch, and turns output into events.
+package adapter
+
+import (
+	"context"
+	"io"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
+)
+
+// Adapter is either a Program or a Service.
+type Adapter interface {
+	// Provider names whose account a run needs, or is empty if it needs none.
+	Provider() provider.ID
+	// Validate returns a fault that names the setting which keeps config from running.
+	Validate(config Config) error
+}
+
+// Program is an agent that runs as a process.
+type Program interface {
+	Adapter
+	Launch(request Request) (Launch, error)
+	// Converse gives the started program its prompt and reads stdout to the end.
+	// It calls emit from one goroutine, and leaves no tool call without a terminal state.
+	Converse(ctx context.Context, request Request, stdin io.WriteCloser, stdout io.Reader, emit func(Event)) Result
+	// Conclude completes a Result with what is known only once the program has exited.
+	Conclude(result Result, exitCode int, stderrTail string) Result
+}
+
+// Service is an agent that is reached over the network.
+type Service interface {
+	Adapter
+	Call(ctx context.Context, request Request, emit func(Event)) Result
+}
+
+// Request is one run, as an adapter sees it.
+type Request struct {
+	RunID   string
+	AgentID string
+	Config  Config
+	// Prompt holds the context, the task and the new comments.
+	Prompt string
+	// Instructions holds the agent's standing instructions and the guide to the API.
+	Instructions string
+	// Context is the run's context snapshot, for agents that take data rather than prose.
+	Context map[string]any
+	// SessionID names the conversation to resume, or is empty for a new one.
+	SessionID string
+	// ConfigDir is the program's own folder, kept between runs and shared by the runs of
+	// one agent, which can overlap. ScratchDir is this run's alone and is removed after it.
+	ConfigDir  string
+	ScratchDir string
+	// GatewayURL is the base URL, as the provider's SDK takes it, that accepts GatewayToken.
+	GatewayURL   string
+	GatewayToken string
+	// AsRoot says that the program will run as root.
+	AsRoot bool
+}
+
+// Launch is what a Program needs in order to start.
+type Launch struct {
+	// Command is a path, or a name to look up on the user's PATH.
+	Command string
+	Args    []string
+	// Env is added to the run's variables and wins over them.
+	Env map[string]string
+	// Files and Pipes are as in environment.Spec.
+	Files map[string][]byte
+	Pipes [][]byte
+}
+
+// Result is an agent's own account of how its run ended.
+type Result struct {
+	// Summary is the agent's last message.
+	Summary string
+	// Failure says what went wrong, in words for the user. It is empty on success.
+	Failure string
+	// Permanent marks a Failure that the same settings would only repeat.
+	Permanent bool
+	// SessionLost says that the conversation to resume is gone and nothing was done.
+	SessionLost bool
+}
