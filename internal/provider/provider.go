@@ -11,6 +11,9 @@ const (
 	OpenAI    ID = "openai"
 )
 
+// All returns the supported providers, in the order in which they are offered.
+func All() []ID { return []ID{Anthropic, OpenAI} }
+
 // Name returns the provider's name as people write it.
 func (id ID) Name() string {
 	switch id {
