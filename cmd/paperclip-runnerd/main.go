@@ -1,0 +1,33 @@
+// Command paperclip-runnerd supervises one run for Paperclip Desktop, which starts it and
+// talks to it over its standard input and output.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/runnerd"
+)
+
+func main() {
+	if len(os.Args) > 1 {
+		fmt.Fprintln(os.Stderr, runnerd.Program, "takes no arguments. Paperclip Desktop starts it for each run.")
+		os.Exit(2)
+	}
+	if err := serve(); err != nil {
+		fmt.Fprintf(os.Stderr, "%s: %v\n", runnerd.Program, err)
+		os.Exit(1)
+	}
+}
+
+func serve() error {
+	// A write to a dead app must not end the supervisor before its run. The signal is
+	// caught, not ignored, because the program would inherit an ignored one.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
+	defer stop()
+	return runnerd.Serve(ctx, runnerd.Link{ReadCloser: os.Stdin, WriteCloser: os.Stdout})
+}
