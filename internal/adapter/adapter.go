@@ -80,4 +80,7 @@ type Result struct {
 	Permanent bool
 	// SessionLost says that the conversation to resume is gone and nothing was done.
 	SessionLost bool
+	// Closed says that the program's output had its closing event. Conclude needs it to tell
+	// a finished run from one that merely stopped.
+	Closed bool
 }

@@ -1,5 +1,11 @@
 package adapter
 
+import (
+	"strings"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
+)
+
 // Config is the part of an agent's adapterConfig that adapters read.
 type Config struct {
 	Model     string   `json:"model"`
@@ -17,4 +23,20 @@ type Config struct {
 	Headers         map[string]string `json:"headers"`
 	PayloadTemplate map[string]any    `json:"payloadTemplate"`
 	TimeoutMs       int               `json:"timeoutMs"`
+}
+
+// ValidateProgram returns a fault if no program could be started with these settings.
+func (c Config) ValidateProgram() error {
+	for _, setting := range []struct {
+		name   string
+		values []string
+	}{{"model", []string{c.Model}}, {"command", []string{c.Command}}, {"args", c.Args}, {"extraArgs", c.ExtraArgs}} {
+		if strings.ContainsRune(strings.Join(setting.values, ""), 0) {
+			return fault.New(fault.Refused, "The agent's %s setting cannot contain a NUL character.", setting.name)
+		}
+	}
+	if c.MaxTurns < 0 {
+		return fault.New(fault.Refused, "The agent's maxTurnsPerRun setting cannot be negative. Use 0 for no limit.")
+	}
+	return nil
 }

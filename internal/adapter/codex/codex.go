@@ -1,0 +1,124 @@
+// Package codex runs Codex through `codex exec`, one process for each run.
+package codex
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"path"
+	"strings"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
+)
+
+const tokenVariable = "PAPERCLIP_GATEWAY_TOKEN" //nolint:gosec // A variable's name.
+
+// settings go on the command line, where they outrank a repository's own.
+var settings = []string{
+	`model_provider="paperclip"`,
+	`model_providers.paperclip.name="Paperclip Desktop"`,
+	`model_providers.paperclip.wire_api="responses"`,
+	`model_providers.paperclip.env_key="` + tokenVariable + `"`,
+	`shell_environment_policy.exclude=["` + tokenVariable + `"]`,
+	// A snapshot writes the environment to disk, tokens included.
+	`features.shell_snapshot=false`,
+	`cli_auth_credentials_store="ephemeral"`,
+	// Longer waits are the app's, which can say on the task what it is waiting for.
+	`model_providers.paperclip.request_max_retries=0`,
+	`model_providers.paperclip.stream_max_retries=2`,
+	`features.unbounded_connection_retries=false`,
+	`approval_policy="never"`,
+	// The sandbox otherwise blocks loopback, and with it Paperclip's API.
+	`sandbox_workspace_write.network_access=true`,
+	`check_for_update_on_startup=false`,
+	`analytics.enabled=false`,
+	`feedback.enabled=false`,
+	`features.plugins=false`,
+	`features.apps=false`,
+}
+
+// Adapter is the adapter of type codex_local.
+type Adapter struct{}
+
+var _ adapter.Program = Adapter{}
+
+// Provider implements adapter.Adapter.
+func (Adapter) Provider() provider.ID { return provider.OpenAI }
+
+// Validate implements adapter.Adapter.
+func (Adapter) Validate(config adapter.Config) error { return config.ValidateProgram() }
+
+// Launch implements adapter.Program.
+func (a Adapter) Launch(request adapter.Request) (adapter.Launch, error) {
+	config := request.Config
+	if err := a.Validate(config); err != nil {
+		return adapter.Launch{}, err
+	}
+	// Instructions can outgrow a command line, and Codex reads settings only from the folder
+	// that overlapping runs share. A file named after its contents is the same for all who use it.
+	profile := []byte("developer_instructions = " + tomlString(request.Instructions) + "\n")
+	profileName := fmt.Sprintf("instructions-%.8x", sha256.Sum256(profile))
+
+	args := []string{"exec", "--json", "--skip-git-repo-check", "--profile=" + profileName}
+	for _, setting := range settings {
+		args = append(args, "-c", setting)
+	}
+	args = append(args, "-c", "model_providers.paperclip.base_url="+tomlString(request.GatewayURL))
+	if config.BypassSandbox {
+		args = append(args, "--dangerously-bypass-approvals-and-sandbox")
+	} else {
+		args = append(args, "--sandbox=workspace-write")
+	}
+	if config.Model != "" {
+		args = append(args, "--model="+config.Model)
+	}
+	args = append(args, config.ExtraArgs...)
+	if request.SessionID != "" {
+		args = append(args, "resume", "--", request.SessionID)
+	}
+	return adapter.Launch{
+		Command: cmp.Or(config.Command, "codex"),
+		Args:    append(args, "-"),
+		Env:     map[string]string{"CODEX_HOME": request.ConfigDir, tokenVariable: request.GatewayToken},
+		Files:   map[string][]byte{path.Join(request.ConfigDir, profileName+".config.toml"): profile},
+	}, nil
+}
+
+func tomlString(text string) string {
+	var quoted strings.Builder
+	quoted.WriteByte('"')
+	for _, r := range text {
+		if r < ' ' || r == '"' || r == '\\' || r == 0x7f {
+			fmt.Fprintf(&quoted, `\u%04X`, r)
+		} else {
+			quoted.WriteRune(r)
+		}
+	}
+	quoted.WriteByte('"')
+	return quoted.String()
+}
+
+// Converse implements adapter.Program.
+func (Adapter) Converse(_ context.Context, request adapter.Request, stdin io.WriteCloser, stdout io.Reader, emit func(adapter.Event)) adapter.Result {
+	talk := conversation{emit: emit, tools: adapter.NewTools(emit)}
+	defer talk.tools.Close()
+	// Codex refuses a prompt that is not UTF-8.
+	lost := adapter.Exchange(strings.ToValidUTF8(request.Prompt, "\uFFFD"), stdin, stdout, emit, talk.read)
+	talk.result.Failure = cmp.Or(lost, talk.result.Failure)
+	return talk.result
+}
+
+// Conclude implements adapter.Program.
+func (Adapter) Conclude(result adapter.Result, exitCode int, stderrTail string) adapter.Result {
+	if !result.Closed && exitCode > 0 {
+		if strings.Contains(stderrTail, "no rollout found") {
+			return adapter.Result{Failure: "Codex no longer has the conversation to resume.", SessionLost: true}
+		}
+		const badUsage = 2
+		result.Permanent = exitCode == badUsage
+	}
+	return adapter.Conclude("Codex", result, exitCode, stderrTail)
+}

@@ -1,0 +1,178 @@
+package codex
+
+import (
+	"cmp"
+	"encoding/json"
+	"regexp"
+	"strings"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter"
+)
+
+// record holds the fields that are read from any of Codex's events.
+type record struct {
+	Type     string  `json:"type"`
+	ThreadID string  `json:"thread_id"`
+	Message  string  `json:"message"`
+	Error    problem `json:"error"`
+	Item     item    `json:"item"`
+}
+
+type problem struct {
+	Message string `json:"message"`
+}
+
+type item struct {
+	ID      string `json:"id"`
+	Type    string `json:"type"`
+	Status  string `json:"status"`
+	Text    string `json:"text"`
+	Message string `json:"message"`
+
+	Command  string `json:"command"`
+	Output   string `json:"aggregated_output"`
+	ExitCode int    `json:"exit_code"`
+
+	Changes []struct {
+		Path string `json:"path"`
+		Kind string `json:"kind"`
+	} `json:"changes"`
+	Query string `json:"query"`
+
+	Server    string          `json:"server"`
+	Tool      string          `json:"tool"`
+	Arguments json.RawMessage `json:"arguments"`
+	Error     problem         `json:"error"`
+	Result    struct {
+		Content []struct {
+			Text string `json:"text"`
+		} `json:"content"`
+	} `json:"result"`
+}
+
+type conversation struct {
+	emit   func(adapter.Event)
+	tools  *adapter.Tools
+	result adapter.Result
+}
+
+func (c *conversation) read(line []byte) {
+	if !json.Valid(line) {
+		c.say(adapter.KindOutput, string(line))
+		return
+	}
+	var event record
+	// A field of an unexpected type stays empty, and the others are still decoded.
+	_ = json.Unmarshal(line, &event)
+	switch event.Type {
+	case "thread.started":
+		c.say(adapter.KindSession, event.ThreadID)
+	case "item.started":
+		// A search names its query only once it has ended.
+		if call, ok := event.Item.toolCall(); ok && call.Title != "" {
+			c.tools.Start(call)
+		}
+	case "item.completed":
+		c.readCompleted(event.Item)
+	case "error":
+		c.say(adapter.KindNotice, plainWords(event.Message))
+	case "turn.completed":
+		c.result.Closed = true
+	case "turn.failed":
+		c.result.Closed = true
+		c.result.Failure = cmp.Or(plainWords(event.Error.Message), "Codex failed and gave no reason.")
+	}
+}
+
+func (c *conversation) say(kind adapter.Kind, text string) {
+	if strings.TrimSpace(text) != "" {
+		c.emit(adapter.Event{Kind: kind, Text: text})
+	}
+}
+
+func (c *conversation) readCompleted(done item) {
+	switch done.Type {
+	case "agent_message":
+		c.result.Summary = done.Text
+		c.say(adapter.KindText, done.Text)
+	case "reasoning":
+		c.say(adapter.KindThought, done.Text)
+	case "error":
+		c.say(adapter.KindNotice, plainWords(done.Message))
+	}
+	call, ok := done.toolCall()
+	if !ok {
+		return
+	}
+	c.tools.Start(call)
+	declined := done.Status == "declined"
+	c.tools.Finish(call.ID, !declined && done.Status != "failed" && done.ExitCode == 0, done.output())
+	if declined {
+		c.say(adapter.KindNotice, "This agent's permissions do not allow: "+adapter.OneLine(call.Title))
+	}
+}
+
+func (i item) toolCall() (adapter.ToolCall, bool) {
+	call := adapter.ToolCall{ID: i.ID}
+	switch i.Type {
+	case "command_execution":
+		command := withoutShell(i.Command)
+		call.Name, call.Title, call.Input = "Shell", command, command
+	case "file_change":
+		var paths, changes []string
+		for _, change := range i.Changes {
+			paths = append(paths, change.Path)
+			changes = append(changes, change.Kind+" "+change.Path)
+		}
+		call.Name, call.Title, call.Input = "Edit", strings.Join(paths, ", "), strings.Join(changes, "\n")
+	case "web_search":
+		call.Name, call.Title = "WebSearch", i.Query
+	case "mcp_tool_call":
+		call.Name, call.Title, call.Input = i.Tool, i.Server+": "+i.Tool, string(i.Arguments)
+	default:
+		return call, false
+	}
+	return call, true
+}
+
+func (i item) output() string {
+	var parts []string
+	for _, part := range i.Result.Content {
+		parts = append(parts, part.Text)
+	}
+	return cmp.Or(i.Output, i.Error.Message, strings.Join(parts, "\n"))
+}
+
+// plainWords takes the message out of a provider's error, which Codex can quote whole.
+func plainWords(message string) string {
+	var quoted record
+	_ = json.Unmarshal([]byte(message), &quoted)
+	return cmp.Or(quoted.Error.Message, message)
+}
+
+const wordPiece = `'[^']*'|"(?:[^"\\]|\\.)*"|[^\s'"\\]+`
+
+var (
+	shellCall    = regexp.MustCompile(`(?s)^\S*sh -l?c ((?:` + wordPiece + `)+)$`)
+	quotedPiece  = regexp.MustCompile(`(?s)` + wordPiece)
+	doubleQuoted = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\$`, `$`, "\\`", "`")
+)
+
+// withoutShell returns the command as the model wrote it. Codex reports it quoted as the
+// argument of a shell.
+func withoutShell(command string) string {
+	match := shellCall.FindStringSubmatch(command)
+	if match == nil {
+		return command
+	}
+	return quotedPiece.ReplaceAllStringFunc(match[1], func(piece string) string {
+		switch piece[0] {
+		case '\'':
+			return piece[1 : len(piece)-1]
+		case '"':
+			return doubleQuoted.Replace(piece[1 : len(piece)-1])
+		default:
+			return piece
+		}
+	})
+}
