@@ -34,7 +34,7 @@ var (
 type platform struct {
 	recheck func()
 
-	lifetime context.Context //nolint:containedctx // It ends the connection, not a call.
+	lifetime context.Context // It ends the connection, not a call.
 	close    context.CancelFunc
 
 	// conn is used by probe alone, and probes never overlap.

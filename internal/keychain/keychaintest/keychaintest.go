@@ -141,7 +141,7 @@ func (s *Service) awaitOwner(present bool, change func()) {
 }
 
 func (s *Service) command(name string, args ...string) *exec.Cmd {
-	cmd := exec.Command(name, args...) //nolint:noctx // It must last through the test's clean-ups.
+	cmd := exec.Command(name, args...)
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + s.home, "XDG_RUNTIME_DIR=" + s.home, s.Env()}
 	cmd.SysProcAttr = endWithParent()
 	return cmd
