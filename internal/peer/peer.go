@@ -28,7 +28,9 @@ type ends struct {
 // Check returns nil if the other end of an accepted connection is a program of this OS
 // user that is no part of a run. A process of a run is a fault.Unauthenticated. Another
 // user, and a peer that cannot be identified, are a fault.Forbidden.
-func Check(conn net.Conn, runs Runs) error {
+func Check(conn net.Conn, runs Runs) error { return checkAs(os.Geteuid(), conn, runs) }
+
+func checkAs(uid int, conn net.Conn, runs Runs) error {
 	e := ends{client: addressOf(conn.RemoteAddr()), server: addressOf(conn.LocalAddr())}
 	if !e.client.Addr().IsLoopback() {
 		return fault.New(fault.Forbidden, "Only programs on this computer can use Paperclip Desktop without a token.")
@@ -40,7 +42,7 @@ func Check(conn net.Conn, runs Runs) error {
 		return fault.New(fault.Forbidden,
 			"The system could not say which user made this connection, so it is refused. Connect again, and keep the connection open until the reply.")
 	}
-	if socket.uid != os.Geteuid() {
+	if socket.uid != uid {
 		return fault.New(fault.Forbidden,
 			"This connection comes from another user of this computer. Only the user who started Paperclip Desktop can use it without a token.")
 	}

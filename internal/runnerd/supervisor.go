@@ -107,7 +107,8 @@ func supervise(ctx context.Context, s streams, tree *proctree.Tree) error {
 	outputs.Wait()
 	select {
 	case result := <-exit:
-		return replies.Encode(result)
+		_ = replies.Encode(result)
+		return nil
 	default:
 		return fmt.Errorf("end the program: %w", survivor)
 	}
