@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/secret"
@@ -24,8 +25,8 @@ type system struct {
 
 	// probing is held for one probe, so that states are recorded in the order seen.
 	probing turn
-	// troubled is whether the last probe found the keychain unusable. probing guards it.
-	troubled bool
+	// troubled is whether a caller has been told of trouble since the keychain was last ready.
+	troubled atomic.Bool
 
 	// turns maps a key's id to the turn that orders the operations on it.
 	turns sync.Map
@@ -63,16 +64,16 @@ func (s *system) status(ctx context.Context) Status {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
 	if !s.probing.take(ctx) {
+		s.troubled.Store(true)
 		return statusUnresponsive
 	}
 	defer s.probing.release()
 
 	status := s.platform.probe(ctx)
 	ready := status.State == StateReady
-	if ready && s.troubled {
+	if wasTroubled := s.troubled.Swap(!ready); ready && wasTroubled {
 		s.onReady()
 	}
-	s.troubled = !ready
 	return status
 }
 
