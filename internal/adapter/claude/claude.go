@@ -13,13 +13,6 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
 )
 
-const (
-	// Claude Code refuses to skip permissions as root, so there every tool that would ask is named.
-	everyTool = "Bash,Edit,Write,Read,Glob,Grep,NotebookEdit,WebFetch,WebSearch,Agent,Skill,Monitor,Workflow,EnterWorktree"
-	// An agent reaches Paperclip's API with curl.
-	apiTools = "Bash(curl *)"
-)
-
 // Adapter is the adapter of type claude_local.
 type Adapter struct{}
 
@@ -72,17 +65,6 @@ func (a Adapter) Launch(request adapter.Request) (adapter.Launch, error) {
 		Files: map[string][]byte{instructions: []byte(request.Instructions)},
 		Pipes: [][]byte{[]byte(request.GatewayToken)},
 	}, nil
-}
-
-func permissionArgs(request adapter.Request) []string {
-	switch {
-	case !request.Config.SkipPermissions:
-		return []string{"--permission-mode=acceptEdits", "--allowedTools=" + apiTools}
-	case request.AsRoot:
-		return []string{"--permission-mode=acceptEdits", "--allowedTools=" + everyTool}
-	default:
-		return []string{"--dangerously-skip-permissions"}
-	}
 }
 
 // Converse implements adapter.Program.

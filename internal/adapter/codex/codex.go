@@ -4,7 +4,6 @@ package codex
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"io"
 	"path"
@@ -14,7 +13,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
 )
 
-const tokenVariable = "PAPERCLIP_GATEWAY_TOKEN" //nolint:gosec // A variable's name.
+const tokenVariable = "PAPERCLIP_GATEWAY_TOKEN"
 
 // settings go on the command line, where they outrank a repository's own.
 var settings = []string{
@@ -59,8 +58,8 @@ func (a Adapter) Launch(request adapter.Request) (adapter.Launch, error) {
 	}
 	// Instructions can outgrow a command line, and Codex reads settings only from the folder
 	// that overlapping runs share. A file named after its contents is the same for all who use it.
-	profile := []byte("developer_instructions = " + tomlString(request.Instructions) + "\n")
-	profileName := fmt.Sprintf("instructions-%.8x", sha256.Sum256(profile))
+	profile := []byte("developer_instructions = " + tomlString(request.Instructions+replaceableNote) + "\n")
+	profileName := "instructions-" + edition(request.Instructions)
 
 	args := []string{"exec", "--json", "--skip-git-repo-check", "--profile=" + profileName}
 	for _, setting := range settings {
@@ -76,8 +75,8 @@ func (a Adapter) Launch(request adapter.Request) (adapter.Launch, error) {
 		args = append(args, "--model="+config.Model)
 	}
 	args = append(args, config.ExtraArgs...)
-	if request.SessionID != "" {
-		args = append(args, "resume", "--", request.SessionID)
+	if thread, _ := splitSession(request.SessionID); thread != "" {
+		args = append(args, "resume", "--", thread)
 	}
 	return adapter.Launch{
 		Command: cmp.Or(config.Command, "codex"),
@@ -103,10 +102,10 @@ func tomlString(text string) string {
 
 // Converse implements adapter.Program.
 func (Adapter) Converse(_ context.Context, request adapter.Request, stdin io.WriteCloser, stdout io.Reader, emit func(adapter.Event)) adapter.Result {
-	talk := conversation{emit: emit, tools: adapter.NewTools(emit)}
+	talk := conversation{emit: emit, tools: adapter.NewTools(emit), instructions: request.Instructions}
 	defer talk.tools.Close()
 	// Codex refuses a prompt that is not UTF-8.
-	lost := adapter.Exchange(strings.ToValidUTF8(request.Prompt, "\uFFFD"), stdin, stdout, emit, talk.read)
+	lost := adapter.Exchange(strings.ToValidUTF8(prompt(request), "\uFFFD"), stdin, stdout, emit, talk.read)
 	talk.result.Failure = cmp.Or(lost, talk.result.Failure)
 	return talk.result
 }

@@ -51,9 +51,10 @@ type item struct {
 }
 
 type conversation struct {
-	emit   func(adapter.Event)
-	tools  *adapter.Tools
-	result adapter.Result
+	emit         func(adapter.Event)
+	tools        *adapter.Tools
+	instructions string
+	result       adapter.Result
 }
 
 func (c *conversation) read(line []byte) {
@@ -66,7 +67,9 @@ func (c *conversation) read(line []byte) {
 	_ = json.Unmarshal(line, &event)
 	switch event.Type {
 	case "thread.started":
-		c.say(adapter.KindSession, event.ThreadID)
+		if event.ThreadID != "" {
+			c.say(adapter.KindSession, sessionID(event.ThreadID, c.instructions))
+		}
 	case "item.started":
 		// A search names its query only once it has ended.
 		if call, ok := event.Item.toolCall(); ok && call.Title != "" {

@@ -1,0 +1,80 @@
+package adaptertest
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter"
+)
+
+// Transcript collects a run's events.
+type Transcript []adapter.Event
+
+// Add is an adapter's emit function.
+func (t *Transcript) Add(event adapter.Event) { *t = append(*t, event) }
+
+// Texts returns the text of each event of one kind.
+func (t Transcript) Texts(kind adapter.Kind) []string {
+	var texts []string
+	for _, event := range t {
+		if event.Kind == kind {
+			texts = append(texts, event.Text)
+		}
+	}
+	return texts
+}
+
+// Finished returns the tool calls as they ended.
+func (t Transcript) Finished() []adapter.ToolCall {
+	var calls []adapter.ToolCall
+	for _, event := range t {
+		if event.Kind == adapter.KindTool && event.Tool.State != adapter.ToolRunning {
+			calls = append(calls, *event.Tool)
+		}
+	}
+	return calls
+}
+
+// CheckTools fails the test unless every tool call starts once and then ends once.
+func (t Transcript) CheckTools(test testing.TB) {
+	test.Helper()
+	running := map[string][]bool{}
+	for _, event := range t {
+		if event.Kind == adapter.KindTool {
+			running[event.Tool.ID] = append(running[event.Tool.ID], event.Tool.State == adapter.ToolRunning)
+		}
+	}
+	for id, states := range running {
+		if len(states) != 2 || !states[0] || states[1] {
+			test.Errorf("tool call %q did not start once and end once:\n%s", id, t)
+		}
+	}
+}
+
+// String gives one line for each event.
+func (t Transcript) String() string {
+	var lines strings.Builder
+	for _, event := range t {
+		if call := event.Tool; call != nil {
+			fmt.Fprintf(&lines, "%s %s %q %q\n", call.State, call.Name, call.Title, call.Output)
+		} else {
+			fmt.Fprintf(&lines, "%s %q\n", event.Kind, event.Text)
+		}
+	}
+	return lines.String()
+}
+
+// Replay has an adapter read stdout as its program's output, and checks the tool calls.
+func Replay(t testing.TB, program adapter.Program, stdout string) (adapter.Result, Transcript) {
+	t.Helper()
+	var transcript Transcript
+	result := program.Converse(t.Context(), adapter.Request{}, discard{io.Discard}, strings.NewReader(stdout), transcript.Add)
+	transcript.CheckTools(t)
+	return result, transcript
+}
+
+type discard struct{ io.Writer }
+
+func (discard) Close() error { return nil }
