@@ -8,7 +8,7 @@ import "os"
 func Adopt() (*Tree, error) {
 	self, mark := os.Getpid(), parseMark(os.Getenv(markVariable))
 	return New(func(p Process) bool {
-		return p.Parent == self || p.Session == self || mark != 0 && MarkOf(p.PID) == mark
+		return p.Parent == self || p.Session == self || HasMark(p.PID, mark)
 	}), nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
+	"slices"
 	"strconv"
 )
 
@@ -24,6 +25,8 @@ func NewMark(name string) Mark {
 func (m Mark) Variable() string {
 	return markVariable + "=" + strconv.FormatUint(uint64(m), 10)
 }
+
+func (m Mark) among(marks []Mark) bool { return m != 0 && slices.Contains(marks, m) }
 
 // markIn finds the mark among NUL-separated entries.
 func markIn(environ []byte) Mark {

@@ -18,12 +18,9 @@ func (m Mark) Attach(pid int) {
 	}
 }
 
-// MarkOf returns the mark that a process carries.
-func MarkOf(pid int) Mark {
+// HasMark reports whether a process carries one of the marks.
+func HasMark(pid int, marks ...Mark) bool {
 	_, limits, _ := strings.Cut(string(readProc(pid, "limits")), "Max file locks")
 	soft, _, _ := strings.Cut(strings.TrimSpace(limits), " ")
-	if mark := parseMark(soft); mark >= 1<<62 {
-		return mark
-	}
-	return markIn(readProc(pid, "environ"))
+	return parseMark(soft).among(marks) || markIn(readProc(pid, "environ")).among(marks)
 }

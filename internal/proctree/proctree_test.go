@@ -49,7 +49,7 @@ func TestEndTakesOnlyTheMarked(t *testing.T) {
 	ours, theirs := proctree.NewMark(t.TempDir()), proctree.NewMark(t.TempDir())
 	marked, other, plain := startCat(t, "/bin/cat", ours.Variable()), startCat(t, "/bin/cat", theirs.Variable()), startCat(t, "/bin/cat")
 
-	tree := proctree.New(func(p proctree.Process) bool { return proctree.MarkOf(p.PID) == ours })
+	tree := proctree.New(func(p proctree.Process) bool { return proctree.HasMark(p.PID, ours) })
 	if err := tree.End(nil); err != nil {
 		t.Fatal(err)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -99,11 +100,10 @@ func TestSupervisorShowsNothingOfTheSpec(t *testing.T) {
 
 func TestOrdinaryUsersRunIsSweptWithoutItsEnvironment(t *testing.T) {
 	t.Parallel()
-	state, err := os.MkdirTemp("", "paperclip-runs-")
-	if err != nil {
+	state := t.TempDir()
+	if err := os.Chmod(filepath.Dir(state), 0o755); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = os.RemoveAll(state) })
 	app := func(text string) (*exec.Cmd, *bufio.Reader) {
 		// Only this name reaches the test binary through folders closed to other users.
 		cmd := exec.CommandContext(t.Context(), "/proc/self/exe", "app", runnerdtest.Path(t), state, text)

@@ -141,15 +141,17 @@ func (e *Environment) Busy() bool { return len(e.supervisors()) > 0 }
 // Owns reports whether a process belongs to a live run: it is under one of this
 // Environment's supervisors, or was until that supervisor died.
 func (e *Environment) Owns(pid int) bool {
-	live := e.supervisors()
-	for len(live) > 0 && pid > 1 && pid != os.Getpid() {
+	var marks []proctree.Mark
+	for _, s := range e.supervisors() {
+		marks = append(marks, s.record.mark)
+	}
+	for len(marks) > 0 && pid > 1 && pid != os.Getpid() {
+		if proctree.HasMark(pid, marks...) {
+			return true
+		}
 		process, ok := proctree.Find(pid)
 		if !ok {
 			return false
-		}
-		mark := proctree.MarkOf(pid)
-		if slices.ContainsFunc(live, func(s *supervisor) bool { return s.record.mark == mark }) {
-			return true
 		}
 		pid = process.Parent
 	}

@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/proctree"
@@ -79,10 +78,15 @@ func (r records) sweep() error {
 
 // endMarked ends the processes that carry one of the marks, and their descendants.
 func endMarked(marks ...proctree.Mark) *proctree.Tree {
-	tree := proctree.New(func(p proctree.Process) bool { return slices.Contains(marks, proctree.MarkOf(p.PID)) })
+	tree := proctree.New(func(p proctree.Process) bool { return proctree.HasMark(p.PID, marks...) })
 	grace, cancel := context.WithTimeout(context.Background(), runnerd.ShortGrace)
 	defer cancel()
-	if err := tree.End(grace.Done()); err != nil {
+	err := tree.End(grace.Done())
+	if err == nil {
+		// A process that forked and exited during the last reading shows in the next.
+		err = tree.End(grace.Done())
+	}
+	if err != nil {
 		slog.Warn("a process outlives its run", "error", err)
 	}
 	return tree

@@ -19,7 +19,7 @@ import (
 var (
 	goTool, _   = exec.LookPath("go")
 	startDir, _ = os.Getwd()
-	startEnv    = os.Environ()
+	buildEnv    = append(os.Environ(), "CGO_ENABLED=0")
 	tempDir     = os.TempDir()
 )
 
@@ -55,8 +55,7 @@ var build = sync.OnceValues(func() (string, error) {
 func runGo(args ...string) (string, error) {
 	var stderr strings.Builder
 	cmd := exec.Command(goTool, args...)
-	cmd.Dir, cmd.Stderr = startDir, &stderr
-	cmd.Env = append(startEnv, "CGO_ENABLED=0")
+	cmd.Dir, cmd.Env, cmd.Stderr = startDir, buildEnv, &stderr
 	output, err := cmd.Output()
 	if err != nil {
 		return "", fmt.Errorf("go %s: %w\n%s", args[0], err, &stderr)
