@@ -1,0 +1,115 @@
+package main_test
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/paperclip-desktop/paperclip-desktop/"
+
+// layers lists folders of internal from the top down. Each may import its own layer
+// and those below. Any other folder is a plain library, which is below them all.
+var layers = [][]string{
+	{"cli"},
+	{"instance"},
+	{"api"},
+	{"run"},
+	{"work"},
+	{"company", "agent", "task", "project", "connection", "cost", "approval", "settings"},
+	{"activity", "wake", "wait"},
+	{"store"},
+}
+
+// soleImporters maps a library to the only file or folder that may import it.
+var soleImporters = map[string]string{
+	"github.com/wailsapp":           "app.go",
+	"github.com/zalando/go-keyring": "internal/keychain",
+}
+
+func TestImportsPointOneWay(t *testing.T) {
+	t.Parallel()
+	for file, imports := range importsByFile(t) {
+		// Tests may set a package up with the layers above it, and so may commands.
+		if strings.HasSuffix(file, "_test.go") || !within(file, "internal") {
+			continue
+		}
+		for _, imported := range imports {
+			if path, ours := strings.CutPrefix(imported, module); ours && depth(path) < depth(file) {
+				t.Errorf("%s imports %s, which is above it; have instance hand it a function instead", file, path)
+			}
+		}
+	}
+}
+
+func TestWailsAndTheKeyringEachHaveOneImporter(t *testing.T) {
+	t.Parallel()
+	files := importsByFile(t)
+	for library, allowed := range soleImporters {
+		used := false
+		for file, imports := range files {
+			if !slices.ContainsFunc(imports, func(imported string) bool { return within(imported, library) }) {
+				continue
+			}
+			used = true
+			if !within(file, allowed) {
+				t.Errorf("%s imports %s, which only %s may", file, library, allowed)
+			}
+		}
+		if !used {
+			t.Errorf("nothing imports %s, so its rule checks nothing", library)
+		}
+	}
+}
+
+func depth(path string) int {
+	// The column types sit beside the schema, but are values that know no database.
+	if within(path, "internal/store/column") {
+		return len(layers)
+	}
+	for depth, layer := range layers {
+		if slices.ContainsFunc(layer, func(name string) bool { return within(path, "internal/"+name) }) {
+			return depth
+		}
+	}
+	return len(layers)
+}
+
+func within(path, root string) bool { return path == root || strings.HasPrefix(path, root+"/") }
+
+// importsByFile parses the sources itself, so that no build tag or platform hides a file.
+func importsByFile(t *testing.T) map[string][]string {
+	t.Helper()
+	imports := map[string][]string{}
+	err := filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && path != "." && (entry.Name()[0] == '.' || entry.Name() == "node_modules" || entry.Name() == "testdata"):
+			return filepath.SkipDir
+		case entry.IsDir() || filepath.Ext(path) != ".go":
+			return nil
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ImportsOnly)
+		if err != nil {
+			return err
+		}
+		for _, spec := range file.Imports {
+			imported, err := strconv.Unquote(spec.Path.Value)
+			if err != nil {
+				return err
+			}
+			imports[path] = append(imports[path], imported)
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return imports
+}
