@@ -24,6 +24,9 @@ func freshHome(t *testing.T, shell string) string {
 	t.Setenv("XDG_CONFIG_HOME", filepath.Join(home, ".config"))
 	t.Setenv("XDG_DATA_HOME", filepath.Join(home, ".local", "share"))
 	t.Setenv("SHELL", shell)
+	for _, locale := range []string{"LANG", "LC_ALL", "LC_CTYPE"} {
+		t.Setenv(locale, "")
+	}
 	t.Setenv("PATH", filepath.Join(home, "inherited")+"::.:/usr/bin:/bin")
 	return home
 }

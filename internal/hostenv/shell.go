@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -30,13 +31,22 @@ func loginShell() string {
 	return "/bin/sh"
 }
 
+// utf8Locale names a locale that is always installed. A launcher may set none, and fish
+// then garbles the accents in HOME and PATH.
+func utf8Locale() string {
+	if runtime.GOOS == "darwin" {
+		return "en_US.UTF-8"
+	}
+	return "C.UTF-8"
+}
+
 // askShell returns the PATH of an interactive login shell, or "" if it gives none in time.
 // It has to be interactive, because version managers install themselves in .bashrc and .zshrc.
 func askShell(shell string, environ []string) string {
 	ctx, cancel := context.WithTimeout(context.Background(), shellTimeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, shell, "-i", "-l", "-c", printPath)
-	cmd.Env = environ
+	cmd.Env = slices.Concat(environ, []string{"LC_CTYPE=" + utf8Locale()})
 	// Without a session of its own, an interactive shell would take over the app's terminal.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
