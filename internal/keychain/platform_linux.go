@@ -117,7 +117,7 @@ func (p *platform) awaitAnswer(conn *dbus.Conn) {
 }
 
 // prompt asks the service to unlock its collection, and waits until the user has
-// answered or dismissed the prompt. Closing the connection takes the prompt away.
+// answered or dismissed the prompt, or ctx ends.
 func (p *platform) prompt(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
