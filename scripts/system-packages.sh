@@ -83,7 +83,7 @@ find_missing "${1:-}"
 [ -n "$missing" ] || exit 0
 
 if [ $manager = apt-get ]; then
-	echo "Installing system packages:$missing"
+	echo "Trying to install these system packages with apt:$missing"
 	if install_with_apt; then find_missing "$1"; fi
 	[ -n "$missing" ] || exit 0
 fi
