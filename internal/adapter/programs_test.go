@@ -122,6 +122,22 @@ func TestRealProgramSaysWhenTheConversationIsGone(t *testing.T) {
 	})
 }
 
+func TestRealClaudeTakesAForeignSessionForALostOne(t *testing.T) {
+	t.Parallel()
+	if got := newRig(t, claude.Adapter{}).run(adapter.Request{Prompt: "Go on.", SessionID: "thread.edition"}); !got.SessionLost {
+		t.Errorf("want a lost session:\n%s", got)
+	}
+}
+
+func TestRealProgramNamesABadArgument(t *testing.T) {
+	forBothPrograms(t, func(t *testing.T, r *rig) {
+		got := r.run(adapter.Request{Prompt: "Hello.", Config: adapter.Config{ExtraArgs: []string{"--no-such-flag"}}})
+		if !got.Permanent || !strings.Contains(got.Failure, "'--no-such-flag'") {
+			t.Errorf("want a permanent failure that names the flag:\n%s", got)
+		}
+	})
+}
+
 func TestRealProgramFailsOnAProviderError(t *testing.T) {
 	forBothPrograms(t, func(t *testing.T, r *rig) {
 		r.model.SetKeys()
@@ -168,6 +184,20 @@ func TestRealProgramWithLimitedPermissionsCanEditAndFinish(t *testing.T) {
 		}
 		if patch := <-patches; patch != want {
 			t.Errorf("the API got %s, want %s", patch, want)
+		}
+	})
+}
+
+func TestRealProgramWithLimitedPermissionsCannotWriteElsewhere(t *testing.T) {
+	forBothPrograms(t, func(t *testing.T, r *rig) {
+		// Codex's sandbox leaves the temporary folder, and so this whole test, open unless told.
+		var config adapter.Config
+		if r.program == (codex.Adapter{}) {
+			config.ExtraArgs = []string{"-c", "sandbox_workspace_write.exclude_slash_tmp=true"}
+		}
+		got := r.succeed(adapter.Request{Config: config, Prompt: script("run touch ../home/outside")})
+		if _, err := os.Stat(r.path("home", "outside")); err == nil || len(r.lastRequest().Results) != 1 {
+			t.Errorf("want the command tried and stopped:\n%s", got)
 		}
 	})
 }

@@ -99,26 +99,29 @@ type meter struct {
 const dataField = "data:"
 
 func (m *meter) read(piece []byte) {
-	if !m.streamed && !m.finished {
-		m.value.write(piece)
-		if m.value.closed {
+	switch {
+	case m.streamed:
+		m.readStream(piece)
+	case !m.value.closed:
+		if m.value.write(piece); m.value.closed {
 			m.readPlain()
 		}
-		return
 	}
+}
+
+// readStream reads an event as soon as its data is whole, ahead of the blank line that ends it.
+func (m *meter) readStream(piece []byte) {
 	for len(piece) > 0 && !m.finished {
 		line, rest, whole := bytes.Cut(piece, []byte("\n"))
 		missing := min(len(dataField)-len(m.field), len(line))
 		m.field = append(m.field, line[:missing]...)
-		if string(m.field) == dataField {
-			m.value.write(line[missing:])
-		}
-		if m.value.closed {
-			m.readEvent()
-			m.value.reset()
+		if string(m.field) == dataField && !m.value.closed {
+			if m.value.write(line[missing:]); m.value.closed {
+				m.readEvent()
+			}
 		}
 		if whole {
-			if blank := len(bytes.TrimSpace(m.field)) == 0; blank {
+			if blank := len(bytes.TrimSpace(m.field)) == 0; blank || m.value.closed {
 				m.value.reset()
 			}
 			m.field = m.field[:0]

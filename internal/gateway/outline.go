@@ -15,7 +15,7 @@ const (
 // Input that is not JSON gives an outline that is not JSON either.
 type outline struct {
 	kept []byte
-	// closed says that the outermost value has ended.
+	// closed says that the outermost value has ended. What follows it is ignored.
 	closed bool
 
 	depth int
@@ -36,6 +36,9 @@ func (o *outline) reset() { *o = outline{kept: o.kept[:0]} }
 
 func (o *outline) write(piece []byte) {
 	for _, b := range piece {
+		if o.closed {
+			return
+		}
 		if o.inString {
 			o.writeInString(b)
 			continue

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -140,7 +141,7 @@ func verdict(id ID, response *http.Response) error {
 	body, _ := io.ReadAll(io.LimitReader(response.Body, MaxErrorBytes))
 	problem := ReadProblem(status, body)
 	// The provider knows a key that only lacks credit or the right to list models.
-	if problem.Kind == NoCredit || strings.Contains(problem.Message, "api.model.read") {
+	if problem.Kind == NoCredit || bytes.Contains(body, []byte("api.model.read")) {
 		return nil
 	}
 	if problem.Kind == KeyRefused || status == http.StatusForbidden {

@@ -128,7 +128,7 @@ func (c *conversation) readResult(event record) {
 	result := adapter.Result{Summary: c.result.Summary, Closed: true}
 	reason := strings.Join(event.Errors, " ")
 	switch {
-	case strings.HasPrefix(reason, "No conversation found"):
+	case strings.HasPrefix(reason, "No conversation found") || strings.Contains(reason, "--resume requires a valid session"):
 		result.Failure, result.SessionLost = "Claude Code no longer has the conversation to resume.", true
 	case event.Subtype == "error_max_turns":
 		result.Failure = "Claude Code reached this agent's limit of turns for one run."

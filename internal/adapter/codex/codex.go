@@ -116,8 +116,8 @@ func (Adapter) Conclude(result adapter.Result, exitCode int, stderrTail string) 
 		if strings.Contains(stderrTail, "no rollout found") {
 			return adapter.Result{Failure: "Codex no longer has the conversation to resume.", SessionLost: true}
 		}
-		const badUsage = 2
-		result.Permanent = exitCode == badUsage
+		// After a mistake in its arguments, Codex gives the cause first and then its usage.
+		stderrTail, _, result.Permanent = strings.Cut(stderrTail, "\nUsage: codex")
 	}
 	return adapter.Conclude("Codex", result, exitCode, stderrTail)
 }
