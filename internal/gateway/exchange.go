@@ -36,8 +36,7 @@ func (e *exchange) serve(valid context.Context, r *http.Request, route string) {
 	defer cancel()
 	defer e.hangUpWhenDone(valid, cancel)()
 
-	// Holding the request lets the transport send it again if an idle connection has died.
-	body, err := io.ReadAll(http.MaxBytesReader(e.w, r.Body, maxRequestBytes))
+	body, err := e.receive(r)
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		message := fmt.Sprintf("The request to the model is larger than the limit of %d MB.", maxRequestBytes>>20)
 		e.report(Call{Outcome: Rejected, Status: http.StatusRequestEntityTooLarge, Message: message})
@@ -88,6 +87,15 @@ func (e *exchange) hangUpWhenDone(valid context.Context, cancel context.CancelFu
 			<-hungUp
 		}
 	}
+}
+
+// receive holds the whole request, so that the transport can send it again if an idle
+// connection has died.
+func (e *exchange) receive(r *http.Request) ([]byte, error) {
+	if r.ContentLength > maxRequestBytes {
+		return nil, &http.MaxBytesError{Limit: maxRequestBytes}
+	}
+	return io.ReadAll(http.MaxBytesReader(e.w, r.Body, maxRequestBytes))
 }
 
 func (e *exchange) send(ctx context.Context, r *http.Request, route string, body []byte) (*http.Response, error) {

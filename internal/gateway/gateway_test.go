@@ -1,6 +1,7 @@
 package gateway_test
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"net"
@@ -93,7 +94,10 @@ func TestAWrongOrRevokedTokenIsRefused(t *testing.T) {
 func TestAnOversizedRequestIsRefused(t *testing.T) {
 	t.Parallel()
 	f := setUp(t, provider.OpenAI, func(http.ResponseWriter, *http.Request) { t.Error("the provider was asked") })
-	got := f.do(f.modelCall(strings.NewReader(strings.Repeat(" ", 64<<20+1))))
+	request := f.modelCall(bytes.NewReader(make([]byte, 64<<20+1)))
+	request.Header.Set("Expect", "100-continue")
+	f.front.Client().Transport.(*http.Transport).ExpectContinueTimeout = time.Minute
+	got := f.do(request)
 	if call := f.reported(); got.status != 413 || call.Outcome != gateway.Rejected || !strings.Contains(call.Message, "64 MB") {
 		t.Errorf("got %v and %+v", got, call)
 	}
