@@ -1,0 +1,20 @@
+import { defineConfig } from "@playwright/test";
+import { chromiumPath } from "./support/programs";
+
+export default defineConfig({
+  testDir: "tests",
+  workers: 1,
+  forbidOnly: true,
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
+  reporter: "list",
+  use: {
+    launchOptions: { executablePath: chromiumPath() },
+    actionTimeout: 30_000,
+    viewport: { width: 1280, height: 800 },
+    // Keys are typed into these pages, so nothing is recorded.
+    trace: "off",
+    video: "off",
+    screenshot: "off",
+  },
+});

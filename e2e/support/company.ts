@@ -1,0 +1,27 @@
+import type { App } from "./app";
+import { KEY } from "./model";
+
+/** Makes the company Lantern Maps (prefix LAN) through the API, for tests that start after set-up. */
+export async function seedCompany(app: App) {
+  const { id } = await app.call("POST", "/companies", { name: "Lantern Maps" });
+  const post = <Reply = { id: string }>(route: string, body: object) =>
+    app.call<Reply>("POST", `/companies/${id}/${route}`, body);
+  return {
+    post,
+    connect: (provider: "anthropic" | "openai") =>
+      post("ai-connections", { provider, method: "api_key", name: "Studio", ownership: "personal", apiKey: KEY }),
+    claude: (name: string, config: object = {}) =>
+      post("agents", {
+        name,
+        adapterType: "claude_local",
+        adapterConfig: { dangerouslySkipPermissions: true, ...config },
+      }),
+    /** An agent that is a shell script, for tests in which no model matters. */
+    shell: (name: string, source: string) =>
+      post("agents", { name, adapterType: "process", adapterConfig: { command: "/bin/sh", args: ["-c", source] } }),
+    task: (title: string, fields: object = {}) =>
+      post<{ id: string; identifier: string }>("issues", { title, ...fields }),
+  };
+}
+
+export type Company = Awaited<ReturnType<typeof seedCompany>>;

@@ -1,0 +1,27 @@
+import { existsSync } from "node:fs";
+import path from "node:path";
+
+const ROOT = path.resolve(import.meta.dirname, "../..");
+
+function missing(what: string): never {
+  throw new Error(`${what} is missing. Run \`make test\`, which sets up everything that these tests need.`);
+}
+
+/** A file that `make test` builds or installs, by its path in the repository. */
+export function built(relative: string): string {
+  const file = path.join(ROOT, relative);
+  return existsSync(file) ? file : missing(relative);
+}
+
+/** The first of `names` that is on PATH. */
+export function installed(...names: string[]): string {
+  const folders = (process.env.PATH ?? "").split(path.delimiter);
+  const candidates = names.flatMap((name) => folders.map((folder) => path.resolve(folder, name)));
+  return candidates.find(existsSync) ?? missing(names.join(" or "));
+}
+
+export function chromiumPath(): string {
+  const onMacOS = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
+  if (process.env.CHROMIUM) return process.env.CHROMIUM;
+  return existsSync(onMacOS) ? onMacOS : installed("chromium", "chromium-browser", "google-chrome");
+}

@@ -1,0 +1,26 @@
+import type { Page } from "@playwright/test";
+
+export const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
+export const status = (page: Page) => button(page, "Status");
+export const composer = (page: Page) => page.getByRole("textbox", { name: "Comment", exact: true });
+export const transcript = (page: Page) => page.getByRole("log", { name: "Transcript" });
+export const waitNotice = (page: Page) => page.getByRole("region", { name: "What this task is waiting for" });
+
+export const commentBy = (page: Page, author: string, text: string) =>
+  page.getByRole("article", { name: `Comment by ${author}` }).getByText(text, { exact: true });
+
+export const goTo = (page: Page, name: string) =>
+  page.getByRole("navigation").getByRole("link", { name, exact: true }).click();
+
+export async function connect(page: Page, key: string): Promise<void> {
+  await page.getByPlaceholder("Enter API key here").fill(key);
+  await button(page, "Connect").click();
+}
+
+/** Everything in which a page could keep a secret, as one text. */
+export function pageMemory(page: Page): Promise<string> {
+  return page.evaluate(() => {
+    const fields = [...document.querySelectorAll("input")].map((input) => input.value);
+    return JSON.stringify([document.documentElement.outerHTML, fields, localStorage, sessionStorage, location.href]);
+  });
+}

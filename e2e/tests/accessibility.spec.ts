@@ -1,0 +1,77 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import type { Page } from "@playwright/test";
+import { expect, test } from "../support/fixtures";
+import { button, transcript } from "../support/screens";
+
+const LONG = `地図の凡例を見直す ${"Donaudampfschifffahrtsgesellschaft".repeat(3)}`;
+
+/** The elements whose content is wider than they are and that the user could scroll sideways. */
+function sidewaysScrollers(page: Page): Promise<string[]> {
+  return page.evaluate(() =>
+    [...document.querySelectorAll("html, div, main, nav, figure")]
+      .filter((element) => element.scrollWidth > element.clientWidth)
+      .filter((element) => element.matches("html, main") || getComputedStyle(element).overflowX === "auto")
+      .map((element) => element.outerHTML.slice(0, 120)),
+  );
+}
+
+for (const { colorScheme, width } of [
+  { colorScheme: "light", width: 1280 },
+  { colorScheme: "dark", width: 375 },
+] as const) {
+  test.describe(`${colorScheme}, ${width} px wide`, () => {
+    test.use({ colorScheme, viewport: { width, height: 800 }, contextOptions: { reducedMotion: "reduce" } });
+
+    test("every screen passes axe and does not scroll sideways", async ({ page, company }) => {
+      async function check(screen: string, ready: string) {
+        await expect(page.getByText(ready).filter({ visible: true }).first()).toBeVisible();
+        await expect(page.getByRole("status", { name: "Loading" })).toHaveCount(0);
+        const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+        const findings = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+        expect.soft(findings, screen).toEqual([]);
+        expect.soft(await sidewaysScrollers(page), screen).toEqual([]);
+      }
+      async function visit(address: string, ready: string) {
+        await page.goto(address);
+        await check(address, ready);
+      }
+
+      await visit("/new-company", "Name your company");
+      await visit("/LAN/setup", "Connect an account");
+      await company.connect("openai");
+      await check("the first agent", "Create your first agent");
+      const noor = await company.shell("Noor", `echo "${LONG}"; sleep 600`);
+      await check("the first task", "Give Noor a first task");
+
+      const other = await company.claude(LONG);
+      const description = `# Plan\n\n- [x] ${LONG}\n\n\`\`\`\n${LONG}\n\`\`\`\n\n| A | B |\n|-|-|\n| ${LONG} | b |`;
+      const parent = await company.task(LONG, { assigneeAgentId: noor.id, description });
+      await company.task("Print it", { assigneeAgentId: other.id, parentId: parent.id, priority: "critical" });
+
+      await visit("/LAN/issues/LAN-2", "Fix connection");
+      await page.goto("/LAN/issues/LAN-1");
+      await expect(transcript(page)).toContainText(LONG);
+      await check("a task at work", "Noor is working");
+      await page.getByRole("link", { name: "Details" }).click();
+      await check("a run", "Tokens written");
+      await visit("/LAN/issues", "Needs an account");
+      await page.keyboard.press("c");
+      await button(page, "Assignee").click();
+      await check("the new-task dialog", "No assignee");
+      await visit("/LAN/dashboard", "Needs an account");
+      await page.keyboard.press("ControlOrMeta+k");
+      await check("the palette", "LAN-1");
+      await visit("/LAN/agents", "Claude Code");
+      await visit("/LAN/new-agent", "Be more careful");
+      await visit("/LAN/agents/noor", "Given a task");
+      await visit("/LAN/agents/noor?tab=instructions", "should know");
+      await visit("/LAN/agents/noor?tab=settings", "Program path");
+      await visit("/LAN/agents/noor?tab=keys", "No keys.");
+      await visit("/LAN/accounts", "Studio");
+      await visit("/LAN/activity", "created the company");
+      await page.goto("/LAN/settings");
+      await page.getByRole("button", { name: /^OpenAI/ }).click();
+      await check("settings", "Output");
+    });
+  });
+}

@@ -1,0 +1,64 @@
+import { expect, test } from "../support/fixtures";
+import { KEY, script } from "../support/model";
+import { button, commentBy, connect, pageMemory, waitNotice } from "../support/screens";
+
+test("a refused key and an unreachable provider are told apart, and neither is kept", async ({
+  page,
+  company: _,
+  model,
+}) => {
+  const wrongKey = "sk-made-up-and-not-accepted-anywhere";
+  await page.goto("/LAN/setup");
+  await connect(page, wrongKey);
+  await expect(page.getByRole("alert")).toContainText(/refused|did not accept/);
+  expect(await pageMemory(page)).not.toContain(wrongKey);
+
+  await model.stop();
+  await connect(page, KEY);
+  await expect(page.getByRole("alert")).toContainText(/reach/);
+  expect(await pageMemory(page)).not.toContain(KEY);
+
+  await page.goto("/LAN/accounts");
+  await expect(page.getByText("No accounts yet")).toBeVisible();
+});
+
+test("accounts are added, made the default, given a new key and removed", async ({ page, company }) => {
+  await company.connect("anthropic");
+  await page.goto("/LAN/accounts");
+  await button(page, "Add account").click();
+  await page.getByLabel("Account name").fill("Side project");
+  await connect(page, KEY);
+  const row = page.getByRole("listitem").filter({ hasText: "Side project" });
+  const choose = async (action: string) => {
+    await button(page, "Actions for Side project").click();
+    await page.getByRole("menuitem", { name: action }).click();
+  };
+
+  await choose("Make default");
+  await expect(row.getByText("Default", { exact: true })).toBeVisible();
+  await choose("Replace the key");
+  await connect(page, KEY);
+  await expect(page.getByRole("dialog")).toBeHidden();
+  await expect(row).toHaveCount(1);
+  await choose("Remove");
+  await button(page, "Remove account").click();
+  await expect(page.getByRole("main").getByRole("listitem")).toHaveText([/Studio/]);
+});
+
+test.describe("on a computer with no keychain", () => {
+  test.use({ hasKeychain: false });
+
+  test("a task asks for its account in place, and resumes once a key is held in memory", async ({ page, company }) => {
+    const { id } = await company.claude("Noor");
+    await company.task("Print the map", { assigneeAgentId: id, description: script("finish It is printed.") });
+    await page.goto("/LAN/issues/LAN-1");
+    await expect(waitNotice(page)).toContainText("Anthropic account");
+    await button(page, "Fix connection").click();
+    if (process.platform === "linux") await button(page, "Hold keys in memory until I quit").click();
+    await expect(page.getByText("Held in memory until you quit")).toBeVisible();
+    await expect(page.getByRole("dialog")).toHaveCount(0);
+    await connect(page, KEY);
+    await expect(commentBy(page, "Noor", "It is printed.")).toBeVisible();
+    await expect(waitNotice(page)).toBeHidden();
+  });
+});

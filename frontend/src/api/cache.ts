@@ -1,0 +1,45 @@
+import { QueryClient } from "@tanstack/react-query";
+
+/** Every query key starts with a topic, and live events say which topics are out of date. */
+export const RECORD_TOPICS = [
+  "accounts",
+  "activity",
+  "agents",
+  "approvals",
+  "companies",
+  "costs",
+  "instance",
+  "projects",
+  "runs",
+  "tasks",
+] as const;
+
+export type TopicKey = readonly [(typeof RECORD_TOPICS)[number] | "transcript" | "log", ...unknown[]];
+
+declare module "@tanstack/react-query" {
+  interface Register {
+    queryKey: TopicKey;
+  }
+}
+
+export function createQueryClient(): QueryClient {
+  return new QueryClient({
+    defaultOptions: {
+      // Live events replace polling, and the instance is on this computer, so being offline changes nothing.
+      queries: { staleTime: Number.POSITIVE_INFINITY, retry: false, networkMode: "always" },
+      mutations: { networkMode: "always", gcTime: 0 },
+    },
+  });
+}
+
+/** Loads again whatever is on screen under `queryKey`, and marks the rest for when it is next shown. */
+export async function refresh(client: QueryClient, queryKey: TopicKey): Promise<void> {
+  // A first load cannot be restarted, and its reply may be older than the change.
+  const loading = client.getQueryCache().findAll({ queryKey, fetchStatus: "fetching" });
+  await Promise.allSettled(loading.map((query) => query.promise));
+  await client.invalidateQueries({ queryKey }, { cancelRefetch: false });
+}
+
+export async function refreshRecords(client: QueryClient): Promise<void> {
+  await Promise.all(RECORD_TOPICS.map((topic) => refresh(client, [topic])));
+}

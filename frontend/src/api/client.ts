@@ -1,0 +1,71 @@
+import createClient from "openapi-fetch";
+import type { paths } from "./schema";
+
+type Transport = (request: Request) => Promise<Response>;
+
+let transport: Transport = (request) => fetch(request);
+
+/** Replaces the network, so that screens can be rendered against fixtures. */
+export function setTransport(next: Transport): void {
+  transport = next;
+}
+
+/** A refusal or a failure, with a message that can be shown as it is. */
+export class ApiError extends Error {
+  /** The HTTP status, or 0 when there was no reply. */
+  readonly status: number;
+
+  constructor(message: string, status: number) {
+    super(message);
+    this.status = status;
+  }
+}
+
+async function send(request: Request): Promise<Response> {
+  try {
+    return await transport(request);
+  } catch (cause) {
+    if (!(cause instanceof TypeError)) throw cause;
+    throw new ApiError("Paperclip Desktop isn’t answering. Check that it is still running.", 0);
+  }
+}
+
+export const api = createClient<paths>({
+  baseUrl: location.origin,
+  fetch: send,
+  querySerializer: { array: { style: "form", explode: false } },
+});
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** One text field of an open-ended record, if it is there. */
+export function textOf(record: unknown, field: string): string | undefined {
+  const value = isRecord(record) ? record[field] : undefined;
+  return typeof value === "string" && value !== "" ? value : undefined;
+}
+
+function explain(body: unknown, status: number): string {
+  const details = isRecord(body) && Array.isArray(body.details) ? body.details : [];
+  const reasons = details.filter(isRecord).map(({ path, message }) => {
+    return Array.isArray(path) && path.length > 0 ? `${path.at(-1)}: ${message}` : message;
+  });
+  if (reasons.length > 0) return `That wasn’t accepted (${reasons.join("; ")}).`;
+  return textOf(body, "error") ?? `Paperclip Desktop gave an unexpected reply (HTTP ${status}).`;
+}
+
+/** The body of a successful reply. Any other outcome throws an ApiError. */
+export async function reply<T>(call: Promise<{ data?: T; error?: unknown; response: Response }>): Promise<T> {
+  const { data, error, response } = await call;
+  if (!response.ok) throw new ApiError(explain(error, response.status), response.status);
+  return data as T;
+}
+
+export function byId(id: string) {
+  return { params: { path: { id } } };
+}
+
+export function inCompany(companyId: string) {
+  return { params: { path: { companyId } } };
+}

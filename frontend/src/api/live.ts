@@ -1,0 +1,101 @@
+import { type QueryClient, useQueryClient } from "@tanstack/react-query";
+import { useEffect, useState } from "react";
+import { RECORD_TOPICS, refresh, type TopicKey } from "./cache";
+import { appendEntry } from "./runOutput";
+import type { TranscriptEntry } from "./types";
+
+export interface LiveEvent {
+  type: string;
+  payload: { entityType?: string; runId?: string; entry?: TranscriptEntry };
+}
+
+type Topic = TopicKey[0];
+
+const TOPICS_OF_EVENT: Record<string, Topic[]> = {
+  "agent.status": ["agents"],
+  "heartbeat.run.queued": ["runs", "tasks"],
+  "heartbeat.run.status": ["runs", "tasks", "agents", "costs"],
+  "instance.updated": ["instance", "accounts", "costs"],
+  "issue.wait": ["tasks"],
+};
+
+const TOPICS_OF_ENTITY: Record<string, Topic[]> = {
+  issue: ["activity", "tasks"],
+  project: ["activity", "projects", "tasks"],
+};
+
+const BURST_MS = 60;
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 3000;
+
+/** Applies what an event carries, and returns the queries that it leaves out of date. */
+function absorb(client: QueryClient, { type, payload }: LiveEvent): TopicKey[] {
+  const { runId = "", entry, entityType = "" } = payload;
+  if (type === "heartbeat.run.transcript") {
+    return entry && appendEntry(client, runId, entry) ? [] : [["transcript", runId]];
+  }
+  if (type === "heartbeat.run.log") return [["log", runId]];
+  const topics = type === "activity.logged" ? (TOPICS_OF_ENTITY[entityType] ?? RECORD_TOPICS) : TOPICS_OF_EVENT[type];
+  return (topics ?? []).map((topic) => [topic]);
+}
+
+/** Returns a function that keeps the cache current. A burst of events causes one round of requests. */
+export function createListener(client: QueryClient): (event: LiveEvent) => void {
+  const outdated = new Map<string, TopicKey>();
+  let draining = false;
+
+  async function drain() {
+    draining = true;
+    while (outdated.size > 0) {
+      await new Promise((resolve) => setTimeout(resolve, BURST_MS));
+      const keys = [...outdated.values()];
+      outdated.clear();
+      await Promise.all(keys.map((key) => refresh(client, key)));
+    }
+    draining = false;
+  }
+
+  return (event) => {
+    for (const key of absorb(client, event)) outdated.set(key.join(), key);
+    if (!draining) void drain();
+  };
+}
+
+export type Connection = "connecting" | "live" | "lost";
+
+/** Holds the page's one WebSocket. Events are not replayed, so everything is loaded again after a gap. */
+export function useLiveEvents(companyId: string): Connection {
+  const client = useQueryClient();
+  const [connection, setConnection] = useState<Connection>("connecting");
+
+  useEffect(() => {
+    const listen = createListener(client);
+    let socket: WebSocket;
+    let retry: ReturnType<typeof setTimeout>;
+    let failures = 0;
+
+    function connect() {
+      socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/api/companies/${companyId}/events/ws`);
+      socket.onmessage = (message) => listen(JSON.parse(message.data));
+      socket.onopen = () => {
+        if (failures > 0) void client.invalidateQueries();
+        failures = 0;
+        setConnection("live");
+      };
+      socket.onclose = () => {
+        setConnection("lost");
+        retry = setTimeout(connect, Math.min(FIRST_RETRY_MS * 2 ** failures++, LONGEST_RETRY_MS));
+      };
+    }
+
+    connect();
+    return () => {
+      clearTimeout(retry);
+      socket.onclose = null;
+      socket.close();
+      void client.invalidateQueries({ refetchType: "none" });
+    };
+  }, [client, companyId]);
+
+  return connection;
+}

@@ -1,0 +1,31 @@
+import type { paths } from "./schema";
+
+type Json<T> = T extends { content: { "application/json": infer Body } } ? Body : never;
+type Reply<P extends keyof paths> = paths[P] extends { get: { responses: { 200: infer R } } } ? Json<R> : never;
+type Patch<P extends keyof paths> = paths[P] extends { patch: { requestBody?: infer B } } ? Json<B> : never;
+
+export type Instance = Reply<"/api/instance">;
+export type Program = Instance["programs"][number];
+export type Prices = Reply<"/api/instance/prices">;
+export type Company = Reply<"/api/companies">[number];
+export type Account = Reply<"/api/companies/{companyId}/ai-connections">["connections"][number];
+export type Activity = Reply<"/api/companies/{companyId}/activity">[number];
+export type Agent = Reply<"/api/companies/{companyId}/agents">[number];
+export type AgentChange = Patch<"/api/agents/{id}">;
+export type Project = Reply<"/api/companies/{companyId}/projects">[number];
+
+export type Task = Reply<"/api/companies/{companyId}/issues">[number];
+export type TaskDetail = Reply<"/api/issues/{id}">;
+export type TaskChange = Patch<"/api/issues/{id}">;
+export type TaskStatus = Task["status"];
+export type Priority = Task["priority"];
+export type Wait = NonNullable<Task["wait"]>;
+
+export type Thread = Reply<"/api/issues/{id}/thread">;
+export type Comment = Thread["comments"][number];
+export type Attachment = Thread["attachments"][number];
+export type Approval = Thread["approvals"][number];
+
+export type Run = Reply<"/api/heartbeat-runs/{id}">;
+export type TranscriptEntry = Reply<"/api/heartbeat-runs/{id}/transcript">[number];
+export type ToolCall = NonNullable<TranscriptEntry["tool"]>;

@@ -1,0 +1,34 @@
+import { expect, test } from "vitest";
+import { sentenceOf } from "./sentence";
+
+const task = { identifier: "LAN-1", title: "Reach 100% cover" };
+
+test.each([
+  ["issue.comment_added", task, "Noor commented on Reach 100% cover"],
+  [
+    "issue.updated",
+    { ...task, status: "in_review", _previous: { status: "todo" } },
+    "Noor marked Reach 100% cover as in review",
+  ],
+  [
+    "issue.updated",
+    { ...task, assigneeAgentId: "x", _previous: { assigneeAgentId: null } },
+    "Noor gave Reach 100% cover to Noor",
+  ],
+  [
+    "issue.updated",
+    { ...task, assigneeAgentId: null, _previous: { assigneeAgentId: "x" } },
+    "Noor unassigned Reach 100% cover",
+  ],
+  ["agent.hire_created", { name: "Ida", title: "Editor" }, "Noor hired Ida"],
+  ["heartbeat.cancelled", {}, "Noor stopped a run"],
+  ["issue.label_added", task, "Noor recorded “task label added” for Reach 100% cover"],
+])("%s reads as a sentence", (action, details, text) => {
+  const {
+    actor,
+    before,
+    subject = "",
+    after,
+  } = sentenceOf({ action, details, actorType: "agent", actorId: "1" }, () => "Noor");
+  expect(`${actor} ${before}${subject}${after}`).toBe(text);
+});

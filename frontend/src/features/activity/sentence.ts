@@ -1,0 +1,89 @@
+import { isRecord, textOf } from "@/api/client";
+import type { Activity } from "@/api/types";
+import { PRIORITY_NAMES, STATUS_NAMES } from "@/features/tasks/vocabulary";
+import { words } from "@/ui/format";
+
+/** In each phrase, % stands for the record that was acted on. */
+const PHRASES: Record<string, string> = {
+  "company.created": "created the company %",
+  "company.updated": "changed the settings of %",
+  "project.created": "created the project %",
+  "project.updated": "changed the project %",
+  "agent.created": "added the agent %",
+  "agent.hire_created": "hired %",
+  "agent.updated": "changed the settings of %",
+  "agent.paused": "paused %",
+  "agent.resumed": "resumed %",
+  "agent.terminated": "terminated %",
+  "agent.key_created": "made an API key for %",
+  "agent.key_revoked": "revoked an API key of %",
+  "agent.permissions_updated": "changed the permissions of %",
+  "agent.instructions_file_updated": "edited the instructions of %",
+  "agent.instructions_file_deleted": "deleted an instructions file of %",
+  "issue.created": "created %",
+  "issue.checked_out": "started work on %",
+  "issue.released": "let go of %",
+  "issue.comment_added": "commented on %",
+  "issue.document_created": "added a document to %",
+  "issue.document_updated": "revised a document of %",
+  "issue.attachment_added": "attached a file to %",
+  "issue.attachment_removed": "removed a file from %",
+  "ai_connection.connected": "connected the account %",
+  "ai_connection.reconnected": "replaced the key of the account %",
+  "ai_connection.default_changed": "made % the default account",
+  "tool_connection.grant_revoked": "removed the account %",
+  "approval.created": "asked for approval",
+  "approval.approved": "approved a request",
+  "approval.rejected": "declined a request",
+  "heartbeat.invoked": "woke an agent",
+  "heartbeat.cancelled": "stopped a run",
+  "cost.reported": "reported a cost",
+};
+
+const FIELDS: Record<string, string> = {
+  title: "renamed %",
+  description: "edited the description of %",
+  projectId: "changed the project of %",
+  parentId: "changed the parent of %",
+  blockedByIssueIds: "changed what blocks %",
+};
+
+type NameOf = (agentId: string) => string;
+
+/** An update's details hold the new values, and under `_previous` the old values of the fields that changed. */
+function taskChange(details: Activity["details"], nameOf: NameOf): string {
+  const changed = isRecord(details._previous) ? details._previous : {};
+  const became = (field: string) => (field in changed ? textOf(details, field) : undefined);
+  const named = (field: string, names: Record<string, string>) => names[became(field) ?? ""]?.toLowerCase();
+  const assignee = became("assigneeAgentId");
+  const status = named("status", STATUS_NAMES);
+  const priority = named("priority", PRIORITY_NAMES);
+  if (assignee) return `gave % to ${nameOf(assignee)}`;
+  if (status) return `marked % as ${status}`;
+  if ("assigneeAgentId" in changed) return "unassigned %";
+  if (priority) return `gave % ${priority} priority`;
+  return Object.entries(FIELDS).find(([field]) => field in changed)?.[1] ?? "changed %";
+}
+
+export interface Sentence {
+  actor: string;
+  before: string;
+  /** The name of the record acted on, if the sentence has one. */
+  subject?: string;
+  after: string;
+}
+
+/** An activity row in plain words. An action that this build does not know is still put into words. */
+export function sentenceOf(
+  row: Pick<Activity, "action" | "actorType" | "actorId" | "details">,
+  nameOf: NameOf,
+): Sentence {
+  const { action, actorType, actorId, details } = row;
+  const actor = { user: "You", system: "Paperclip", agent: nameOf(actorId) }[actorType];
+  const name = textOf(details, "identifier") ? textOf(details, "title") : textOf(details, "name");
+  const unknown = `recorded “${words(action).replace(/^issue/, "task")}”${name ? " for %" : ""}`;
+  const phrase = action === "issue.updated" ? taskChange(details, nameOf) : (PHRASES[action] ?? unknown);
+  const slot = phrase.indexOf("%");
+  if (slot < 0) return { actor, before: phrase, after: "" };
+  return { actor, before: phrase.slice(0, slot), subject: name, after: phrase.slice(slot + 1) };
+}

@@ -1,0 +1,133 @@
+import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router";
+import { Bot, CircleAlert, Ellipsis, Pause, Play, SquarePen, UserX } from "lucide-react";
+import { useState } from "react";
+import { api, byId, reply } from "@/api/client";
+import type { Agent } from "@/api/types";
+import { useAction } from "@/api/useAction";
+import { useAgents } from "@/features/company/context";
+import { useNewTask } from "@/features/tasks/newTask";
+import { Button, IconButton } from "@/ui/Button";
+import { Confirm } from "@/ui/Dialog";
+import { Menu, MenuItem } from "@/ui/Menu";
+import { Avatar } from "@/ui/marks";
+import { Notice } from "@/ui/Notice";
+import { Column, Page } from "@/ui/Page";
+import { Empty, Loaded } from "@/ui/states";
+import { Tabs } from "@/ui/Tabs";
+import { AgentKeys } from "./AgentKeys";
+import { AgentSettings } from "./AgentSettings";
+import { AgentStatus } from "./AgentStatus";
+import { AgentWork } from "./AgentWork";
+import { Instructions } from "./Instructions";
+import { programName } from "./programs";
+import { useAgentSwitch } from "./useAgentSwitch";
+
+const ROUTE = "/$prefix/shell/agents/$urlKey";
+
+export function AgentPage() {
+  const { prefix, urlKey } = useParams({ from: ROUTE });
+  const agents = useAgents();
+  // A new name may bring a new address, and the page must not lose its agent meanwhile.
+  const [knownId, setKnownId] = useState(urlKey);
+  const agent = agents.data?.find((candidate) => candidate.urlKey === urlKey || candidate.id === knownId);
+  if (agent && agent.id !== knownId) setKnownId(agent.id);
+  return (
+    <Page
+      title={agent?.name ?? "Agent"}
+      parent={
+        <Link to="/$prefix/agents" params={{ prefix }} activeOptions={{ exact: true }}>
+          Agents
+        </Link>
+      }
+      actions={
+        agent && agent.status !== "terminated" && agent.status !== "pending_approval" && <Actions agent={agent} />
+      }
+    >
+      <Loaded query={agents} what="this agent">
+        {() =>
+          agent ? (
+            <Profile agent={agent} />
+          ) : (
+            <Empty icon={Bot} title="No such agent">
+              Nobody in this company goes by that name.
+            </Empty>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}
+
+function Profile({ agent }: { agent: Agent }) {
+  const { tab } = useSearch({ from: ROUTE });
+  const navigate = useNavigate({ from: "/$prefix/agents/$urlKey" });
+  const tabs = [
+    { key: "work", label: "Work", content: <AgentWork agent={agent} /> },
+    { key: "instructions", label: "Instructions", content: <Instructions agent={agent} /> },
+    { key: "settings", label: "Settings", content: <AgentSettings agent={agent} /> },
+    { key: "keys", label: "API keys", content: <AgentKeys agent={agent} /> },
+  ];
+  return (
+    <Column>
+      <div className="mb-5 flex items-center gap-3.5">
+        <Avatar name={agent.name} size="large" />
+        <div className="min-w-0 flex-1">
+          <h1 className="truncate text-xl font-semibold">{agent.name}</h1>
+          <p className="truncate text-muted">
+            {[agent.title, programName(agent.adapterType)].filter(Boolean).join(" · ")}
+          </p>
+        </div>
+        <AgentStatus status={agent.status} />
+      </div>
+      {agent.status === "error" && agent.errorReason && (
+        <div className="mb-5">
+          <Notice tone="bad" icon={CircleAlert} title={agent.errorReason} />
+        </div>
+      )}
+      <Tabs
+        label="About this agent"
+        tabs={agent.status === "terminated" ? tabs.slice(0, 1) : tabs}
+        selected={tab}
+        onSelect={(key) => navigate({ search: { tab: key }, replace: true })}
+      />
+    </Column>
+  );
+}
+
+function Actions({ agent }: { agent: Agent }) {
+  const newTask = useNewTask();
+  const { toggle, busy } = useAgentSwitch(agent);
+  const paused = agent.status === "paused";
+  const [confirming, setConfirming] = useState(false);
+  const terminate = useAction(() => reply(api.POST("/api/agents/{id}/terminate", byId(agent.id))), { inline: true });
+  return (
+    <>
+      <Button
+        size="small"
+        icon={SquarePen}
+        onClick={() => newTask({ assigneeAgentId: agent.id })}
+        className="max-sm:hidden"
+      >
+        Give a task
+      </Button>
+      <Button size="small" icon={paused ? Play : Pause} busy={busy} onClick={toggle}>
+        {paused ? "Resume" : "Pause"}
+      </Button>
+      <Menu trigger={<IconButton icon={Ellipsis} label="More actions" />}>
+        <MenuItem danger onSelect={() => setConfirming(true)}>
+          <UserX /> Terminate…
+        </MenuItem>
+      </Menu>
+      {confirming && (
+        <Confirm
+          title={`Terminate ${agent.name}?`}
+          verb="Terminate"
+          action={terminate}
+          onClose={() => setConfirming(false)}
+        >
+          Its runs stop, its API keys stop working, and it can never be resumed. What it has done stays on its tasks.
+        </Confirm>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,114 @@
+import { useQuery } from "@tanstack/react-query";
+import { type ChangeEvent, useId } from "react";
+import { api, byId, reply } from "@/api/client";
+import { pricesQuery } from "@/api/queries";
+import type { Agent } from "@/api/types";
+import { useAction } from "@/api/useAction";
+import { useDraft } from "@/ui/drafts";
+import { Form } from "@/ui/Form";
+import { TextField } from "@/ui/fields";
+import { SaveBar } from "@/ui/SaveBar";
+import { useToast } from "@/ui/Toasts";
+import { ManagerField } from "./ManagerField";
+import { PermissionChoice } from "./PermissionChoice";
+import { useProgram } from "./ProgramFix";
+import { modelProgram } from "./programs";
+import { type SettingsForm, toChange, toForm } from "./settingsForm";
+
+export function AgentSettings({ agent }: { agent: Agent }) {
+  const toast = useToast();
+  const draft = useDraft(`agent:${agent.id}`, toForm(agent));
+  const save = useAction(
+    () => reply(api.PATCH("/api/agents/{id}", { ...byId(agent.id), body: toChange(agent, draft.value) })),
+    {
+      inline: true,
+      onDone: () => {
+        draft.clear();
+        toast({ tone: "good", content: "Saved. It applies from the next run." });
+      },
+    },
+  );
+  const program = modelProgram(agent.adapterType);
+  const foundAt = useProgram(agent.adapterType)?.path;
+  const models = useQuery(pricesQuery).data?.prices.filter(({ provider }) => provider === program?.provider);
+  const modelsId = useId();
+  const bind = (field: Exclude<keyof SettingsForm, "free">) => ({
+    value: draft.value[field],
+    onChange: (event: ChangeEvent<HTMLInputElement>) => draft.change({ [field]: event.target.value }),
+  });
+  const minutes = { type: "number", min: 0, step: "any" };
+
+  return (
+    <Form onSubmit={save.run} busy={save.busy} className="space-y-6">
+      <div className="grid gap-x-4 gap-y-5 sm:grid-cols-2">
+        <TextField label="Name" required {...bind("name")} />
+        <TextField label="Job title" {...bind("title")} />
+        <ManagerField
+          agentId={agent.id}
+          value={draft.value.reportsTo}
+          onChange={(reportsTo) => draft.change({ reportsTo })}
+        />
+        {program && (
+          <TextField
+            label="Model"
+            literal
+            list={modelsId}
+            placeholder={`${program.name}’s default`}
+            {...bind("model")}
+          />
+        )}
+        <datalist id={modelsId}>
+          {models?.map(({ model }) => (
+            <option key={model} value={model} />
+          ))}
+        </datalist>
+        {agent.adapterType === "http" ? (
+          <TextField label="Address" literal required className="sm:col-span-2" {...bind("url")} />
+        ) : (
+          <>
+            <TextField
+              label="Program path"
+              literal
+              className="sm:col-span-2"
+              placeholder={program && "Found automatically"}
+              hint={
+                program && (foundAt ? `Left empty, it is ${foundAt}` : `${program.name} wasn’t found on this computer.`)
+              }
+              {...bind("command")}
+            />
+            <TextField
+              label="Folder"
+              literal
+              className="sm:col-span-2"
+              placeholder="A folder of its own"
+              hint="Where it works on tasks whose project has no folder."
+              {...bind("cwd")}
+            />
+          </>
+        )}
+        <TextField
+          label="Time-out, in minutes"
+          placeholder="None"
+          hint="A run that takes longer is stopped."
+          {...minutes}
+          {...bind("timeoutMinutes")}
+        />
+        <TextField
+          label="Timer, in minutes"
+          placeholder="Off"
+          hint="Wakes it this often, if it has open tasks."
+          {...minutes}
+          {...bind("timerMinutes")}
+        />
+      </div>
+      {program && (
+        <PermissionChoice
+          careful={program.careful}
+          free={draft.value.free}
+          onChange={(free) => draft.change({ free })}
+        />
+      )}
+      <SaveBar draft={draft} save={save} />
+    </Form>
+  );
+}

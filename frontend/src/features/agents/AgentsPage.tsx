@@ -1,0 +1,94 @@
+import { Link } from "@tanstack/react-router";
+import { Bot, Plus } from "lucide-react";
+import type { Agent } from "@/api/types";
+import { useAgent, useAgents, usePrefix } from "@/features/company/context";
+import { buttonLook } from "@/ui/Button";
+import { dollars } from "@/ui/format";
+import { Avatar } from "@/ui/marks";
+import { Column, List, Page, Section } from "@/ui/Page";
+import { Empty, Loaded } from "@/ui/states";
+import { AgentStatus } from "./AgentStatus";
+import { programName } from "./programs";
+
+export function AgentsPage() {
+  const params = usePrefix();
+  return (
+    <Page
+      title="Agents"
+      actions={
+        <Link to="/$prefix/new-agent" params={params} className={buttonLook({ size: "small" })}>
+          <Plus /> New agent
+        </Link>
+      }
+    >
+      <Column>
+        <Loaded query={useAgents()} what="the agents">
+          {(agents) => {
+            const former = agents.filter(({ status }) => status === "terminated");
+            const current = agents.filter(({ status }) => status !== "terminated");
+            return (
+              <>
+                {current.length > 0 ? (
+                  <Section title="Team" description="Who works here, and what each has spent this month.">
+                    <AgentList agents={current} />
+                  </Section>
+                ) : (
+                  <Empty
+                    icon={Bot}
+                    title="Nobody works here yet"
+                    action={
+                      <Link to="/$prefix/new-agent" params={params} className={buttonLook({ variant: "primary" })}>
+                        Add an agent
+                      </Link>
+                    }
+                  >
+                    An agent is Claude Code or Codex with a name, instructions and tasks of its own.
+                  </Empty>
+                )}
+                {former.length > 0 && (
+                  <Section title="Former agents">
+                    <AgentList agents={former} />
+                  </Section>
+                )}
+              </>
+            );
+          }}
+        </Loaded>
+      </Column>
+    </Page>
+  );
+}
+
+function AgentList({ agents }: { agents: Agent[] }) {
+  return (
+    <List>
+      {agents.map((agent) => (
+        <AgentRow key={agent.id} agent={agent} />
+      ))}
+    </List>
+  );
+}
+
+function AgentRow({ agent }: { agent: Agent }) {
+  const manager = useAgent(agent.reportsTo);
+  const about = [agent.title, programName(agent.adapterType), manager && `reports to ${manager.name}`];
+  return (
+    <li>
+      <Link
+        to="/$prefix/agents/$urlKey"
+        params={{ ...usePrefix(), urlKey: agent.urlKey }}
+        className="row gap-3 px-4 py-2.5"
+      >
+        <Avatar name={agent.name} size="medium" />
+        <span className="min-w-0 flex-1">
+          <span className="block truncate font-medium">{agent.name}</span>
+          <span className="block truncate text-muted">{about.filter(Boolean).join(" · ")}</span>
+        </span>
+        <AgentStatus status={agent.status} />
+        <span className="min-w-14 text-right text-muted tabular-nums max-sm:hidden">
+          {dollars(agent.spentMonthlyCents / 100)}
+        </span>
+      </Link>
+    </li>
+  );
+}

@@ -1,0 +1,160 @@
+import { useQuery } from "@tanstack/react-query";
+import { PackageX } from "lucide-react";
+import { api, inCompany, reply } from "@/api/client";
+import { accountsQuery, instanceQuery } from "@/api/queries";
+import type { Agent } from "@/api/types";
+import { useAction } from "@/api/useAction";
+import { PROVIDERS } from "@/features/accounts/providers";
+import { useCompany, useStaff } from "@/features/company/context";
+import { Button } from "@/ui/Button";
+import { useDraft } from "@/ui/drafts";
+import { Form, FormError } from "@/ui/Form";
+import { Choices, Field, TextArea, TextField } from "@/ui/fields";
+import { Notice } from "@/ui/Notice";
+import { ManagerField } from "./ManagerField";
+import { PermissionChoice } from "./PermissionChoice";
+import { ProgramHelp, useProgram } from "./ProgramFix";
+import { MODEL_PROGRAMS, type ModelAdapter } from "./programs";
+
+interface Props {
+  /** The company's first agent leads it and takes the connected account's program, so there is less to ask. */
+  first?: boolean;
+  onCreated?: (agent: Agent) => void;
+}
+
+export function NewAgentForm({ first, onCreated }: Props) {
+  const company = useCompany();
+  const staff = useStaff();
+  const accounts = useQuery(accountsQuery(company.id)).data;
+  const hasAccount = (type: ModelAdapter) =>
+    accounts?.some(({ provider }) => provider === MODEL_PROGRAMS[type].provider);
+  const draft = useDraft(`new-agent:${company.id}`, {
+    name: first ? "Chief" : "",
+    title: "",
+    adapterType: (hasAccount("codex_local") && !hasAccount("claude_local")
+      ? "codex_local"
+      : "claude_local") as ModelAdapter,
+    reportsTo: staff.find(({ reportsTo }) => !reportsTo)?.id ?? "",
+    instructions: "",
+    command: "",
+    free: true,
+  });
+  const { name, title, adapterType, reportsTo, instructions, command, free } = draft.value;
+  const { provider, freedom, careful } = MODEL_PROGRAMS[adapterType];
+
+  const create = useAction(
+    async () => {
+      const body = {
+        name: name.trim(),
+        title: title.trim() || undefined,
+        role: first ? ("ceo" as const) : ("general" as const),
+        reportsTo: reportsTo || undefined,
+        adapterType,
+        adapterConfig: { [freedom]: free, command: command.trim() || undefined },
+        runtimeConfig: { aiConnection: { provider, method: "api_key", mode: "responsible_user" } },
+        instructionsBundle: instructions.trim()
+          ? { entryFile: "AGENTS.md", files: { "AGENTS.md": instructions } }
+          : undefined,
+      };
+      return (await reply(api.POST("/api/companies/{companyId}/agent-hires", { ...inCompany(company.id), body })))
+        .agent;
+    },
+    {
+      inline: true,
+      onDone: (agent) => {
+        draft.clear();
+        onCreated?.(agent);
+      },
+    },
+  );
+
+  const programs = (Object.keys(MODEL_PROGRAMS) as ModelAdapter[]).map((type) => {
+    const vendor = PROVIDERS[MODEL_PROGRAMS[type].provider].name;
+    const detail =
+      hasAccount(type) === false ? `Its first task will ask for an ${vendor} key` : `Uses your ${vendor} account`;
+    return { value: type, label: MODEL_PROGRAMS[type].name, detail };
+  });
+
+  return (
+    <Form onSubmit={create.run} busy={create.busy} className="space-y-5">
+      <div className={first ? undefined : "grid gap-4 sm:grid-cols-2"}>
+        <TextField
+          label="Agent name"
+          required
+          autoFocus
+          value={name}
+          onChange={(event) => draft.change({ name: event.target.value })}
+        />
+        {!first && (
+          <TextField
+            label="Job title"
+            placeholder="Optional"
+            value={title}
+            onChange={(event) => draft.change({ title: event.target.value })}
+          />
+        )}
+      </div>
+      {!first && (
+        <>
+          <Choices
+            label="Program"
+            sideBySide
+            options={programs}
+            value={adapterType}
+            onChange={(type) => draft.change({ adapterType: type, command: "" })}
+          />
+          <ManagerField value={reportsTo} onChange={(id) => draft.change({ reportsTo: id })} />
+          <Field
+            label="Instructions"
+            hint="What it is responsible for and how you like things done. It reads this on every task."
+          >
+            {(control) => (
+              <TextArea
+                {...control}
+                value={instructions}
+                onChange={(event) => draft.change({ instructions: event.target.value })}
+                className="control min-h-24 py-2"
+              />
+            )}
+          </Field>
+        </>
+      )}
+      <MissingProgram adapterType={adapterType} path={command} onPath={(path) => draft.change({ command: path })} />
+      <PermissionChoice careful={careful} free={free} onChange={(next) => draft.change({ free: next })} />
+      <FormError error={create.error} />
+      <div className="flex justify-end">
+        <Button type="submit" variant="primary" busy={create.busy}>
+          Agree and create agent
+        </Button>
+      </div>
+    </Form>
+  );
+}
+
+function MissingProgram({
+  adapterType,
+  path,
+  onPath,
+}: {
+  adapterType: string;
+  path: string;
+  onPath: (path: string) => void;
+}) {
+  const instance = useQuery(instanceQuery);
+  const program = useProgram(adapterType);
+  // A path typed earlier would still be used, so it stays in sight even once the program is found.
+  if (!program || (program.path && !path)) return null;
+  if (program.path)
+    return <TextField label="Program path" literal value={path} onChange={(event) => onPath(event.target.value)} />;
+  return (
+    <Notice tone="warn" icon={PackageX} title={`${program.name} wasn’t found on this computer`}>
+      <ProgramHelp program={program} path={path} onPath={onPath} />
+      <div className="flex items-center gap-3">
+        <Button busy={instance.isFetching} onClick={() => instance.refetch()}>
+          Check again
+        </Button>
+        <p>You can also go on now. Tasks will wait for it.</p>
+      </div>
+    </Notice>
+  );
+}

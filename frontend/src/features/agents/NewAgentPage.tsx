@@ -1,0 +1,26 @@
+import { Link, useNavigate } from "@tanstack/react-router";
+import { usePrefix } from "@/features/company/context";
+import { Column, Page } from "@/ui/Page";
+import { NewAgentForm } from "./NewAgentForm";
+
+export function NewAgentPage() {
+  const params = usePrefix();
+  const navigate = useNavigate();
+  return (
+    <Page
+      title="New agent"
+      parent={
+        <Link to="/$prefix/agents" params={params}>
+          Agents
+        </Link>
+      }
+    >
+      <Column>
+        <h1 className="mb-6 text-xl font-semibold">Add an agent to the team</h1>
+        <NewAgentForm
+          onCreated={({ urlKey }) => navigate({ to: "/$prefix/agents/$urlKey", params: { ...params, urlKey } })}
+        />
+      </Column>
+    </Page>
+  );
+}

@@ -1,0 +1,34 @@
+import { expect, test } from "vitest";
+import { toChange, toForm } from "./settingsForm";
+
+const agent = {
+  name: "Noor",
+  title: null,
+  reportsTo: null,
+  adapterType: "codex_local",
+  adapterConfig: {
+    model: "gpt-5.5",
+    timeoutSec: 100,
+    env: { TOKEN: "***REDACTED***" },
+    dangerouslyBypassApprovalsAndSandbox: true,
+  },
+  runtimeConfig: { heartbeat: { enabled: false, maxConcurrentRuns: 3 } },
+};
+
+test("what the user did not touch is not sent", () => {
+  const { adapterConfig, runtimeConfig } = toChange(agent, { ...toForm(agent), name: "Ida" });
+  expect(adapterConfig).toEqual({});
+  expect(runtimeConfig).toBeUndefined();
+});
+
+test("an emptied field is removed, and minutes become seconds", () => {
+  const change = toChange(agent, {
+    ...toForm(agent),
+    model: " ",
+    free: false,
+    timeoutMinutes: "1.5",
+    timerMinutes: "30",
+  });
+  expect(change.adapterConfig).toEqual({ model: null, timeoutSec: 90, dangerouslyBypassApprovalsAndSandbox: false });
+  expect(change.runtimeConfig).toEqual({ heartbeat: { enabled: true, intervalSec: 1800, maxConcurrentRuns: 3 } });
+});

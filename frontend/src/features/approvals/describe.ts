@@ -1,0 +1,50 @@
+import { isRecord, textOf } from "@/api/client";
+import type { Approval } from "@/api/types";
+import { programName } from "@/features/agents/programs";
+import { capitalised, words } from "@/ui/format";
+
+/** Completes "approval …". */
+export function requestOf({ type, payload }: Approval): string {
+  const name = textOf(payload, "name") ?? textOf(payload, "agentName") ?? "an agent";
+  return { hire_agent: `to hire ${name}`, change_agent: `to change ${name}` }[type];
+}
+
+const LABELS: Record<string, string> = {
+  adapterType: "Program",
+  cwd: "Folder",
+  env: "Variable",
+  dangerouslySkipPermissions: "Acts without asking",
+  dangerouslyBypassApprovalsAndSandbox: "Acts without a sandbox",
+};
+
+/** Groups whose own name would add nothing to a label. */
+const WRAPPERS = new Set(["adapterConfig", "runtimeConfig", "change", "instructionsBundle", "permissions"]);
+
+const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
+
+function collect(facts: Map<string, string>, key: string, value: unknown, path: string[]): void {
+  const literal = path.at(-1) === LABELS.env || /\.\w+$/.test(key);
+  const here = WRAPPERS.has(key) ? path : [...path, literal ? key : (LABELS[key] ?? capitalised(words(key)))];
+  if (typeof value === "object" && value !== null && (isRecord(value) || Object.values(value).some(isRecord))) {
+    for (const [inner, nested] of Object.entries(value)) collect(facts, inner, nested, here);
+    return;
+  }
+  const text = Array.isArray(value)
+    ? value.join(" ")
+    : typeof value === "boolean"
+      ? value
+        ? "Yes"
+        : "No"
+      : String(value ?? "");
+  if (text === "" || UUID.test(text)) return;
+  let label = here.join(" › ");
+  while (facts.has(label)) label += " (again)";
+  facts.set(label, key === "adapterType" ? programName(text) : text);
+}
+
+/** Every value in a request as a labelled line, however it is nested, except ids and what is empty. */
+export function factsOf(payload: unknown): [string, string][] {
+  const facts = new Map<string, string>();
+  for (const [key, value] of Object.entries(isRecord(payload) ? payload : {})) collect(facts, key, value, []);
+  return [...facts];
+}

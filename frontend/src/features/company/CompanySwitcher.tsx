@@ -1,0 +1,41 @@
+import { useQuery } from "@tanstack/react-query";
+import { useNavigate } from "@tanstack/react-router";
+import { Check, ChevronDown, Plus } from "lucide-react";
+import { companiesQuery } from "@/api/queries";
+import { Menu, MenuItem, MenuSeparator } from "@/ui/Menu";
+import { Avatar } from "@/ui/marks";
+import { useCompany } from "./context";
+
+export function CompanySwitcher() {
+  const current = useCompany();
+  const companies = useQuery(companiesQuery).data ?? [];
+  const navigate = useNavigate();
+  return (
+    <Menu
+      align="start"
+      trigger={
+        <button
+          type="button"
+          title="Switch company"
+          className="flex h-9 w-full items-center gap-2 rounded-md px-1.5 font-semibold hover:bg-pressed aria-expanded:bg-pressed"
+        >
+          <Avatar name={current.name} size="medium" square />
+          <span className="truncate">{current.name}</span>
+          <ChevronDown className="size-3.5 text-muted" />
+        </button>
+      }
+    >
+      {companies.map(({ id, name, issuePrefix }) => (
+        <MenuItem key={id} onSelect={() => navigate({ to: "/$prefix", params: { prefix: issuePrefix } })}>
+          <Avatar name={name} square />
+          <span className="flex-1 truncate">{name}</span>
+          {id === current.id && <Check />}
+        </MenuItem>
+      ))}
+      <MenuSeparator />
+      <MenuItem onSelect={() => navigate({ to: "/new-company" })}>
+        <Plus /> New company
+      </MenuItem>
+    </Menu>
+  );
+}

@@ -1,0 +1,65 @@
+import { useQuery } from "@tanstack/react-query";
+import { Navigate, Outlet, useParams } from "@tanstack/react-router";
+import { useEffect } from "react";
+import { useLiveEvents } from "@/api/live";
+import { companiesQuery } from "@/api/queries";
+import type { Company } from "@/api/types";
+import { NotFound } from "@/features/shell/Root";
+import { Loaded, Loading } from "@/ui/states";
+import { CompanyContext, useAgents, usePrefix } from "./context";
+
+const LAST_COMPANY = "last-company";
+
+/** Goes to the company used last. Set-up begins only when the instance has said that there is none. */
+export function Home() {
+  return (
+    <Loaded query={useQuery(companiesQuery)} what="your companies">
+      {(companies) => {
+        const company = companies.find(({ id }) => id === localStorage.getItem(LAST_COMPANY)) ?? companies[0];
+        if (!company) return <Navigate to="/new-company" replace />;
+        return <Navigate to="/$prefix" params={{ prefix: company.issuePrefix }} replace />;
+      }}
+    </Loaded>
+  );
+}
+
+export function CompanyHome() {
+  const params = usePrefix();
+  return (
+    <Loaded query={useAgents()} what="this company">
+      {(agents) => <Navigate to={agents.length === 0 ? "/$prefix/setup" : "/$prefix/issues"} params={params} replace />}
+    </Loaded>
+  );
+}
+
+export function CompanyGate() {
+  const { prefix } = useParams({ from: "/$prefix" });
+  const companies = useQuery(companiesQuery);
+  return (
+    <Loaded query={companies} what="your companies">
+      {(all) => {
+        const company = all.find(({ issuePrefix }) => issuePrefix === prefix.toUpperCase());
+        if (company) return <LiveCompany key={company.id} company={company} />;
+        return companies.isFetching ? <Loading /> : <NotFound />;
+      }}
+    </Loaded>
+  );
+}
+
+function LiveCompany({ company }: { company: Company }) {
+  const connection = useLiveEvents(company.id);
+  useEffect(() => localStorage.setItem(LAST_COMPANY, company.id), [company.id]);
+  // Screens load only once the socket listens, or a change between the two would be missed.
+  if (connection === "connecting") return <Loading />;
+  return (
+    <CompanyContext value={company}>
+      {connection === "lost" && (
+        <p role="alert" className="border-b border-bad/25 bg-bad-wash px-4 py-2 text-center text-bad">
+          <strong className="font-semibold">Paperclip Desktop isn’t answering.</strong> This page will catch up as soon
+          as it is back.
+        </p>
+      )}
+      <Outlet />
+    </CompanyContext>
+  );
+}

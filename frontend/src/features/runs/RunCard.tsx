@@ -1,0 +1,85 @@
+import { Link } from "@tanstack/react-router";
+import { clsx } from "clsx";
+import { ArrowUpRight, ListTree, SquareTerminal } from "lucide-react";
+import { useState } from "react";
+import type { Run } from "@/api/types";
+import { useAgent, useAgentName, usePrefix } from "@/features/company/context";
+import { Button, buttonLook } from "@/ui/Button";
+import { Chevron } from "@/ui/Fold";
+import { dollars } from "@/ui/format";
+import { Pulse } from "@/ui/marks";
+import { Stopwatch } from "@/ui/Time";
+import { isLive, lengthOf, RUN_STATES, usageOf } from "./facts";
+import { RawLog } from "./RawLog";
+import { OpenFolderButton, StopButton } from "./RunActions";
+import { Transcript } from "./Transcript";
+
+const STEPS_SHOWN = 14;
+
+/** A run within a task's story: open while it is live, then one line, unless the user has been looking inside. */
+export function RunCard({ run }: { run: Run }) {
+  const live = isLive(run);
+  const [chosen, setChosen] = useState<boolean>();
+  const open = chosen ?? live;
+  const name = useAgentName(run.agentId);
+  const { verb, tone } = RUN_STATES[run.status];
+  const cost = usageOf(run, "costUsd");
+  return (
+    <article
+      aria-label={`Run by ${name}`}
+      className={clsx("rounded-lg border", open ? "card" : "border-transparent", live && "border-accent/40")}
+    >
+      <div className={clsx("flex items-center gap-2", open && "p-1.5")}>
+        <button
+          type="button"
+          aria-expanded={open}
+          onClick={() => setChosen(!open)}
+          className="flex min-h-7 min-w-0 flex-1 items-center gap-2 rounded-md pr-1.5 text-left text-muted hover:bg-hover"
+        >
+          <span className="mr-0.5 grid w-6 shrink-0 place-items-center">
+            {live ? <Pulse /> : <Chevron open={open} />}
+          </span>
+          <span className={clsx("truncate", live && "font-medium text-ink", tone === "bad" && "text-bad")}>
+            {name} {verb}
+            {run.status === "succeeded" && ` for ${lengthOf(run)}`}
+          </span>
+          {live && run.startedAt && <Stopwatch since={run.startedAt} />}
+          {cost > 0 && <span className="ml-auto text-xs tabular-nums">{dollars(cost)}</span>}
+        </button>
+        {live && <StopButton runId={run.id} />}
+      </div>
+      {open && <RunBody run={run} onTouch={() => setChosen(true)} />}
+    </article>
+  );
+}
+
+function RunBody({ run, onTouch }: { run: Run; onTouch: () => void }) {
+  const [raw, setRaw] = useState(false);
+  const agent = useAgent(run.agentId);
+  const params = usePrefix();
+  return (
+    <div onFocusCapture={onTouch} onPointerDownCapture={onTouch}>
+      <div className="space-y-2 border-t p-2">
+        {raw ? <RawLog runId={run.id} /> : <Transcript run={run} latest={STEPS_SHOWN} />}
+        {run.error && RUN_STATES[run.status].tone === "bad" && (
+          <p className="px-1.5 pb-1 wrap-anywhere text-bad">{run.error}</p>
+        )}
+      </div>
+      <div className="flex flex-wrap border-t p-1">
+        <Button variant="ghost" size="small" icon={raw ? ListTree : SquareTerminal} onClick={() => setRaw(!raw)}>
+          {raw ? "Transcript" : "Raw log"}
+        </Button>
+        <OpenFolderButton runId={run.id} />
+        {agent && (
+          <Link
+            to="/$prefix/agents/$urlKey/runs/$runId"
+            params={{ ...params, urlKey: agent.urlKey, runId: run.id }}
+            className={clsx(buttonLook({ variant: "ghost", size: "small" }), "ml-auto")}
+          >
+            Details <ArrowUpRight />
+          </Link>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,93 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link, useParams } from "@tanstack/react-router";
+import { CircleAlert } from "lucide-react";
+import { useState } from "react";
+import { textOf } from "@/api/client";
+import { runQuery } from "@/api/queries";
+import { taskQuery } from "@/api/tasks";
+import type { Run } from "@/api/types";
+import { useAgentName } from "@/features/company/context";
+import { TaskLink } from "@/features/tasks/TaskLink";
+import { compactNumber, dollars, fullTime } from "@/ui/format";
+import { Badge } from "@/ui/marks";
+import { Notice } from "@/ui/Notice";
+import { Column, Figures, Page } from "@/ui/Page";
+import { Loaded } from "@/ui/states";
+import { Tabs } from "@/ui/Tabs";
+import { Stopwatch } from "@/ui/Time";
+import { causeOf, isLive, lengthOf, RUN_STATES, usageOf } from "./facts";
+import { RawLog } from "./RawLog";
+import { OpenFolderButton, StopButton } from "./RunActions";
+import { Transcript } from "./Transcript";
+
+const STEPS_SHOWN = 200;
+
+export function RunPage() {
+  const { prefix, urlKey, runId } = useParams({ from: "/$prefix/shell/agents/$urlKey/runs/$runId" });
+  const run = useQuery(runQuery(runId));
+  const name = useAgentName(run.data?.agentId);
+  return (
+    <Page
+      title="Run"
+      parent={
+        <Link to="/$prefix/agents/$urlKey" params={{ prefix, urlKey }} activeOptions={{ exact: true }}>
+          {name}
+        </Link>
+      }
+      actions={
+        run.data && (
+          <>
+            <OpenFolderButton runId={runId} />
+            {isLive(run.data) && <StopButton runId={runId} />}
+          </>
+        )
+      }
+    >
+      <Loaded query={run} what="this run">
+        {(loaded) => <RunReport run={loaded} agentName={name} />}
+      </Loaded>
+    </Page>
+  );
+}
+
+function RunReport({ run, agentName }: { run: Run; agentName: string }) {
+  const [tab, setTab] = useState<string>();
+  const taskId = textOf(run.contextSnapshot, "issueId");
+  const task = useQuery({ ...taskQuery(taskId ?? ""), enabled: !!taskId }).data;
+  const { label, verb, tone } = RUN_STATES[run.status];
+  const context = [causeOf(run), fullTime(run.createdAt), textOf(run.usageJson, "model")];
+  return (
+    <Column>
+      <div className="space-y-4">
+        <div>
+          <div className="flex items-center gap-3">
+            <h1 className="min-w-0 text-xl font-semibold">
+              {agentName} {verb}
+            </h1>
+            <Badge tone={tone}>{label}</Badge>
+          </div>
+          <p className="mt-1 text-muted">{context.filter(Boolean).join(" · ")}</p>
+          {task && <TaskLink task={task} className="mt-2 -ml-2 w-fit max-w-full" />}
+        </div>
+        {run.error && <Notice tone={tone === "bad" ? "bad" : "calm"} icon={CircleAlert} title={run.error} />}
+        <Figures
+          figures={{
+            Time: lengthOf(run) ?? (run.startedAt ? <Stopwatch since={run.startedAt} /> : "Not started"),
+            Cost: dollars(usageOf(run, "costUsd")),
+            "Tokens read": compactNumber(usageOf(run, "inputTokens") + usageOf(run, "cachedInputTokens")),
+            "Tokens written": compactNumber(usageOf(run, "outputTokens")),
+          }}
+        />
+      </div>
+      <Tabs
+        label="Run output"
+        selected={tab}
+        onSelect={setTab}
+        tabs={[
+          { key: "transcript", label: "Transcript", content: <Transcript run={run} latest={STEPS_SHOWN} /> },
+          { key: "log", label: "Raw log", content: <RawLog runId={run.id} /> },
+        ]}
+      />
+    </Column>
+  );
+}

@@ -1,0 +1,119 @@
+import { useQuery } from "@tanstack/react-query";
+import { api, inCompany, reply } from "@/api/client";
+import { instanceQuery } from "@/api/queries";
+import type { Instance } from "@/api/types";
+import { useAction } from "@/api/useAction";
+import { useCompany } from "@/features/company/context";
+import { useDraft } from "@/ui/drafts";
+import { Form } from "@/ui/Form";
+import { Field, TextArea, TextField } from "@/ui/fields";
+import { Column, Page, Section } from "@/ui/Page";
+import { SaveBar } from "@/ui/SaveBar";
+import { Loaded } from "@/ui/states";
+import { PriceTable } from "./PriceTable";
+
+export function SettingsPage() {
+  return (
+    <Page title="Settings">
+      <Column>
+        <CompanySettings />
+        <Loaded query={useQuery(instanceQuery)} what="the settings">
+          {(instance) => (
+            <>
+              <RunSettings instance={instance} />
+              <About instance={instance} />
+            </>
+          )}
+        </Loaded>
+        <PriceTable />
+      </Column>
+    </Page>
+  );
+}
+
+function CompanySettings() {
+  const company = useCompany();
+  const draft = useDraft(`company:${company.id}`, { name: company.name, description: company.description ?? "" });
+  const save = useAction(
+    () => {
+      const body = { name: draft.value.name.trim(), description: draft.value.description.trim() || null };
+      return reply(api.PATCH("/api/companies/{companyId}", { ...inCompany(company.id), body }));
+    },
+    { inline: true, onDone: draft.clear },
+  );
+  return (
+    <Section title="Company">
+      <Form onSubmit={save.run} busy={save.busy} className="card space-y-4 p-4">
+        <TextField
+          label="Company name"
+          required
+          value={draft.value.name}
+          onChange={(event) => draft.change({ name: event.target.value })}
+        />
+        <Field label="What it does" hint="Agents read this with every task.">
+          {(control) => (
+            <TextArea
+              {...control}
+              value={draft.value.description}
+              onChange={(event) => draft.change({ description: event.target.value })}
+              className="control min-h-16 py-2"
+            />
+          )}
+        </Field>
+        <SaveBar draft={draft} save={save} />
+      </Form>
+    </Section>
+  );
+}
+
+function RunSettings({ instance }: { instance: Instance }) {
+  const draft = useDraft("runs", { cap: String(instance.maxConcurrentRuns) });
+  const save = useAction(
+    () => reply(api.PATCH("/api/instance", { body: { maxConcurrentRuns: Number(draft.value.cap) } })),
+    {
+      inline: true,
+      onDone: draft.clear,
+    },
+  );
+  return (
+    <Section title="Runs">
+      <Form onSubmit={save.run} busy={save.busy} className="card space-y-4 p-4">
+        <TextField
+          label="Most runs at once"
+          type="number"
+          required
+          min={1}
+          max={200}
+          hint="For all companies together. Further tasks wait their turn."
+          value={draft.value.cap}
+          onChange={(event) => draft.change({ cap: event.target.value })}
+          className="[&>input]:w-28"
+        />
+        <SaveBar draft={draft} save={save} />
+      </Form>
+    </Section>
+  );
+}
+
+function About({ instance }: { instance: Instance }) {
+  const facts = [
+    ["Version", instance.version],
+    ["Data folder", instance.dataDir],
+    ...instance.programs.map(({ name, path, installCommand }) => [
+      name,
+      path ?? `Not found. Install it with: ${installCommand}`,
+    ]),
+  ];
+  return (
+    <Section title="This computer">
+      <dl className="card divide-y">
+        {facts.map(([label, value]) => (
+          <div key={label} className="flex gap-4 px-4 py-2.5">
+            <dt className="w-24 shrink-0 text-muted">{label}</dt>
+            <dd className="wrap-anywhere">{value}</dd>
+          </div>
+        ))}
+      </dl>
+    </Section>
+  );
+}

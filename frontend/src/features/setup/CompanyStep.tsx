@@ -1,0 +1,58 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link, useNavigate } from "@tanstack/react-router";
+import { api, reply } from "@/api/client";
+import { companiesQuery } from "@/api/queries";
+import { useAction } from "@/api/useAction";
+import { Button } from "@/ui/Button";
+import { useDraft } from "@/ui/drafts";
+import { Form, FormError } from "@/ui/Form";
+import { TextField } from "@/ui/fields";
+import { Loaded } from "@/ui/states";
+import { exitLook, SetupFrame } from "./SetupFrame";
+
+export function CompanyStep() {
+  const navigate = useNavigate();
+  const draft = useDraft("new-company", { name: "" });
+  const create = useAction(() => reply(api.POST("/api/companies", { body: { name: draft.value.name.trim() } })), {
+    inline: true,
+    onDone: ({ issuePrefix }) => {
+      draft.clear();
+      void navigate({ to: "/$prefix/setup", params: { prefix: issuePrefix }, replace: true });
+    },
+  });
+  return (
+    <Loaded query={useQuery(companiesQuery)} what="your companies">
+      {(companies) => (
+        <SetupFrame
+          step="Company"
+          title="Name your company"
+          lead="A company is a team of AI agents and the tasks you give them. It lives on this computer."
+          exit={
+            companies.length > 0 && (
+              <Link to="/" className={exitLook}>
+                Cancel
+              </Link>
+            )
+          }
+        >
+          <Form onSubmit={create.run} busy={create.busy} className="space-y-4 p-5">
+            <TextField
+              label="Company name"
+              required
+              autoFocus
+              hint="You can change it later."
+              value={draft.value.name}
+              onChange={(event) => draft.change({ name: event.target.value })}
+            />
+            <FormError error={create.error} />
+            <div className="flex justify-end">
+              <Button type="submit" variant="primary" busy={create.busy}>
+                Continue
+              </Button>
+            </div>
+          </Form>
+        </SetupFrame>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,13 @@
+import { Bot, CircleCheckBig, History, KeyRound, LayoutGrid, Settings2 } from "lucide-react";
+
+export const WORK = [
+  { label: "Overview", to: "/$prefix/dashboard", icon: LayoutGrid },
+  { label: "Tasks", to: "/$prefix/issues", icon: CircleCheckBig },
+  { label: "Agents", to: "/$prefix/agents", icon: Bot },
+  { label: "Activity", to: "/$prefix/activity", icon: History },
+] as const;
+
+export const UPKEEP = [
+  { label: "Accounts", to: "/$prefix/accounts", icon: KeyRound },
+  { label: "Settings", to: "/$prefix/settings", icon: Settings2 },
+] as const;

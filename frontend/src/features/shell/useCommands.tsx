@@ -1,0 +1,80 @@
+import { useQuery } from "@tanstack/react-query";
+import { useNavigate } from "@tanstack/react-router";
+import { Building2, Pause, Play, SquarePen, UserPlus } from "lucide-react";
+import type { ReactNode } from "react";
+import { companiesQuery } from "@/api/queries";
+import { taskSearchQuery } from "@/api/tasks";
+import { useCompany, usePrefix, useStaff } from "@/features/company/context";
+import { StatusIcon } from "@/features/tasks/icons";
+import { useNewTask } from "@/features/tasks/newTask";
+import { Avatar } from "@/ui/marks";
+import { useDebounced } from "@/ui/useDebounced";
+import { UPKEEP, WORK } from "./destinations";
+import { usePause } from "./usePause";
+
+export interface Command {
+  label: string;
+  /** Says what kind of thing it is. With the label, it is unique. */
+  note: string;
+  icon: ReactNode;
+  run: () => void;
+}
+
+/** The actions, screens, agents and tasks that match `text`. */
+export function useCommands(text: string): { commands: Command[]; searching: boolean; error: Error | null } {
+  const company = useCompany();
+  const params = usePrefix();
+  const navigate = useNavigate();
+  const newTask = useNewTask();
+  const pause = usePause();
+  const staff = useStaff();
+  const companies = useQuery(companiesQuery).data ?? [];
+  const searched = useDebounced(text);
+  const tasks = useQuery(taskSearchQuery(company.id, searched));
+  const current = searched === text && !tasks.isPlaceholderData;
+
+  const action = (label: string, icon: ReactNode, run: () => void) => ({ label, icon, run, note: "Action" });
+  const fixed: Command[] = [
+    action("New task", <SquarePen />, () => newTask()),
+    action("New agent", <UserPlus />, () => navigate({ to: "/$prefix/new-agent", params })),
+    action(pause.label, pause.paused ? <Play /> : <Pause />, pause.toggle),
+    ...[...WORK, ...UPKEEP].map(({ label, to, icon: Icon }) => ({
+      label,
+      note: "Go to",
+      icon: <Icon />,
+      run: () => navigate({ to, params }),
+    })),
+    ...staff.map(({ name, urlKey }) => ({
+      label: name,
+      note: "Agent",
+      icon: <Avatar name={name} />,
+      run: () => navigate({ to: "/$prefix/agents/$urlKey", params: { ...params, urlKey } }),
+    })),
+    ...companies
+      .filter(({ id }) => id !== company.id)
+      .map(({ name, issuePrefix }) => ({
+        label: `Switch to ${name}`,
+        note: issuePrefix,
+        icon: <Avatar name={name} square />,
+        run: () => navigate({ to: "/$prefix", params: { prefix: issuePrefix } }),
+      })),
+    action("New company", <Building2 />, () => navigate({ to: "/new-company" })),
+  ];
+
+  const matches = (candidate: string) => candidate.toLowerCase().includes(text.toLowerCase());
+  // Until the search catches up, Enter must not open a task that matched only the earlier text.
+  const found = (tasks.data ?? [])
+    .filter(({ identifier, title }) => current || matches(`${identifier} ${title}`))
+    .map(({ identifier, title, status }) => ({
+      label: title,
+      note: identifier,
+      icon: <StatusIcon status={status} />,
+      run: () => navigate({ to: "/$prefix/issues/$identifier", params: { ...params, identifier } }),
+    }));
+
+  return {
+    commands: [...fixed.filter(({ label }) => matches(label)), ...found],
+    searching: !current || tasks.isPending,
+    error: tasks.error,
+  };
+}

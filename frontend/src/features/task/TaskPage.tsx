@@ -1,0 +1,76 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link, useParams } from "@tanstack/react-router";
+import { taskQuery, threadQuery } from "@/api/tasks";
+import type { TaskDetail, Thread } from "@/api/types";
+import { ApprovalCard } from "@/features/approvals/ApprovalCard";
+import { useAgents } from "@/features/company/context";
+import { isLive } from "@/features/runs/facts";
+import { Page } from "@/ui/Page";
+import { Loaded } from "@/ui/states";
+import { Composer } from "./Composer";
+import { Materials } from "./Materials";
+import { Properties } from "./Properties";
+import { Description, Title } from "./Request";
+import { Story } from "./Story";
+import { useFollow } from "./useFollow";
+import { WaitNotice } from "./WaitNotice";
+
+export function TaskPage() {
+  const { prefix, identifier } = useParams({ from: "/$prefix/shell/issues/$identifier" });
+  const task = useQuery(taskQuery(identifier));
+  const thread = useQuery(threadQuery(identifier));
+  const agents = useAgents();
+  const all = {
+    data: task.data && thread.data && agents.data && { task: task.data, thread: thread.data },
+    error: task.error ?? thread.error ?? agents.error,
+    refetch: () => [task.refetch(), thread.refetch(), agents.refetch()],
+  };
+  return (
+    <Page
+      title={task.data?.identifier ?? "Task"}
+      parent={
+        <Link to="/$prefix/issues" params={{ prefix }} activeOptions={{ exact: true }}>
+          Tasks
+        </Link>
+      }
+    >
+      <Loaded query={all} what="this task">
+        {(loaded) => <TaskView {...loaded} />}
+      </Loaded>
+    </Page>
+  );
+}
+
+function TaskView({ task, thread }: { task: TaskDetail; thread: Thread }) {
+  const liveRun = thread.runs.find(isLive);
+  const pending = thread.approvals.filter(({ status }) => status === "pending");
+  const { scroller, toEnd } = useFollow(!!liveRun || !!task.wait || pending.length > 0);
+  return (
+    <div ref={scroller} className="relative min-h-0 flex-1 overflow-y-auto">
+      <div className="grid min-h-full grid-cols-1 grid-rows-[auto_auto_1fr] lg:grid-cols-[minmax(0,1fr)_16.5rem] lg:grid-rows-[auto_1fr]">
+        <div className="mx-auto w-full max-w-3xl px-4 pt-5 sm:px-8 sm:pt-9">
+          <Title task={task} />
+        </div>
+        <div className="mx-auto w-full max-w-3xl px-4 py-3 sm:px-8 lg:row-span-2 lg:border-l lg:p-0">
+          <Properties task={task} runs={thread.runs} />
+        </div>
+        <div className="mx-auto flex w-full max-w-3xl flex-col px-4 sm:px-8">
+          <div className="flex-1 space-y-5 pt-2 pb-6">
+            <Description task={task} />
+            <Materials task={task} thread={thread} />
+            <Story task={task} thread={thread} />
+            {pending.map((approval) => (
+              <ApprovalCard key={approval.id} approval={approval} />
+            ))}
+            {task.wait && !(task.wait.kind === "approval" && pending.length > 0) && (
+              <WaitNotice key={task.wait.kind} task={task} wait={task.wait} />
+            )}
+          </div>
+          <div className="sticky bottom-0 rounded-t-xl bg-surface pb-4">
+            <Composer task={task} liveRun={liveRun} onSent={toEnd} />
+          </div>
+        </div>
+      </div>
+    </div>
+  );
+}

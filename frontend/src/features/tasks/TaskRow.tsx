@@ -1,0 +1,51 @@
+import { Link } from "@tanstack/react-router";
+import { clsx } from "clsx";
+import type { Task } from "@/api/types";
+import { useAgent, usePrefix } from "@/features/company/context";
+import { Avatar, Badge, Pulse } from "@/ui/marks";
+import { Time } from "@/ui/Time";
+import { PriorityIcon, StatusIcon } from "./icons";
+import { isClosed, WAITS } from "./vocabulary";
+
+interface Props {
+  task: Task;
+  className?: string;
+}
+
+/** One task on one line: what it is, who has it, and whether it is moving. */
+export function TaskRow({ task, className }: Props) {
+  const { identifier, wait } = task;
+  const agent = useAgent(task.assigneeAgentId);
+  return (
+    <Link to="/$prefix/issues/$identifier" params={{ ...usePrefix(), identifier }} className={clsx("row", className)}>
+      <span className="max-sm:hidden">
+        <PriorityIcon priority={task.priority} labelled />
+      </span>
+      <span className="min-w-13 shrink-0 text-muted tabular-nums max-sm:hidden">{identifier}</span>
+      <StatusIcon status={task.status} labelled />
+      <span className={clsx("min-w-0 flex-1 truncate", isClosed(task.status) ? "text-soft" : "font-medium")}>
+        {task.title}
+      </span>
+      {task.executionRunId ? (
+        <Badge tone="accent">
+          <Pulse /> Working
+        </Badge>
+      ) : (
+        wait && (
+          <span title={wait.message} className="flex">
+            <Badge tone={WAITS[wait.kind].needsUser ? "warn" : "plain"}>{WAITS[wait.kind].label}</Badge>
+          </span>
+        )
+      )}
+      <span className="flex w-4.5 shrink-0 items-center gap-1.5 text-soft lg:ml-1 lg:w-24">
+        {agent && (
+          <>
+            <Avatar name={agent.name} />
+            <span className="truncate max-lg:sr-only">{agent.name}</span>
+          </>
+        )}
+      </span>
+      <Time at={task.updatedAt} className="min-w-14 text-right text-xs text-muted max-sm:hidden" />
+    </Link>
+  );
+}

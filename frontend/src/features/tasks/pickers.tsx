@@ -1,0 +1,92 @@
+import { CircleUserRound } from "lucide-react";
+import type { Priority, TaskStatus } from "@/api/types";
+import { useAgent, useAgents, useStaff } from "@/features/company/context";
+import { Avatar } from "@/ui/marks";
+import { loadingNote, Picker, type PickerControls } from "@/ui/Picker";
+import { PriorityIcon, StatusIcon } from "./icons";
+import { PRIORITY_NAMES, STATUS_NAMES } from "./vocabulary";
+
+interface Props<T> extends PickerControls {
+  value: T;
+  onChange: (value: T) => void;
+}
+
+export function StatusPicker({ value, onChange, ...controls }: Props<TaskStatus>) {
+  const options = (Object.keys(STATUS_NAMES) as TaskStatus[]).map((status) => ({
+    key: status,
+    label: STATUS_NAMES[status],
+    icon: <StatusIcon status={status} />,
+    selected: status === value,
+    onSelect: () => onChange(status),
+  }));
+  return (
+    <Picker label="Status" placeholder="Change status..." options={options} {...controls}>
+      <StatusIcon status={value} /> {STATUS_NAMES[value]}
+    </Picker>
+  );
+}
+
+export function PriorityPicker({ value, onChange, ...controls }: Props<Priority>) {
+  const options = (Object.keys(PRIORITY_NAMES) as Priority[]).map((priority) => ({
+    key: priority,
+    label: PRIORITY_NAMES[priority],
+    icon: <PriorityIcon priority={priority} />,
+    selected: priority === value,
+    onSelect: () => onChange(priority),
+  }));
+  return (
+    <Picker label="Priority" placeholder="Change priority..." options={options} {...controls}>
+      <PriorityIcon priority={value} /> {PRIORITY_NAMES[value]}
+    </Picker>
+  );
+}
+
+interface AssigneeProps extends Props<string | null> {
+  label?: string;
+  /** What to call the choice of no agent. */
+  nobody?: string;
+}
+
+export function AssigneePicker({
+  value,
+  onChange,
+  label = "Assignee",
+  nobody = "No assignee",
+  ...controls
+}: AssigneeProps) {
+  const agent = useAgent(value);
+  const options = [
+    ...useStaff().map(({ id, name }) => ({
+      key: id,
+      label: name,
+      icon: <Avatar name={name} />,
+      selected: id === value,
+      onSelect: () => onChange(id),
+    })),
+    {
+      key: "",
+      label: nobody,
+      icon: <CircleUserRound className="mx-px" />,
+      selected: !value,
+      onSelect: () => onChange(null),
+    },
+  ];
+  return (
+    <Picker
+      label={label}
+      placeholder="Search assignees..."
+      options={options}
+      note={loadingNote(useAgents())}
+      {...controls}
+    >
+      {agent ? (
+        <span className="-mx-px">
+          <Avatar name={agent.name} />
+        </span>
+      ) : (
+        <CircleUserRound className="text-muted" />
+      )}
+      <span className="truncate">{agent?.name ?? nobody}</span>
+    </Picker>
+  );
+}

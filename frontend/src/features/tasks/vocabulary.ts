@@ -1,0 +1,49 @@
+import type { Priority, TaskStatus, Wait } from "@/api/types";
+
+export const STATUS_NAMES: Record<TaskStatus, string> = {
+  backlog: "Backlog",
+  todo: "To do",
+  in_progress: "In progress",
+  in_review: "In review",
+  blocked: "Blocked",
+  done: "Done",
+  cancelled: "Cancelled",
+};
+
+export const PRIORITY_NAMES: Record<Priority, string> = {
+  critical: "Critical",
+  high: "High",
+  medium: "Medium",
+  low: "Low",
+};
+
+export function isClosed(status: TaskStatus): boolean {
+  return status === "done" || status === "cancelled";
+}
+
+interface WaitMeaning {
+  /** Short enough for a row of the task list. */
+  label: string;
+  /** Whether the wait lasts until the user does something. */
+  needsUser: boolean;
+}
+
+export const WAITS: Record<Wait["kind"], WaitMeaning> = {
+  account: { label: "Needs an account", needsUser: true },
+  keychain: { label: "Needs the keychain", needsUser: true },
+  program: { label: "Program missing", needsUser: true },
+  approval: { label: "Needs your approval", needsUser: true },
+  agent_paused: { label: "Agent paused", needsUser: true },
+  stopped: { label: "Stopped", needsUser: true },
+  failed: { label: "Failed", needsUser: true },
+  stalled: { label: "Left unfinished", needsUser: true },
+  blocked: { label: "Needs you", needsUser: true },
+  rate_limit: { label: "Rate limited", needsUser: false },
+  offline: { label: "Offline", needsUser: false },
+  retry: { label: "Retrying soon", needsUser: false },
+  blocker: { label: "Waiting for a task", needsUser: false },
+  subtasks: { label: "Waiting for subtasks", needsUser: false },
+  paused: { label: "Paused", needsUser: false },
+  folder: { label: "Waiting for its folder", needsUser: false },
+  capacity: { label: "In the queue", needsUser: false },
+};

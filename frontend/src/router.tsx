@@ -1,0 +1,116 @@
+import { createRootRoute, createRoute, createRouter, lazyRouteComponent } from "@tanstack/react-router";
+import { textOf } from "./api/client";
+import { CompanyGate, CompanyHome, Home } from "./features/company/gates";
+import { Crash, NotFound, Root } from "./features/shell/Root";
+
+const root = createRootRoute({ component: Root });
+
+const company = createRoute({
+  getParentRoute: () => root,
+  path: "$prefix",
+  component: CompanyGate,
+  remountDeps: ({ params }) => params.prefix,
+});
+
+const shell = createRoute({
+  getParentRoute: () => company,
+  id: "shell",
+  component: lazyRouteComponent(() => import("./features/shell/Shell"), "Shell"),
+});
+
+const inShell = { getParentRoute: () => shell };
+
+const screens = [
+  createRoute({
+    ...inShell,
+    path: "dashboard",
+    component: lazyRouteComponent(() => import("./features/dashboard/DashboardPage"), "DashboardPage"),
+  }),
+  createRoute({
+    ...inShell,
+    path: "issues",
+    validateSearch: (search): { q?: string; assignee?: string } => ({
+      q: textOf(search, "q"),
+      assignee: textOf(search, "assignee"),
+    }),
+    component: lazyRouteComponent(() => import("./features/tasks/TasksPage"), "TasksPage"),
+  }),
+  createRoute({
+    ...inShell,
+    path: "issues/$identifier",
+    remountDeps: ({ params }) => params.identifier,
+    component: lazyRouteComponent(() => import("./features/task/TaskPage"), "TaskPage"),
+  }),
+  createRoute({
+    ...inShell,
+    path: "agents",
+    component: lazyRouteComponent(() => import("./features/agents/AgentsPage"), "AgentsPage"),
+  }),
+  createRoute({
+    ...inShell,
+    path: "new-agent",
+    component: lazyRouteComponent(() => import("./features/agents/NewAgentPage"), "NewAgentPage"),
+  }),
+  createRoute({
+    ...inShell,
+    path: "agents/$urlKey",
+    validateSearch: (search): { tab?: string } => ({ tab: textOf(search, "tab") }),
+    remountDeps: ({ params }) => params.urlKey,
+    component: lazyRouteComponent(() => import("./features/agents/AgentPage"), "AgentPage"),
+  }),
+  createRoute({
+    ...inShell,
+    path: "agents/$urlKey/runs/$runId",
+    remountDeps: ({ params }) => params.runId,
+    component: lazyRouteComponent(() => import("./features/runs/RunPage"), "RunPage"),
+  }),
+  createRoute({
+    ...inShell,
+    path: "accounts",
+    component: lazyRouteComponent(() => import("./features/accounts/AccountsPage"), "AccountsPage"),
+  }),
+  createRoute({
+    ...inShell,
+    path: "activity",
+    component: lazyRouteComponent(() => import("./features/activity/ActivityPage"), "ActivityPage"),
+  }),
+  createRoute({
+    ...inShell,
+    path: "settings",
+    component: lazyRouteComponent(() => import("./features/settings/SettingsPage"), "SettingsPage"),
+  }),
+] as const;
+
+const routeTree = root.addChildren([
+  createRoute({ getParentRoute: () => root, path: "/", component: Home }),
+  createRoute({
+    getParentRoute: () => root,
+    path: "new-company",
+    component: lazyRouteComponent(() => import("./features/setup/CompanyStep"), "CompanyStep"),
+  }),
+  company.addChildren([
+    createRoute({ getParentRoute: () => company, path: "/", component: CompanyHome }),
+    createRoute({
+      getParentRoute: () => company,
+      path: "setup",
+      component: lazyRouteComponent(() => import("./features/setup/SetupPage"), "SetupPage"),
+    }),
+    shell.addChildren(screens),
+  ]),
+]);
+
+export function createAppRouter() {
+  return createRouter({
+    routeTree,
+    defaultPreload: "intent",
+    defaultErrorComponent: Crash,
+    defaultNotFoundComponent: NotFound,
+    notFoundMode: "root",
+  });
+}
+
+declare module "@tanstack/react-router" {
+  interface Register {
+    router: ReturnType<typeof createAppRouter>;
+  }
+}

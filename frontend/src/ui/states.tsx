@@ -1,0 +1,66 @@
+import type { UseQueryResult } from "@tanstack/react-query";
+import { CircleAlert, type LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button } from "./Button";
+
+const SKELETON_WIDTHS = ["w-2/5", "w-3/5", "w-1/2", "w-1/3"];
+
+/** Appears late, so that a quick load does not flicker. */
+export function Loading() {
+  return (
+    <div role="status" aria-label="Loading" className="animate-late space-y-5 p-5">
+      {SKELETON_WIDTHS.map((width) => (
+        <div key={width} className={`h-3 animate-pulse rounded-full bg-pressed ${width}`} />
+      ))}
+    </div>
+  );
+}
+
+interface EmptyProps {
+  icon: LucideIcon;
+  title: string;
+  action?: ReactNode;
+  children: ReactNode;
+}
+
+export function Empty({ icon: Icon, title, action, children }: EmptyProps) {
+  return (
+    <div className="mx-auto flex max-w-sm flex-col items-center px-6 py-[clamp(2rem,14vh,8rem)] text-center">
+      <span className="card mb-4 grid size-11 place-items-center rounded-xl text-muted">
+        <Icon className="size-5" />
+      </span>
+      <h2 className="text-base font-semibold">{title}</h2>
+      <p className="mt-1 max-w-full text-balance text-muted">{children}</p>
+      {action && <div className="mt-5">{action}</div>}
+    </div>
+  );
+}
+
+/** The empty state of one section of a page. */
+export function Nothing({ children }: { children: ReactNode }) {
+  return <p className="rounded-lg border border-dashed border-line-strong px-4 py-4 text-muted">{children}</p>;
+}
+
+export function Failure({ what, error, onRetry }: { what: string; error: Error; onRetry: () => void }) {
+  return (
+    <div role="alert">
+      <Empty icon={CircleAlert} title={`Couldn’t load ${what}`} action={<Button onClick={onRetry}>Try again</Button>}>
+        {error.message}
+      </Empty>
+    </div>
+  );
+}
+
+interface LoadedProps<T> {
+  query: Pick<UseQueryResult<T>, "data" | "error"> & { refetch: () => unknown };
+  /** Completes "Couldn’t load …". */
+  what: string;
+  children: (data: T) => ReactNode;
+}
+
+/** Renders a query's data, or its loading or failed state. Data that was loaded stays when a refresh fails. */
+export function Loaded<T>({ query, what, children }: LoadedProps<T>) {
+  if (query.data !== undefined) return children(query.data);
+  if (query.error) return <Failure what={what} error={query.error} onRetry={() => query.refetch()} />;
+  return <Loading />;
+}

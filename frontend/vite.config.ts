@@ -1,0 +1,23 @@
+import tailwindcss from "@tailwindcss/vite";
+import react from "@vitejs/plugin-react";
+import type { Plugin } from "vite";
+import { defineConfig } from "vitest/config";
+
+/** Go embeds dist, so the folder must hold a file even in a fresh clone. */
+const keepDist: Plugin = {
+  name: "keep-dist",
+  generateBundle() {
+    this.emitFile({ type: "asset", fileName: ".gitkeep", source: "" });
+  },
+};
+
+export default defineConfig({
+  plugins: [react(), tailwindcss(), keepDist],
+  resolve: { tsconfigPaths: true },
+  build: {
+    target: ["safari16.4", "chrome111", "firefox128"],
+    // The content security policy allows no data: fonts.
+    assetsInlineLimit: 0,
+  },
+  test: { environment: "jsdom", setupFiles: "src/testSetup.ts", pool: "threads" },
+});
