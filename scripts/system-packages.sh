@@ -35,7 +35,7 @@ find_missing() {
 		need procps procps-ng procps-ng have ps
 		need dbus dbus-daemon dbus have dbus-daemon
 		need gnome-keyring gnome-keyring gnome-keyring have gnome-keyring-daemon
-		need libsecret-tools libsecret libsecret have secret-tool
+		need libglib2.0-bin glib2 glib2 have gdbus
 		need chromium chromium chromium have_browser
 		need xvfb xorg-x11-server-Xvfb xorg-server-xvfb have Xvfb
 		need openbox openbox openbox have openbox
