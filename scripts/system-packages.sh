@@ -7,7 +7,7 @@ missing=
 
 have() { command -v "$1" >/dev/null 2>&1; }
 have_library() { pkg-config --exists "$1" 2>/dev/null; }
-have_browser() { have chromium || have chromium-browser || have google-chrome || have google-chrome-stable; }
+have_browser() { [ -n "${CHROMIUM:-}" ] || have chromium || have chromium-browser || have google-chrome; }
 have_accessibility() { [ -x /usr/libexec/at-spi2-registryd ] || [ -x /usr/lib/at-spi2-registryd ]; }
 have_font() { [ -n "$(fc-list 2>/dev/null)" ]; }
 
