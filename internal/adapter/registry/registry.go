@@ -1,0 +1,70 @@
+// Package registry lists the adapters by the names that agents' records use.
+package registry
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/claude"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/codex"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/process"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/webhook"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
+)
+
+// The adapter types.
+const (
+	Claude  = "claude_local"
+	Codex   = "codex_local"
+	Process = "process"
+	HTTP    = "http"
+)
+
+var adapters = map[string]adapter.Adapter{
+	Claude:  claude.Adapter{},
+	Codex:   codex.Adapter{},
+	Process: process.Adapter{},
+	HTTP:    webhook.Adapter{},
+}
+
+// Lookup returns an adapter, or a fault that lists the ones there are.
+func Lookup(adapterType string) (adapter.Adapter, error) {
+	found, known := adapters[adapterType]
+	if !known {
+		return nil, fault.New(fault.Refused, "There is no adapter %q. Choose one of %s.",
+			adapterType, strings.Join(slices.Sorted(maps.Keys(adapters)), ", "))
+	}
+	return found, nil
+}
+
+// Program is a vendor's agent program, which the user installs.
+type Program struct {
+	AdapterType string
+	Name        string
+	Command     string
+	// Package is its name on npm.
+	Package string
+}
+
+// Programs returns the vendors' programs that adapters run by default.
+func Programs() []Program {
+	return []Program{
+		{AdapterType: Claude, Name: "Claude Code", Command: "claude", Package: "@anthropic-ai/claude-code"},
+		{AdapterType: Codex, Name: "Codex", Command: "codex", Package: "@openai/codex"},
+	}
+}
+
+// ProgramOf returns the program that an adapter runs by default, if it has one.
+func ProgramOf(adapterType string) (Program, bool) {
+	for _, program := range Programs() {
+		if program.AdapterType == adapterType {
+			return program, true
+		}
+	}
+	return Program{}, false
+}
+
+// InstallCommand is what the user can type to install the program.
+func (p Program) InstallCommand() string { return "npm install -g " + p.Package }

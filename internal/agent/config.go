@@ -1,0 +1,208 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/hostenv"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
+)
+
+const (
+	redactedValue    = "***REDACTED***"
+	skipPermissions  = "dangerouslySkipPermissions"
+	bypassSandbox    = "dangerouslyBypassApprovalsAndSandbox"
+	maxSeconds       = 365 * 24 * 60 * 60
+	defaultRunsLimit = 20
+)
+
+var variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+
+// Config is what the app reads from the open object adapterConfig. Other keys are kept and ignored.
+type Config struct {
+	adapter.Config
+	Cwd        string              `json:"cwd"`
+	Env        map[string]EnvValue `json:"env"`
+	TimeoutSec float64             `json:"timeoutSec"`
+	GraceSec   float64             `json:"graceSec"`
+}
+
+// EnvValue is a variable's value, written as a string or as {type: "plain", value}.
+type EnvValue string
+
+// UnmarshalJSON reads either form.
+func (v *EnvValue) UnmarshalJSON(data []byte) error {
+	var typed struct{ Type, Value string }
+	if json.Unmarshal(data, &typed) == nil && typed.Type == "plain" {
+		*v = EnvValue(typed.Value)
+		return nil
+	}
+	if json.Unmarshal(data, (*string)(v)) != nil {
+		return fault.New(fault.Refused, `Each value in adapterConfig.env must be a string or {"type": "plain", "value": "…"}.`)
+	}
+	return nil
+}
+
+// Runtime is what the app reads from the open object runtimeConfig.
+type Runtime struct {
+	Heartbeat    Heartbeat `json:"heartbeat"`
+	AIConnection *Binding  `json:"aiConnection"`
+}
+
+// Heartbeat says when an agent wakes by itself, and how much it does at once.
+type Heartbeat struct {
+	Enabled           bool    `json:"enabled"`
+	IntervalSec       float64 `json:"intervalSec"`
+	MaxConcurrentRuns int64   `json:"maxConcurrentRuns"`
+	// SkipWhenIdle is true unless set.
+	SkipWhenIdle *bool `json:"skipTimerWhenNoActionableWork"`
+}
+
+// NextTimer returns when the timer fires next, or nil if it is off.
+func (h Heartbeat) NextTimer(now column.Time) *column.Time {
+	if !h.Enabled || h.IntervalSec <= 0 {
+		return nil
+	}
+	return new(now.Add(max(Seconds(h.IntervalSec), time.Second)))
+}
+
+// Seconds converts a setting's number of seconds.
+func Seconds(count float64) time.Duration { return time.Duration(count * float64(time.Second)) }
+
+// Binding is an agent's choice of account. It never holds a credential.
+type Binding struct {
+	Provider provider.ID `json:"provider"`
+	Method   string      `json:"method"`
+	Mode     string      `json:"mode"`
+	// ConnectionID and GrantID name the account in every mode but ModeResponsibleUser.
+	ConnectionID string `json:"connectionId,omitempty"`
+	GrantID      string `json:"grantId,omitempty"`
+}
+
+// The modes of a Binding.
+const (
+	ModeResponsibleUser = "responsible_user"
+	ModeShared          = "shared"
+	ModeDelegated       = "delegated"
+)
+
+// Settings returns the typed view of an agent's two open objects.
+func Settings(row db.Agent) (config Config, runtime Runtime, err error) {
+	if err = decode("adapterConfig", row.AdapterConfig, &config); err == nil {
+		err = decode("runtimeConfig", row.RuntimeConfig, &runtime)
+	}
+	return config, runtime, err
+}
+
+func decode(name string, object column.Object, target any) error {
+	err := object.Decode(target)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		field := strings.TrimPrefix(mismatch.Field, "Config.")
+		return fault.New(fault.Invalid, "%s.%s cannot be this %s.", name, field, mismatch.Value)
+	}
+	return err
+}
+
+func (c Config) validate() error {
+	for name, value := range c.Env {
+		switch {
+		case !variableName.MatchString(name) || strings.ContainsRune(string(value), 0):
+			return fault.New(fault.Refused, "%q cannot be used as an environment variable.", name)
+		case hostenv.IsProviderVariable(name):
+			return fault.New(fault.Refused, "%s cannot be given to an agent. Connect the key under Accounts, which keeps it in the keychain.", name).
+				WithCode("ai_connection_incompatible")
+		}
+	}
+	if min(c.TimeoutSec, c.GraceSec) < 0 || max(c.TimeoutSec, c.GraceSec) > maxSeconds {
+		return fault.New(fault.Refused, "timeoutSec and graceSec must be between 0 and a year.")
+	}
+	if c.Cwd == "" {
+		return nil
+	}
+	_, err := datadir.Expand(c.Cwd)
+	return err
+}
+
+func (b Binding) validate(ctx context.Context, tx *store.Tx, companyID string, needs provider.ID) error {
+	if b.Provider != needs || needs == "" {
+		return fault.New(fault.Refused, "This kind of agent cannot use an account of %q.", b.Provider).WithCode("ai_connection_incompatible")
+	}
+	if b.Method != "api_key" && b.Method != "subscription" {
+		return fault.New(fault.Invalid, "runtimeConfig.aiConnection.method must be api_key or subscription.")
+	}
+	switch b.Mode {
+	case ModeResponsibleUser:
+		return nil
+	case ModeShared, ModeDelegated:
+		grants, err := tx.ListGrantsOfCompany(ctx, companyID)
+		return store.Reference(err, slices.ContainsFunc(grants, func(row db.ListGrantsOfCompanyRow) bool {
+			return row.Grant.ID == b.GrantID && row.Account.ID == b.ConnectionID && row.Account.Provider == string(b.Provider)
+		}), "account")
+	default:
+		return fault.New(fault.Invalid, "runtimeConfig.aiConnection.mode must be responsible_user, shared or delegated.")
+	}
+}
+
+// hiddenMaps are the members of adapterConfig whose values replies never show.
+var hiddenMaps = []string{"env", "headers"}
+
+func redacted(config column.Object) column.Object {
+	shown := maps.Clone(config)
+	for _, member := range hiddenMaps {
+		values, isMap := config[member].(map[string]any)
+		if !isMap {
+			continue
+		}
+		hidden := make(map[string]any, len(values))
+		for name := range values {
+			hidden[name] = redactedValue
+			if member == "env" {
+				hidden[name] = map[string]any{"type": "plain", "value": redactedValue}
+			}
+		}
+		shown[member] = hidden
+	}
+	return shown
+}
+
+// unredacted puts back the stored value wherever a client returns a hidden one unchanged.
+func unredacted(sent, stored column.Object) column.Object {
+	restored := maps.Clone(sent)
+	for _, member := range hiddenMaps {
+		values, isMap := sent[member].(map[string]any)
+		if !isMap {
+			continue
+		}
+		known, _ := stored[member].(map[string]any)
+		values = maps.Clone(values)
+		for name, value := range values {
+			typed, _ := value.(map[string]any)
+			if original, found := known[name]; found && (value == redactedValue || typed["value"] == redactedValue) {
+				values[name] = original
+			}
+		}
+		restored[member] = values
+	}
+	return restored
+}
+
+// merged returns base with the members of changes. A null removes a member.
+func merged(base, changes column.Object) column.Object {
+	result := column.Object{}
+	maps.Copy(result, base)
+	maps.Copy(result, changes)
+	maps.DeleteFunc(result, func(_ string, value any) bool { return value == nil })
+	return result
+}

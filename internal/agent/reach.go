@@ -1,0 +1,50 @@
+package agent
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/registry"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
+)
+
+// Unrestricted reports whether an agent runs commands without asking. One that is an arbitrary
+// program or service always does.
+func Unrestricted(row db.Agent) (bool, error) {
+	config, _, err := Settings(row)
+	switch row.AdapterType {
+	case registry.Claude:
+		return config.SkipPermissions, err
+	case registry.Codex:
+		return config.BypassSandbox, err
+	default:
+		return true, err
+	}
+}
+
+// Widenings lists, in words, how after reaches further than caller may grant by itself.
+// For a hire, before is the zero row.
+func Widenings(caller, before, after db.Agent) ([]string, error) {
+	old, _, oldErr := Settings(before)
+	config, _, configErr := Settings(after)
+	callerFree, callerErr := Unrestricted(caller)
+	wasFree, beforeErr := Unrestricted(before)
+	isFree, afterErr := Unrestricted(after)
+	// Settings that one adapter ignores come alive under another.
+	if before.AdapterType != after.AdapterType {
+		old, wasFree = Config{}, false
+	}
+	var found []string
+	note := func(applies bool, what string) {
+		if applies {
+			found = append(found, what)
+		}
+	}
+	note(config.Command != old.Command || !slices.Equal(config.Args, old.Args) || !slices.Equal(config.ExtraArgs, old.ExtraArgs), "sets a command")
+	note(config.Cwd != old.Cwd, "sets a folder")
+	note(!maps.Equal(config.Env, old.Env), "sets environment variables")
+	note(config.URL != old.URL || config.Method != old.Method || !maps.Equal(config.Headers, old.Headers), "sets an address to call")
+	note(isFree && !wasFree && !callerFree, "skips permission prompts")
+	return found, errors.Join(oldErr, configErr, callerErr, beforeErr, afterErr)
+}

@@ -1,0 +1,80 @@
+// Package api is the HTTP face of an instance. It works out who is calling, decodes, calls the
+// rules and encodes. Permission checks are in the rules, not here.
+package api
+
+import (
+	"cmp"
+	"encoding/json"
+	"io/fs"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/hostenv"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/peer"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/run"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/work"
+)
+
+// Config is what the API serves.
+type Config struct {
+	Version    string
+	Store      *store.Store
+	Dir        datadir.Dir
+	Accounts   *work.Accounts
+	Scheduler  *run.Scheduler
+	SearchPath *hostenv.SearchPath
+	// Runs tells which processes belong to a run.
+	Runs peer.Runs
+	// Interface holds the built front end.
+	Interface fs.FS
+	// Window says that the app has a window of its own.
+	Window bool
+}
+
+// Server holds the routes. Board and Agents put a gate in front of them.
+type Server struct {
+	Config
+
+	mux  *http.ServeMux
+	huma huma.API
+}
+
+// New registers every route.
+func New(config Config) *Server {
+	configureHuma()
+	s := &Server{Config: config, mux: http.NewServeMux()}
+	s.huma = humago.New(s.mux, huma.Config{
+		OpenAPI: &huma.OpenAPI{
+			Info:       &huma.Info{Title: "Paperclip Desktop", Version: cmp.Or(config.Version, "1")},
+			Components: &huma.Components{Schemas: newSchemas()},
+		},
+		Formats:       map[string]huma.Format{"application/json": huma.DefaultJSONFormat},
+		DefaultFormat: "application/json",
+	})
+	s.instanceRoutes()
+	s.companyRoutes()
+	s.accountRoutes()
+	s.agentRoutes()
+	s.issueRoutes()
+	s.attachmentRoutes()
+	s.runRoutes()
+	s.mux.HandleFunc("GET /api/companies/{companyId}/events/ws", s.serveEvents)
+	s.mux.HandleFunc("/", unknownRoute)
+	finishSchemas(s.huma.OpenAPI().Components.Schemas)
+	return s
+}
+
+// Document returns the OpenAPI document.
+func (s *Server) Document() ([]byte, error) {
+	return json.MarshalIndent(s.huma.OpenAPI(), "", "  ")
+}
+
+func unknownRoute(w http.ResponseWriter, r *http.Request) {
+	writeError(w, r, fault.New(fault.NotFound, "There is no route %s %s.", r.Method, text.Clip(r.URL.Path, 200)))
+}

@@ -1,0 +1,85 @@
+package api
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
+)
+
+const (
+	maxJSONBytes = 10 << 20
+	maxJSONDepth = 64
+)
+
+var errBodyTooLarge = fault.New(fault.TooLarge, "A request's body can be at most 10 MB.")
+
+// checkRequest refuses text that is not UTF-8, and a body that is not JSON within the limits.
+// The body is taken as JSON whatever its Content-Type, and an empty one as {}.
+func checkRequest(w http.ResponseWriter, r *http.Request) error {
+	query, err := url.QueryUnescape(r.URL.RawQuery)
+	if err != nil || !utf8.ValidString(query) || !utf8.ValidString(r.URL.Path) {
+		return fault.New(fault.Invalid, "The address is not valid UTF-8 with percent escapes.")
+	}
+	if r.Method == http.MethodGet || r.Method == http.MethodDelete || strings.HasSuffix(r.URL.Path, "/attachments") {
+		return nil
+	}
+	if r.ContentLength > maxJSONBytes {
+		return errBodyTooLarge
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxJSONBytes))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return errBodyTooLarge
+	}
+	if err != nil {
+		return fault.New(fault.Invalid, "The request's body ended early.")
+	}
+	if body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\uFEFF"))); len(body) == 0 {
+		body = []byte("{}")
+	}
+	if err := checkJSON(body); err != nil {
+		return err
+	}
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	r.Header.Set("Content-Type", "application/json")
+	return nil
+}
+
+func checkJSON(body []byte) error {
+	if !utf8.Valid(body) {
+		return fault.New(fault.Invalid, "The request's body is not valid UTF-8.")
+	}
+	if depthOf(body) > maxJSONDepth {
+		return fault.New(fault.Invalid, "JSON can be nested at most %d deep.", maxJSONDepth)
+	}
+	if syntax, malformed := errors.AsType[*json.SyntaxError](json.Unmarshal(body, &struct{}{})); malformed {
+		return fault.New(fault.Invalid, "The request's body is not valid JSON: %v, at byte %d.", syntax, syntax.Offset)
+	}
+	return nil
+}
+
+func depthOf(body []byte) int {
+	var depth, deepest int
+	var quoted bool
+	for i := 0; i < len(body); i++ {
+		switch c := body[i]; {
+		case c == '"':
+			quoted = !quoted
+		case quoted && c == '\\':
+			i++
+		case quoted:
+		case c == '{' || c == '[':
+			depth++
+			deepest = max(deepest, depth)
+		case c == '}' || c == ']':
+			depth--
+		}
+	}
+	return deepest
+}

@@ -1,0 +1,91 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
+)
+
+// problem is the body of every error reply.
+type problem struct {
+	status  int
+	Message string `json:"error"`
+	Code    string `json:"code,omitempty"`
+	Details any    `json:"details,omitempty"`
+}
+
+func (p *problem) Error() string  { return p.Message }
+func (p *problem) GetStatus() int { return p.status }
+
+var statusOfKind = map[fault.Kind]int{
+	fault.Invalid:         http.StatusBadRequest,
+	fault.Unauthenticated: http.StatusUnauthorized,
+	fault.Forbidden:       http.StatusForbidden,
+	fault.NotFound:        http.StatusNotFound,
+	fault.Conflict:        http.StatusConflict,
+	fault.TooLarge:        http.StatusRequestEntityTooLarge,
+	fault.Refused:         http.StatusUnprocessableEntity,
+	fault.Unavailable:     http.StatusServiceUnavailable,
+}
+
+// present shows a fault as it is. Anything else is logged, and the caller learns only that it failed.
+func present(ctx context.Context, request string, err error) *problem {
+	known, isFault := errors.AsType[*fault.Error](err)
+	if !isFault || known.Kind == fault.Internal {
+		if ctx.Err() == nil {
+			slog.Error("a request failed", "request", request, "error", err)
+		}
+		return &problem{status: http.StatusInternalServerError, Message: "Something went wrong inside the app. Its log has the details."}
+	}
+	shown := &problem{status: statusOfKind[known.Kind], Message: known.Message, Code: known.Code}
+	if known.Code != "" {
+		known = known.With("code", known.Code)
+	}
+	if known.Details != nil {
+		shown.Details = known.Details
+	}
+	return shown
+}
+
+func writeError(w http.ResponseWriter, r *http.Request, err error) {
+	shown := present(r.Context(), r.Method+" "+r.URL.Path, err)
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(shown.status)
+	_ = json.NewEncoder(w).Encode(shown) // The caller has gone if this fails.
+}
+
+// violation is one way in which a request misses its schema. It never repeats a value, which could be a key.
+type violation struct {
+	Code    string   `json:"code"`
+	Path    []string `json:"path"`
+	Message string   `json:"message"`
+}
+
+var missingProperty = regexp.MustCompile(`^expected required property (\S+) to be present$`)
+
+// decodingProblem words huma's own errors as Paperclip does, where a schema failure is a 400.
+func decodingProblem(status int, message string, causes ...error) huma.StatusError {
+	if len(causes) == 0 || status >= http.StatusInternalServerError {
+		return &problem{status: status, Message: message}
+	}
+	violations := make([]violation, len(causes))
+	for i, cause := range causes {
+		found := violation{Code: "invalid_value", Path: []string{}, Message: cause.Error()}
+		if detail, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
+			found.Path, found.Message = strings.Split(detail.Location, ".")[1:], detail.Message
+		}
+		if missing := missingProperty.FindStringSubmatch(found.Message); missing != nil {
+			found = violation{Code: "invalid_type", Path: append(found.Path, missing[1]), Message: "Required"}
+		}
+		violations[i] = found
+	}
+	return &problem{status: http.StatusBadRequest, Message: "Validation error", Details: violations}
+}

@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"runtime"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/instance"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/opener"
+)
+
+// withInstance starts the instance, says where it is, and stops it when use returns.
+func withInstance(cmd *cobra.Command, o *options, config instance.Config, use func(*instance.Instance) error) error {
+	app, err := instance.Start(cmd.Context(), config)
+	if err != nil {
+		return err
+	}
+	if len(o.erased) > 0 {
+		cmd.PrintErrf("Ignoring %s: agents use only the accounts that you connect in the app.\n", strings.Join(o.erased, ", "))
+	}
+	cmd.Println("Paperclip Desktop is at", app.URL)
+	err = use(app)
+	return errors.Join(err, app.Close())
+}
+
+func serve(cmd *cobra.Command, o *options) error {
+	config, err := o.config(cmd)
+	if err != nil {
+		return err
+	}
+	return withInstance(cmd, o, config, func(app *instance.Instance) error {
+		if !o.noBrowser && hasDisplay() {
+			if err := opener.Open(cmd.Context(), app.URL); err != nil {
+				cmd.PrintErrln(err)
+			}
+		}
+		<-cmd.Context().Done()
+		return nil
+	})
+}
+
+func showWindow(cmd *cobra.Command, o *options, window Window) error {
+	config, err := o.config(cmd)
+	if err := cmp.Or(err, window.Available()); err != nil {
+		return err
+	}
+	config.Window = true
+	return withInstance(cmd, o, config, func(app *instance.Instance) error {
+		return window.Run(cmd.Context(), app.URL+"/?shell=window")
+	})
+}
+
+// hasDisplay keeps xdg-open from starting a text browser in the terminal that serves.
+func hasDisplay() bool {
+	return runtime.GOOS == "darwin" || os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
+}

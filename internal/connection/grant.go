@@ -1,0 +1,150 @@
+package connection
+
+import (
+	"context"
+	"slices"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/activity"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/wake"
+)
+
+// Grant lets a company use a stored account. It becomes the default unless the company's
+// default for that provider works.
+func Grant(ctx context.Context, tx *store.Tx, by actor.Actor, companyID string, account db.Account, action string) (Granted, error) {
+	granted, err := Find(ctx, tx, by, companyID, account.ID)
+	if fault.KindOf(err) == fault.NotFound {
+		granted.Grant = db.Grant{ID: store.NewID(), AccountID: account.ID, CompanyID: companyID, CreatedAt: tx.Now}
+	} else if err != nil {
+		return granted, err
+	}
+	granted.Account, granted.Grant.RevokedAt = account, nil
+	if err := tx.SaveGrant(ctx, db.SaveGrantParams(granted.Grant)); err != nil {
+		return granted, err
+	}
+	current, err := Choose(ctx, tx, companyID, provider.ID(account.Provider), "")
+	if err != nil {
+		return granted, err
+	}
+	if current.Trouble != "" {
+		if err := makeDefault(ctx, tx, &granted); err != nil {
+			return granted, err
+		}
+	}
+	return granted, log(ctx, tx, by, action, granted)
+}
+
+// SetDefault is for the board.
+func SetDefault(ctx context.Context, tx *store.Tx, by actor.Actor, companyID, grantID string) error {
+	granted, err := Find(ctx, tx, by, companyID, grantID)
+	if err != nil {
+		return err
+	}
+	if Status(granted) == Revoked {
+		return fault.New(fault.Conflict, "“%s” was removed, so it cannot be the default.", granted.Account.Name)
+	}
+	if err := makeDefault(ctx, tx, &granted); err != nil {
+		return err
+	}
+	return log(ctx, tx, by, "ai_connection.default_changed", granted)
+}
+
+func makeDefault(ctx context.Context, tx *store.Tx, chosen *Granted) error {
+	all, err := tx.ListGrantsOfCompany(ctx, chosen.Grant.CompanyID)
+	if err != nil {
+		return err
+	}
+	chosen.Grant.IsDefault = true
+	for _, granted := range all {
+		if granted.Account.Provider != chosen.Account.Provider {
+			continue
+		}
+		granted.Grant.IsDefault = granted.Grant.ID == chosen.Grant.ID
+		if err := tx.SaveGrant(ctx, db.SaveGrantParams(granted.Grant)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Revoke is for the board. It takes an account from one company and cuts off the runs that use
+// it there. When no company has it any more, its key is marked for deletion.
+func Revoke(ctx context.Context, tx *store.Tx, by actor.Actor, accountID, grantID string) error {
+	if err := by.RequireBoard(); err != nil {
+		return err
+	}
+	grants, err := tx.ListGrantsOfAccount(ctx, accountID)
+	index := slices.IndexFunc(grants, func(grant db.Grant) bool { return grant.ID == grantID })
+	if err := store.NotFound(err, index >= 0, "Account"); err != nil || grants[index].RevokedAt != nil {
+		return err
+	}
+	account, err := tx.GetAccount(ctx, accountID)
+	if err != nil {
+		return err
+	}
+	grants[index].RevokedAt = &tx.Now
+	granted := Granted{Grant: grants[index], Account: account}
+	if err := tx.SaveGrant(ctx, db.SaveGrantParams(granted.Grant)); err != nil {
+		return err
+	}
+	if err := wake.Stop(ctx, tx, wake.Scope{CompanyID: granted.Grant.CompanyID, AccountID: accountID}, wake.StopAccountChanged); err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(grants, func(grant db.Grant) bool { return grant.RevokedAt == nil }) {
+		if err := DiscardKey(ctx, tx, &account); err != nil {
+			return err
+		}
+		if err := Save(ctx, tx, &account, Revoked, ""); err != nil {
+			return err
+		}
+	}
+	return log(ctx, tx, by, "tool_connection.grant_revoked", granted)
+}
+
+// DiscardKey marks an account's keychain item for deletion. The caller saves the account.
+func DiscardKey(ctx context.Context, tx *store.Tx, account *db.Account) error {
+	if account.KeyID == nil {
+		return nil
+	}
+	stray := db.InsertStrayKeyParams{KeyID: *account.KeyID, KeyStore: optional.Value(account.KeyStore)}
+	account.KeyID, account.KeyStore = nil, nil
+	return tx.InsertStrayKey(ctx, stray)
+}
+
+// Save stores an account with a status, and the reason for it if any.
+func Save(ctx context.Context, tx *store.Tx, account *db.Account, status, reason string) error {
+	account.Status, account.StatusReason, account.UpdatedAt = status, optional.Of(reason), tx.Now
+	return tx.SaveAccount(ctx, db.SaveAccountParams(*account))
+}
+
+// Flag marks an account as needing attention, unless its key was replaced since seen was read.
+func Flag(ctx context.Context, tx *store.Tx, seen db.Account, reason string) error {
+	account, err := tx.GetAccount(ctx, seen.ID)
+	if err != nil || account.Status != Connected || optional.Value(account.KeyID) != optional.Value(seen.KeyID) {
+		return err
+	}
+	if err := Save(ctx, tx, &account, NeedsAttention, reason); err != nil {
+		return err
+	}
+	grants, err := tx.ListGrantsOfAccount(ctx, account.ID)
+	if err != nil {
+		return err
+	}
+	for _, grant := range grants {
+		if err := log(ctx, tx, actor.System(), "ai_connection.needs_attention", Granted{Grant: grant, Account: account}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func log(ctx context.Context, tx *store.Tx, by actor.Actor, action string, granted Granted) error {
+	entity := activity.Entity{CompanyID: granted.Grant.CompanyID, Type: "ai_connection", ID: granted.Account.ID}
+	return activity.Log(ctx, tx, by, action, entity, column.Object{"name": granted.Account.Name, "provider": granted.Account.Provider})
+}

@@ -1,0 +1,80 @@
+// Package datadir knows where an instance keeps things, and lets one process at a time in.
+package datadir
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
+)
+
+// Dir is the absolute path of a data folder. Nothing stored depends on that path.
+type Dir string
+
+// Default returns the platform's place for this app's data.
+func Default() (string, error) {
+	if base := os.Getenv("XDG_DATA_HOME"); runtime.GOOS != "darwin" && filepath.IsAbs(base) {
+		return filepath.Join(base, "paperclip-desktop"), nil
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", fmt.Errorf("find the data folder (give one with --data-dir): %w", err)
+	}
+	if runtime.GOOS == "darwin" {
+		return filepath.Join(home, "Library", "Application Support", "Paperclip Desktop"), nil
+	}
+	return filepath.Join(home, ".local", "share", "paperclip-desktop"), nil
+}
+
+func (d Dir) join(parts ...string) string {
+	return filepath.Join(append([]string{string(d)}, parts...)...)
+}
+
+// Database is the SQLite file.
+func (d Dir) Database() string { return d.join("paperclip.db") }
+
+// Instructions holds an agent's instruction files.
+func (d Dir) Instructions(agentID string) string { return d.join("agents", agentID, "instructions") }
+
+// ProgramConfig is the folder that an agent's program treats as its own.
+func (d Dir) ProgramConfig(agentID, adapterType string) string {
+	return d.join("agents", agentID, adapterType)
+}
+
+// Workspace is where an agent works when neither its project nor its settings name a folder.
+func (d Dir) Workspace(agentID string) string { return d.join("workspaces", agentID) }
+
+// Attachments holds one file for each attachment, named by its id.
+func (d Dir) Attachments() string { return d.join("attachments") }
+
+// RunLog holds a run's output and transcript.
+func (d Dir) RunLog(runID string) string { return d.join("runs", runID) }
+
+// Supervision is where the local environment notes what it has started.
+func (d Dir) Supervision() string { return d.join("supervision") }
+
+// OpenRoot creates a folder if need be, and opens it so that no name can lead out of it.
+func OpenRoot(folder string) (*os.Root, error) {
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return nil, err
+	}
+	return os.OpenRoot(folder)
+}
+
+// Expand resolves a folder that the user typed, which must be absolute or start with "~/".
+func Expand(folder string) (string, error) {
+	if folder == "~" || strings.HasPrefix(folder, "~/") {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", fault.New(fault.Refused, "The folder %s cannot be found, because there is no home folder.", folder)
+		}
+		folder = home + folder[1:]
+	}
+	if !filepath.IsAbs(folder) || strings.ContainsRune(folder, 0) {
+		return "", fault.New(fault.Refused, "Give the folder's full path, starting with / or ~/, in place of %q.", folder)
+	}
+	return filepath.Clean(folder), nil
+}

@@ -1,0 +1,156 @@
+// Package instance opens a data folder, wires the app's parts together, and starts and stops them.
+package instance
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/api"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/environment/local"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/gateway"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/hostenv"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/keychain"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/run"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/work"
+)
+
+// shutdownTimeout is how long requests in flight get to finish.
+const shutdownTimeout = 2 * time.Second
+
+// Config says which instance to start, and how.
+type Config struct {
+	DataDir string
+	// Port is the board's port on 127.0.0.1. Zero takes any free one.
+	Port int
+	// NextFreePort moves on from a Port that is taken, rather than failing.
+	NextFreePort bool
+	// MemoryKeychain holds keys in memory and leaves the OS keychain alone.
+	MemoryKeychain bool
+	ProviderURLs   map[provider.ID]string
+	// Supervisor is the path of paperclip-runnerd.
+	Supervisor string
+	Policy     run.Policy
+	Interface  fs.FS
+	Version    string
+	Window     bool
+}
+
+// Instance is a running app, without its window.
+type Instance struct {
+	// URL is where the board's interface and API are served.
+	URL string
+
+	// undo holds what Close must do, in the order of starting.
+	undo []func() error
+}
+
+// Start returns once the instance answers. It never waits for the keychain or the network.
+func Start(ctx context.Context, config Config) (*Instance, error) {
+	started := &Instance{}
+	if err := started.start(ctx, config); err != nil {
+		return nil, errors.Join(err, started.Close())
+	}
+	return started, nil
+}
+
+// Close stops the runs so that they resume at the next start, and lets go of the data folder.
+// It is safe to call twice, but not at once.
+func (i *Instance) Close() error {
+	var err error
+	for _, step := range slices.Backward(i.undo) {
+		err = errors.Join(err, step())
+	}
+	i.undo = nil
+	return err
+}
+
+func (i *Instance) onClose(step func()) {
+	i.undo = append(i.undo, func() error { step(); return nil })
+}
+
+func (i *Instance) start(ctx context.Context, config Config) error {
+	providers, err := provider.NewClient(config.ProviderURLs)
+	if err != nil {
+		return err
+	}
+	lock, err := datadir.Acquire(config.DataDir)
+	if err != nil {
+		return err
+	}
+	i.undo = append(i.undo, lock.Release)
+	data, err := store.Open(ctx, lock.Dir.Database())
+	if err != nil {
+		return err
+	}
+	i.undo = append(i.undo, data.Close)
+	// This ends whatever an earlier process left running, so it comes after the lock and before recovery.
+	machine, err := local.New(local.Config{Supervisor: config.Supervisor, StateDir: lock.Dir.Supervision()})
+	if err != nil {
+		return err
+	}
+	i.onClose(machine.Close)
+	accounts, err := i.openAccounts(ctx, data, providers, config.MemoryKeychain)
+	if err != nil {
+		return err
+	}
+	boardListener, agentsListener, err := i.listen(config)
+	if err != nil {
+		return err
+	}
+	i.URL = "http://" + boardListener.Addr().String()
+
+	models, searchPath := gateway.New(providers), hostenv.NewSearchPath()
+	scheduler := run.NewScheduler(run.Config{
+		Store: data, Dir: lock.Dir, Accounts: accounts, Gateway: models, Environment: machine, SearchPath: searchPath,
+		Origin: "http://" + agentsListener.Addr().String(), Policy: config.Policy,
+	})
+	if err := scheduler.Recover(ctx); err != nil {
+		return fmt.Errorf("resume interrupted runs: %w", err)
+	}
+	routes := api.New(api.Config{
+		Version: config.Version, Store: data, Dir: lock.Dir, Accounts: accounts, Scheduler: scheduler,
+		SearchPath: searchPath, Runs: machine, Interface: config.Interface, Window: config.Window,
+	})
+	i.serve(ctx, routes.Agents(models), agentsListener)
+	i.serve(ctx, routes.Board(), boardListener)
+	i.background(ctx, scheduler.Run)
+	return lock.Announce(i.URL)
+}
+
+// background runs a job until Close, which waits for it.
+func (i *Instance) background(ctx context.Context, job func(context.Context)) {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	var running sync.WaitGroup
+	running.Go(func() { job(ctx) })
+	i.onClose(func() {
+		cancel()
+		running.Wait()
+	})
+}
+
+func (i *Instance) openAccounts(ctx context.Context, data *store.Store, providers *provider.Client, memoryOnly bool) (*work.Accounts, error) {
+	stored, err := store.Value(ctx, data.Read, func(tx *store.Tx) (db.Instance, error) { return tx.GetInstance(ctx) })
+	if err != nil {
+		return nil, err
+	}
+	keys := keychain.Memory()
+	if !memoryOnly {
+		keys = keychain.OS(stored.ID)
+	}
+	i.onClose(keys.Close)
+	accounts := &work.Accounts{Store: data, Keychain: keys, Providers: providers, MemoryOnly: memoryOnly}
+	if err := accounts.ForgetMemoryKeys(ctx); err != nil {
+		return nil, err
+	}
+	i.background(ctx, accounts.WatchKeychain)
+	return accounts, nil
+}

@@ -1,0 +1,246 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/connection"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/cost"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/environment"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/gateway"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/redact"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/runlog"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
+)
+
+const (
+	defaultGrace = 3 * time.Second
+	// liveChunkBytes bounds a log event. The whole chunk is in the log.
+	liveChunkBytes = 8 << 10
+)
+
+// report is what a run leaves for settle.
+type report struct {
+	outcome
+	account connection.Choice
+	summary string
+	exit    *environment.Exit
+	// commentsSeen is how far the agent has read, or zero if the prompt may not have reached it.
+	commentsSeen   int64
+	logBytes       int64
+	stdout, stderr string
+}
+
+// performance is a claimed run while its agent works.
+type performance struct {
+	*Scheduler
+	*job
+	// record writes a change that must not be lost.
+	record   func(doing string, write func(context.Context, *store.Tx) error)
+	log      *runlog.Writer
+	redactor *redact.Redactor
+	calls    callWatch
+	request  adapter.Request
+	exit     *environment.Exit
+}
+
+// perform runs the agent and says how that went. When it returns, no process of the run is
+// left and every model call is booked.
+func (s *Scheduler) perform(ctx, runCtx context.Context, j *job) report {
+	p := &performance{Scheduler: s, job: j}
+	p.record = func(doing string, write func(context.Context, *store.Tx) error) { s.persist(ctx, doing, write) }
+	if j.config.TimeoutSec > 0 {
+		var cancel context.CancelFunc
+		runCtx, cancel = context.WithTimeoutCause(runCtx, agent.Seconds(j.config.TimeoutSec), errTimedOut)
+		defer cancel()
+	}
+	revoke := p.openGateway()
+	defer revoke()
+	// A run that is told to stop spends nothing more, however long its program takes to go.
+	defer context.AfterFunc(runCtx, revoke)()
+	p.redactor = redact.New(j.slot.token, p.request.GatewayToken, j.key.Reveal())
+	if err := p.setUp(); err != nil {
+		return report{outcome: misconfigured(err), account: j.account}
+	}
+	defer removeScratch(j.row.ID)
+
+	start := time.Now()
+	result, err := p.converse(runCtx)
+	stoppedBy := context.Cause(runCtx)
+	revoke()
+	done := report{
+		outcome: excuseSleep(p.conclude(result, err, stoppedBy), sleptSince(start)),
+		account: j.account, summary: p.redactor.String(result.Summary), exit: p.exit,
+	}
+	done.message = p.redactor.String(done.message)
+	if done.status == Succeeded || p.calls.anyCompleted() {
+		done.commentsSeen = j.briefing.latestComment
+	}
+	if err := p.log.Close(); err != nil {
+		slog.Warn("a run's log is incomplete", "run", j.row.ID, "error", err)
+	}
+	done.logBytes, done.stdout, done.stderr = p.log.Size(), p.log.Tail("stdout"), p.log.Tail("stderr")
+	return done
+}
+
+// openGateway gives the run its token for model calls, and returns what ends it.
+func (p *performance) openGateway() (revoke func()) {
+	id := p.account.Provider
+	if id == "" {
+		return func() {}
+	}
+	pass := p.Gateway.Issue(gateway.Grant{Provider: id, Key: p.key, Report: func(call gateway.Call) {
+		if call.Usage != (provider.Usage{}) {
+			p.record("book a model call", func(ctx context.Context, tx *store.Tx) error {
+				return cost.Book(ctx, tx, p.row.ID, cost.Call{Provider: id, Model: call.Model, Usage: call.Usage, Estimated: call.Estimated})
+			})
+		}
+		if p.calls.observe(call) {
+			p.slot.stop(errProvider)
+		}
+	}})
+	p.request.GatewayURL, p.request.GatewayToken = gateway.BaseURL(p.Origin, id), pass.Token()
+	return pass.Revoke
+}
+
+func (p *performance) setUp() error {
+	instructions, err := agent.Instructions{Dir: p.Dir}.Entry(p.agent)
+	if err != nil {
+		return err
+	}
+	request := &p.request
+	request.RunID, request.AgentID, request.Config, request.Context = p.row.ID, p.agent.ID, p.config.Config, p.row.ContextSnapshot
+	request.Instructions = standingOrders(p.agent, instructions, p.Dir.Instructions(p.agent.ID))
+	request.SessionID, request.AsRoot = p.briefing.sessionID, os.Geteuid() == 0
+	request.ConfigDir, request.ScratchDir = p.Dir.ProgramConfig(p.agent.ID, p.agent.AdapterType), scratchDir(p.row.ID)
+	if err := cmp.Or(os.MkdirAll(request.ConfigDir, 0o700), os.Mkdir(request.ScratchDir, 0o700)); err != nil {
+		return err
+	}
+	p.log, err = runlog.Create(p.Dir.RunLog(p.row.ID), p.redactor, runlog.Listener{
+		Chunk: func(chunk runlog.Chunk) {
+			p.announce("heartbeat.run.log", column.Object{
+				"ts": chunk.TS, "seq": chunk.Seq, "stream": chunk.Stream,
+				"chunk": text.Clip(chunk.Chunk, liveChunkBytes), "truncated": len(chunk.Chunk) > liveChunkBytes,
+			})
+		},
+		Entry: func(entry runlog.Entry) { p.announce("heartbeat.run.transcript", column.Object{"entry": entry}) },
+	})
+	return err
+}
+
+func (p *performance) announce(eventType string, payload column.Object) {
+	payload["runId"], payload["agentId"], payload["issueId"] = p.row.ID, p.row.AgentID, p.row.IssueID
+	p.Store.Events.Publish(p.row.CompanyID, eventType, payload)
+}
+
+// converse gives the agent its prompt, in a new conversation if the old one is gone.
+func (p *performance) converse(ctx context.Context) (adapter.Result, error) {
+	p.request.Prompt = p.briefing.prompt(p.request.SessionID != "")
+	if service, isService := p.adapter.(adapter.Service); isService {
+		return service.Call(ctx, p.request, p.emit), nil
+	}
+	program, _ := p.adapter.(adapter.Program)
+	result, err := p.runProgram(ctx, program)
+	if err != nil || !result.SessionLost || p.request.SessionID == "" || ctx.Err() != nil {
+		return result, err
+	}
+	p.emit(adapter.Event{Kind: adapter.KindNotice, Text: "The earlier conversation is gone, so a new one starts."})
+	p.request.SessionID = ""
+	p.amend(func(row *db.Run) { row.SessionIDBefore = nil })
+	return p.converse(ctx)
+}
+
+func (p *performance) runProgram(ctx context.Context, program adapter.Program) (adapter.Result, error) {
+	launch, err := program.Launch(p.request)
+	if err != nil {
+		return adapter.Result{}, err
+	}
+	child, err := p.Environment.Start(ctx, environment.Spec{
+		Path: p.program, Args: launch.Args, Dir: p.folder, Env: p.variables(ctx, launch.Env),
+		Files: launch.Files, Pipes: launch.Pipes, Grace: cmp.Or(agent.Seconds(p.config.GraceSec), defaultGrace),
+	})
+	if err != nil {
+		return adapter.Result{}, err
+	}
+	defer context.AfterFunc(ctx, child.Stop)()
+	var beside sync.WaitGroup
+	beside.Go(func() { p.amend(func(row *db.Run) { row.ProcessPID = new(int64(child.PID())) }) })
+	beside.Go(func() { _, _ = io.Copy(p.log.Stream("stderr"), child.Stderr()) })
+	stdout := io.TeeReader(child.Stdout(), p.log.Stream("stdout"))
+	result := program.Converse(ctx, p.request, child.Stdin(), stdout, p.emit)
+	_, _ = io.Copy(io.Discard, stdout)
+	beside.Wait()
+	exit, err := child.Wait()
+	if err != nil {
+		return adapter.Result{Failure: "The agent's supervisor ended unexpectedly."}, nil //nolint:nilerr // The program did start, so this is the run's result.
+	}
+	p.exit = &exit
+	return program.Conclude(result, exit.Code, p.log.Tail("stderr")), nil
+}
+
+func (p *performance) emit(step adapter.Event) {
+	if step.Kind != adapter.KindSession {
+		p.log.Event(step)
+		return
+	}
+	// Stored at once, so that work cut off by a crash resumes in the same conversation.
+	p.record("store a conversation's id", func(ctx context.Context, tx *store.Tx) error {
+		if err := amend(ctx, tx, p.row.ID, func(row *db.Run) { row.SessionIDAfter = &step.Text }); err != nil {
+			return err
+		}
+		return remember(ctx, tx, p.row, func(known *db.Conversation) { known.SessionID = step.Text })
+	})
+}
+
+func (p *performance) amend(change func(*db.Run)) {
+	p.record("update a run", func(ctx context.Context, tx *store.Tx) error { return amend(ctx, tx, p.row.ID, change) })
+}
+
+// conclude weighs what stopped the run, what the gateway saw and what the agent said, in that order.
+func (p *performance) conclude(result adapter.Result, startErr, stoppedBy error) outcome {
+	call, blamed := p.calls.blame(result.Failure != "")
+	switch {
+	case errors.Is(stoppedBy, errTimedOut):
+		limit := agent.Seconds(p.config.TimeoutSec)
+		return outcome{status: TimedOut, code: "timeout", message: fmt.Sprintf("The run reached its time limit of %s.", limit), sequel: giveUp}
+	case stoppedBy != nil && !errors.Is(stoppedBy, errProvider):
+		// If it was told to stop, settle finds the reason in the run's row.
+		return interruption("app_quit", "Interrupted when the app quit.")
+	case blamed:
+		return providerFailure(p.account.Provider, p.account.Account.Name, call)
+	case startErr != nil:
+		return misconfigured(startErr)
+	case result.Failure == "":
+		return succeeded()
+	case result.Permanent:
+		return failure("adapter_failed", result.Failure, giveUp)
+	default:
+		return failure("adapter_failed", result.Failure, retry)
+	}
+}
+
+// scratchDir is short, because programs make sockets in it and a socket's path has a low limit.
+func scratchDir(runID string) string {
+	return filepath.Join(os.TempDir(), "paperclip-"+runID[strings.LastIndex(runID, "-")+1:])
+}
+
+func removeScratch(runID string) {
+	if err := os.RemoveAll(scratchDir(runID)); err != nil {
+		slog.Warn("a run's temporary folder stays on disk", "error", err)
+	}
+}

@@ -1,0 +1,154 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/registry"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/connection"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/keychain"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/secret"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/wait"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/work"
+)
+
+// job is one run, with all that it has gathered so far.
+type job struct {
+	slot    *slot
+	row     db.Run
+	agent   db.Agent
+	config  agent.Config
+	adapter adapter.Adapter
+	account connection.Choice
+	key     secret.Value
+	// projectID is set if the folder is a project's.
+	folder, projectID string
+	// program is the path of the agent's program, and is empty for a service.
+	program string
+	// loaded says that the agent, its settings and its account could be read.
+	loaded bool
+	// briefing is read as the run is claimed.
+	briefing briefing
+}
+
+func (j *job) actor() actor.Actor { return actorOf(j.row) }
+
+func actorOf(row db.Run) actor.Actor {
+	return actor.Actor{Type: actor.TypeAgent, AgentID: row.AgentID, CompanyID: row.CompanyID, RunID: row.ID, UserID: row.ResponsibleUserID}
+}
+
+// prepare gathers what a run needs before it is claimed, and returns the outcome that stops it
+// if something is missing. One whose sequel is delay leaves the run queued.
+func (s *Scheduler) prepare(ctx context.Context, j *job) *outcome {
+	var wasOffline bool
+	err := s.Store.Read(ctx, func(tx *store.Tx) (err error) {
+		wasOffline, err = j.load(ctx, tx)
+		return err
+	})
+	if err != nil {
+		return new(misconfigured(err))
+	}
+	j.loaded = true
+	if j.account.Trouble != "" {
+		return new(failure("configuration_incomplete", j.account.Trouble, needAccount))
+	}
+	if err := cmp.Or(j.adapter.Validate(j.config.Config), s.chooseFolder(j)); err != nil {
+		return new(misconfigured(err))
+	}
+	if obstacle := s.findProgram(ctx, j); obstacle != nil || j.account.Provider == "" {
+		return obstacle
+	}
+	return s.fetchKey(ctx, j, wasOffline)
+}
+
+func (j *job) load(ctx context.Context, tx *store.Tx) (wasOffline bool, err error) {
+	if j.agent, err = tx.GetAgent(ctx, j.slot.agentID); err != nil {
+		return false, err
+	}
+	if j.config, _, err = agent.Settings(j.agent); err != nil {
+		return false, err
+	}
+	if j.adapter, err = registry.Lookup(j.agent.AdapterType); err != nil {
+		return false, err
+	}
+	if j.account, err = work.AccountFor(ctx, tx, j.agent); err != nil || j.slot.issueID == "" {
+		return false, err
+	}
+	issue, err := tx.GetIssue(ctx, j.slot.issueID)
+	if err != nil {
+		return false, err
+	}
+	if j.slot.folder != "" {
+		j.folder, j.projectID = j.slot.folder, optional.Value(issue.ProjectID)
+	}
+	waiting, err := store.Maybe(tx.GetWait(ctx, issue.ID))
+	return waiting != nil && waiting.Kind == wait.Offline, err
+}
+
+// chooseFolder prefers the project's folder, then the agent's setting, then a folder of its own.
+func (s *Scheduler) chooseFolder(j *job) (err error) {
+	if j.folder == "" && j.config.Cwd == "" {
+		j.folder = s.Dir.Workspace(j.agent.ID)
+		return os.MkdirAll(j.folder, 0o700)
+	}
+	if j.folder == "" {
+		if j.folder, err = datadir.Expand(j.config.Cwd); err != nil {
+			return err
+		}
+	}
+	if info, err := os.Stat(j.folder); err != nil || !info.IsDir() {
+		return fault.New(fault.Refused, "The folder %s is missing.", j.folder)
+	}
+	return nil
+}
+
+func (s *Scheduler) findProgram(ctx context.Context, j *job) *outcome {
+	if _, isProgram := j.adapter.(adapter.Program); !isProgram {
+		return nil
+	}
+	vendor, _ := registry.ProgramOf(j.agent.AdapterType)
+	var err error
+	j.program, err = s.SearchPath.Find(ctx, cmp.Or(j.config.Command, vendor.Command), j.folder)
+	switch {
+	case err == nil:
+		return nil
+	case j.config.Command != "":
+		return new(misconfigured(err))
+	default:
+		return new(delayed("program_missing", wait.Program, fmt.Sprintf("Waiting for %s to be installed.", vendor.Name)))
+	}
+}
+
+func (s *Scheduler) fetchKey(ctx context.Context, j *job, wasOffline bool) *outcome {
+	var err error
+	j.key, err = s.Accounts.Key(ctx, j.account.Account)
+	if errors.Is(err, keychain.ErrNotFound) {
+		gone := failure("configuration_incomplete", fmt.Sprintf("The key of “%s” is no longer in the keychain. Paste it again.", j.account.Account.Name), needAccount)
+		gone.accountTrouble = gone.message
+		return &gone
+	}
+	if err != nil {
+		return new(delayed("keychain_unavailable", wait.Keychain, text.Sentence(err.Error())))
+	}
+	// While offline, a free request finds out whether the provider is back, with no run to show for it.
+	if wasOffline {
+		refusal, isFault := errors.AsType[*fault.Error](s.Accounts.Providers.CheckKey(ctx, j.account.Provider, j.key))
+		if isFault && refusal.Code == provider.CodeUnreachable {
+			return new(offline(j.account.Provider))
+		}
+	}
+	return nil
+}

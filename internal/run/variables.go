@@ -1,0 +1,56 @@
+package run
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/hostenv"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
+)
+
+// variables builds a run's whole environment: the allow list, then the agent's own variables,
+// then the run's, then the adapter's.
+func (p *performance) variables(ctx context.Context, fromAdapter map[string]string) []string {
+	all := hostenv.Allowed()
+	// A program that is a script often has its interpreter beside it, as under a Node version manager.
+	all["PATH"] = p.SearchPath.Value(ctx) + string(os.PathListSeparator) + filepath.Dir(p.program)
+	for name, value := range p.config.Env {
+		all[name] = string(value)
+	}
+	maps.Copy(all, p.runVariables())
+	maps.Copy(all, fromAdapter)
+	entries := make([]string, 0, len(all))
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		entries = append(entries, name+"="+strings.ReplaceAll(all[name], "\x00", ""))
+	}
+	return entries
+}
+
+func (p *performance) runVariables() map[string]string {
+	b, scratch := p.briefing, p.request.ScratchDir
+	payload, _ := json.Marshal(b.payload()) // It holds only what came from JSON or from rows.
+	set := map[string]string{
+		"PAPERCLIP_API_URL": p.Origin, "PAPERCLIP_API_KEY": p.slot.token,
+		"PAPERCLIP_RUN_ID": p.row.ID, "PAPERCLIP_AGENT_ID": p.row.AgentID, "PAPERCLIP_COMPANY_ID": p.row.CompanyID,
+		"PAPERCLIP_WAKE_REASON": b.wake.Reason, "PAPERCLIP_WAKE_PAYLOAD_JSON": string(payload),
+		"PAPERCLIP_WAKE_COMMENT_ID": optional.Value(b.wake.CommentID),
+		"PAPERCLIP_WORKSPACE_CWD":   p.folder, "PAPERCLIP_WORKSPACE_SOURCE": p.folderSource(),
+		"AGENT_HOME":                p.Dir.Workspace(p.row.AgentID),
+		"PAPERCLIP_RUN_SCRATCH_DIR": scratch, "PAPERCLIP_TASK_SCRATCH_DIR": scratch, "PAPERCLIP_SCRATCH_DIR": scratch,
+		"PAPERCLIP_TMPDIR": scratch, "TMPDIR": scratch,
+	}
+	if b.issue != nil {
+		set["PAPERCLIP_TASK_ID"], set["PAPERCLIP_ISSUE_WORK_MODE"] = b.issue.ID, b.issue.WorkMode
+	}
+	if b.approval != nil {
+		set["PAPERCLIP_APPROVAL_ID"], set["PAPERCLIP_APPROVAL_STATUS"] = b.approval.ID, b.approval.Status
+		set["PAPERCLIP_LINKED_ISSUE_IDS"] = set["PAPERCLIP_TASK_ID"]
+	}
+	maps.DeleteFunc(set, func(_, value string) bool { return value == "" })
+	return set
+}

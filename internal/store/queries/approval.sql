@@ -1,0 +1,35 @@
+-- name: SaveApproval :exec
+INSERT INTO approvals (
+    id, company_id, type, status, payload, subject_agent_id, requested_by_agent_id,
+    requested_by_user_id, decision_note, decided_by_user_id, decided_at, created_at, updated_at
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+ON CONFLICT (id) DO UPDATE SET
+    status = excluded.status, payload = excluded.payload, decision_note = excluded.decision_note,
+    decided_by_user_id = excluded.decided_by_user_id, decided_at = excluded.decided_at,
+    updated_at = excluded.updated_at;
+
+-- name: GetApproval :one
+SELECT * FROM approvals WHERE id = ?;
+
+-- name: ListApprovals :many
+SELECT * FROM approvals
+WHERE company_id = @company_id AND (CAST(@status AS TEXT) = '' OR status = @status)
+ORDER BY rowid DESC;
+
+-- name: ListPendingApprovalsAboutAgent :many
+SELECT * FROM approvals WHERE subject_agent_id = ? AND status = 'pending';
+
+-- name: ListApprovalsOfIssue :many
+SELECT approvals.* FROM approval_issues JOIN approvals ON approvals.id = approval_issues.approval_id
+WHERE approval_issues.issue_id = ? ORDER BY approvals.rowid;
+
+-- name: CountPendingApprovalsOfIssue :one
+SELECT count(*) FROM approval_issues JOIN approvals ON approvals.id = approval_issues.approval_id
+WHERE approval_issues.issue_id = ? AND approvals.status = 'pending';
+
+-- name: LinkApproval :exec
+INSERT INTO approval_issues (approval_id, issue_id) VALUES (?, ?) ON CONFLICT DO NOTHING;
+
+-- name: ListIssuesOfApproval :many
+SELECT issues.* FROM approval_issues JOIN issues ON issues.id = approval_issues.issue_id
+WHERE approval_issues.approval_id = ? ORDER BY issues.issue_number;

@@ -1,0 +1,5 @@
+-- name: GetInstance :one
+SELECT * FROM instance;
+
+-- name: SaveInstance :exec
+UPDATE instance SET paused = ?, max_concurrent_runs = ?;

@@ -1,0 +1,79 @@
+// Package store opens the SQLite database and runs transactions on it. One connection
+// writes, so writers queue in Go and never meet a lock error; a pool reads.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"net/url"
+	"sync"
+
+	"github.com/mattn/go-sqlite3"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/event"
+)
+
+const (
+	driverName = "paperclip-sqlite"
+	maxReaders = 4
+)
+
+var registerDriver = sync.OnceFunc(func() {
+	sql.Register(driverName, &sqlite3.SQLiteDriver{ConnectHook: func(conn *sqlite3.SQLiteConn) error {
+		// On macOS a commit is durable only with fullfsync, and the driver has no option for it.
+		_, err := conn.Exec("PRAGMA fullfsync = ON", nil)
+		return err
+	}})
+})
+
+// Store is an open database, with the bus on which its commits are announced.
+type Store struct {
+	Events event.Bus
+
+	writer, readers *sql.DB
+	// writing is held from a write's start until its events have left, which keeps them in order.
+	writing sync.Mutex
+	changed chan struct{}
+}
+
+// Open opens or creates the database at file and brings it up to date.
+func Open(ctx context.Context, file string) (*Store, error) {
+	registerDriver()
+	writer, err := sql.Open(driverName, dsn(file, "_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_txlock=immediate"))
+	if err != nil {
+		return nil, err
+	}
+	writer.SetMaxOpenConns(1)
+	if err := migrate(ctx, writer, file); err != nil {
+		return nil, errors.Join(err, writer.Close())
+	}
+	readers, err := sql.Open(driverName, dsn(file, "mode=ro"))
+	if err != nil {
+		return nil, errors.Join(err, writer.Close())
+	}
+	readers.SetMaxOpenConns(maxReaders)
+	readers.SetMaxIdleConns(maxReaders)
+	return &Store{writer: writer, readers: readers, changed: make(chan struct{}, 1)}, nil
+}
+
+func dsn(file, options string) string {
+	return (&url.URL{Scheme: "file", Path: file, RawQuery: options + "&_stmt_cache_size=128"}).String()
+}
+
+// Close closes the writer last, so that it folds the write-ahead log into the database.
+func (s *Store) Close() error {
+	return errors.Join(s.readers.Close(), s.writer.Close())
+}
+
+// Changed receives a value after commits that published an event or called Nudge. Several
+// commits can share one value. It has one reader, the scheduler.
+func (s *Store) Changed() <-chan struct{} { return s.changed }
+
+// Nudge makes Changed fire.
+func (s *Store) Nudge() {
+	select {
+	case s.changed <- struct{}{}:
+	default:
+	}
+}

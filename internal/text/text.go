@@ -1,0 +1,38 @@
+// Package text checks and shortens what people and agents write.
+package text
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
+)
+
+// Required returns value without the space around it, or a fault that names the empty field.
+func Required(field, value string) (string, error) {
+	value = strings.TrimSpace(value)
+	if value == "" {
+		return "", fault.New(fault.Invalid, "The %s cannot be empty.", field)
+	}
+	return value, nil
+}
+
+// Clip returns at most limit bytes of value, cut between characters and ended with "…".
+func Clip(value string, limit int) string {
+	if len(value) <= limit {
+		return value
+	}
+	for limit > 0 && !utf8.RuneStart(value[limit]) {
+		limit--
+	}
+	return value[:limit] + "…"
+}
+
+// Sentence ends value with a full stop, unless it has an ending already.
+func Sentence(value string) string {
+	value = strings.TrimSpace(value)
+	if last, _ := utf8.DecodeLastRuneInString(value); value == "" || strings.ContainsRune(".!?…", last) {
+		return value
+	}
+	return value + "."
+}

@@ -1,0 +1,131 @@
+package work
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/connection"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/keychain"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/secret"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/settings"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/wait"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/wake"
+)
+
+// Key reads an account's key. The error is keychain.ErrNotFound only if the key is really gone,
+// and a fault.Unavailable if the keychain cannot be asked.
+func (a *Accounts) Key(ctx context.Context, account db.Account) (secret.Value, error) {
+	if account.KeyID == nil {
+		return secret.Value{}, keychain.ErrNotFound
+	}
+	if a.outOfReach(optional.Value(account.KeyStore)) {
+		return secret.Value{}, fault.New(fault.Unavailable,
+			"The key of “%s” is in the keychain, but the app was started with --keychain memory. Start it without that flag.", account.Name)
+	}
+	return a.Keychain.Get(ctx, *account.KeyID)
+}
+
+func (a *Accounts) outOfReach(keyStore string) bool {
+	return a.MemoryOnly && keyStore == string(keychain.ModeOS)
+}
+
+// ForgetMemoryKeys flags the accounts whose keys ended with the last process. It asks no keychain.
+func (a *Accounts) ForgetMemoryKeys(ctx context.Context) error {
+	return a.Store.Write(ctx, func(tx *store.Tx) error {
+		accounts, err := tx.ListAccounts(ctx)
+		if err != nil {
+			return err
+		}
+		for _, account := range accounts {
+			if !optional.Is(account.KeyStore, string(keychain.ModeMemory)) {
+				continue
+			}
+			reason := fmt.Sprintf("The key of “%s” was held in memory until the app quit. Paste it again.", account.Name)
+			if err := connection.Flag(ctx, tx, account, reason); err != nil {
+				return err
+			}
+			account.KeyID, account.KeyStore = nil, nil
+			if err := connection.Save(ctx, tx, &account, connection.NeedsAttention, reason); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Unlock is for the board. It shows the system's prompt and waits for the answer.
+func (a *Accounts) Unlock(ctx context.Context, by actor.Actor) (keychain.Status, error) {
+	if err := by.RequireBoard(); err != nil {
+		return keychain.Status{}, err
+	}
+	err := a.Keychain.Unlock(ctx)
+	return a.Keychain.Status(ctx), err
+}
+
+// UseMemory is for the board. From now on, new keys last only until the app quits.
+func (a *Accounts) UseMemory(ctx context.Context, by actor.Actor) (keychain.Status, error) {
+	if err := by.RequireBoard(); err != nil {
+		return keychain.Status{}, err
+	}
+	a.changing.Lock()
+	defer a.changing.Unlock()
+	a.Keychain.UseMemory()
+	a.Store.Events.Publish("", settings.Updated, struct{}{})
+	return a.Keychain.Status(ctx), nil
+}
+
+// WatchKeychain runs until ctx ends. At the start, and whenever the keychain may have become
+// usable, it lets the tasks that waited for it try again and deletes stray items.
+func (a *Accounts) WatchKeychain(ctx context.Context) {
+	changed := make(chan struct{}, 1)
+	a.Keychain.OnChange(func() {
+		select {
+		case changed <- struct{}{}:
+		default:
+		}
+	})
+	for {
+		err := a.Store.Write(ctx, func(tx *store.Tx) error {
+			tx.Publish("", settings.Updated, struct{}{})
+			return eachWaiting(ctx, tx, wait.Keychain, func(issue db.Issue) error {
+				return wake.Hurry(ctx, tx, wake.Scope{IssueID: issue.ID})
+			})
+		})
+		if err != nil && ctx.Err() == nil {
+			slog.Warn("tasks that wait for the keychain are not resumed yet", "error", err)
+		}
+		a.changing.Lock()
+		a.sweep(ctx)
+		a.changing.Unlock()
+		select {
+		case <-ctx.Done():
+			return
+		case <-changed:
+		}
+	}
+}
+
+// sweep deletes the stray items that it can, and leaves the rest noted. The caller holds changing.
+func (a *Accounts) sweep(ctx context.Context) {
+	strays, err := store.Value(ctx, a.Store.Read, func(tx *store.Tx) ([]db.StrayKey, error) { return tx.ListStrayKeys(ctx) })
+	for _, stray := range strays {
+		if a.outOfReach(stray.KeyStore) {
+			continue
+		}
+		if err = a.Keychain.Delete(ctx, stray.KeyID); err == nil {
+			err = a.Store.Write(ctx, func(tx *store.Tx) error { return tx.DeleteStrayKey(ctx, stray.KeyID) })
+		}
+		if err != nil {
+			break
+		}
+	}
+	if err != nil && ctx.Err() == nil && fault.KindOf(err) != fault.Unavailable {
+		slog.Warn("unused keychain items are not deleted yet", "error", err)
+	}
+}

@@ -1,0 +1,76 @@
+version: "2"
+sql:
+  - engine: sqlite
+    schema: internal/store/migrations
+    queries: internal/store/queries
+    gen:
+      go:
+        package: db
+        out: internal/store/db
+        emit_json_tags: true
+        json_tags_case_style: camel
+        emit_pointers_for_null_types: true
+        emit_empty_slices: true
+        initialisms: [id, url, json, api, pid]
+        overrides:
+          - db_type: INT_MS
+            go_type: &time
+              import: github.com/paperclip-desktop/paperclip-desktop/internal/store/column
+              type: Time
+          - db_type: INT_MS
+            nullable: true
+            go_type: { <<: *time, pointer: true }
+          - db_type: JSON_TEXT
+            go_type: &object
+              import: github.com/paperclip-desktop/paperclip-desktop/internal/store/column
+              type: Object
+          - db_type: JSON_TEXT
+            nullable: true
+            go_type: *object
+
+          # Rows are embedded in API records. These columns stay out of replies.
+          - { column: agents.can_create_agents, go_struct_tag: 'json:"-"' }
+          - { column: agents.can_create_skills, go_struct_tag: 'json:"-"' }
+          - { column: agents.can_assign_tasks, go_struct_tag: 'json:"-"' }
+          - { column: agents.instructions_entry_file, go_struct_tag: 'json:"-"' }
+          - { column: agents.next_timer_at, go_struct_tag: 'json:"-"' }
+          - { column: agent_keys.token_hash, go_struct_tag: 'json:"-"' }
+          - { column: issues.title_key, go_struct_tag: 'json:"-"' }
+          - { column: issues.priority_rank, go_struct_tag: 'json:"-"' }
+          - { column: issues.idempotency_key, go_struct_tag: 'json:"-"' }
+          - { column: comments.position, go_struct_tag: 'json:"-"' }
+          - { column: runs.account_id, go_struct_tag: 'json:"-"' }
+          - { column: runs.stop_reason, go_struct_tag: 'json:"-"' }
+          - { column: cost_events.nano_dollars, go_struct_tag: 'json:"-"' }
+          - { column: approvals.subject_agent_id, go_struct_tag: 'json:"-"' }
+          - { column: waits.issue_id, go_struct_tag: 'json:"-"' }
+          - { column: waits.company_id, go_struct_tag: 'json:"-"' }
+
+          # These tags describe the columns in the OpenAPI document.
+          - { column: agents.metadata, go_struct_tag: 'nullable:"true"' }
+          - { column: issues.unblock_descriptor, go_struct_tag: 'nullable:"true"' }
+          - { column: runs.usage_json, go_struct_tag: 'nullable:"true"' }
+          - { column: runs.result_json, go_struct_tag: 'nullable:"true"' }
+          - { column: run_events.payload, go_struct_tag: 'nullable:"true"' }
+          - column: companies.status
+            go_struct_tag: 'enum:"active,paused,archived"'
+          - column: agents.status
+            go_struct_tag: 'enum:"idle,running,error,paused,pending_approval,terminated"'
+          - column: agents.role
+            go_struct_tag: 'enum:"ceo,cto,cmo,cfo,security,engineer,designer,pm,qa,devops,researcher,general"'
+          - column: issues.status
+            go_struct_tag: 'enum:"backlog,todo,in_progress,in_review,done,blocked,cancelled"'
+          - column: issues.priority
+            go_struct_tag: 'enum:"critical,high,medium,low"'
+          - column: comments.author_type
+            go_struct_tag: 'enum:"user,agent,system"'
+          - column: runs.status
+            go_struct_tag: 'enum:"queued,running,succeeded,failed,cancelled,timed_out,interrupted"'
+          - column: activity.actor_type
+            go_struct_tag: 'enum:"user,agent,system"'
+          - column: approvals.status
+            go_struct_tag: 'enum:"pending,approved,rejected,cancelled"'
+          - column: approvals.type
+            go_struct_tag: 'enum:"hire_agent,change_agent"'
+          - column: waits.kind
+            go_struct_tag: 'enum:"account,keychain,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,folder,capacity,approval,stopped,failed,stalled,blocked"'
