@@ -18,6 +18,17 @@ export default defineConfig({
     target: ["safari16.4", "chrome111", "firefox128"],
     // The content security policy allows no data: fonts.
     assetsInlineLimit: 0,
+    rolldownOptions: {
+      output: {
+        // Nearly every screen needs these, and dozens of tiny chunks compress worse than two large ones.
+        codeSplitting: {
+          groups: [
+            { name: "react", test: /node_modules\/(react|react-dom|scheduler)\//, priority: 1 },
+            { name: "ui", test: /node_modules\/(@radix-ui|lucide-react)\/|src\/(api\/|ui\/(?!Markdown))/ },
+          ],
+        },
+      },
+    },
   },
   test: { environment: "jsdom", setupFiles: "src/testSetup.ts", pool: "threads" },
 });

@@ -15,13 +15,15 @@ interface PageProps {
   title: string;
   /** A link to the page above this one. A page that has a parent brings its own level-one heading. */
   parent?: ReactNode;
+  /** Repeats the page's heading in the bar, for when that has scrolled away. */
+  reminder?: string;
   actions?: ReactNode;
   children: ReactNode;
 }
 
 /** The content pane's bar and the space beneath it. */
-export function Page({ title, parent, actions, children }: PageProps) {
-  useDocumentTitle(title);
+export function Page({ title, parent, reminder, actions, children }: PageProps) {
+  useDocumentTitle(reminder ? `${title} ${reminder}` : title);
   const openSidebar = use(OpenSidebar);
   const Title = parent ? "span" : "h1";
   return (
@@ -34,7 +36,12 @@ export function Page({ title, parent, actions, children }: PageProps) {
             <ChevronRight className="size-3.5 text-muted" />
           </>
         )}
-        <Title className="mr-auto truncate font-medium">{title}</Title>
+        <Title
+          data-reminder={reminder}
+          className="mr-auto truncate font-medium after:ml-2 after:font-normal after:text-muted after:content-[attr(data-reminder)]"
+        >
+          {title}
+        </Title>
         {actions}
       </header>
       {children}

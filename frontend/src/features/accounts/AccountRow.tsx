@@ -1,4 +1,4 @@
-import { Ellipsis, KeyRound, Star, Trash2 } from "lucide-react";
+import { Ellipsis, KeyRound, RotateCw, Star, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api, inCompany, reply } from "@/api/client";
 import type { Account } from "@/api/types";
@@ -8,6 +8,7 @@ import { IconButton } from "@/ui/Button";
 import { Confirm, Dialog } from "@/ui/Dialog";
 import { Menu, MenuItem, MenuSeparator } from "@/ui/Menu";
 import { Badge } from "@/ui/marks";
+import { useToast } from "@/ui/Toasts";
 import { KeyForm } from "./KeyForm";
 import { asProvider, providerName } from "./providers";
 
@@ -22,6 +23,16 @@ export function AccountRow({ account }: { account: Account }) {
     reply(
       api.PUT("/api/companies/{companyId}/ai-connections/default", { ...inCompany(company.id), body: { grantId } }),
     ),
+  );
+  const toast = useToast();
+  const check = useAction(
+    () =>
+      reply(
+        api.POST("/api/companies/{companyId}/ai-connections/{id}/check", {
+          params: { path: { companyId: company.id, id } },
+        }),
+      ),
+    { onDone: () => toast({ tone: "good", content: `${providerName(account.provider)} accepts the key of ${name}.` }) },
   );
   const remove = useAction(
     () => reply(api.DELETE("/api/tool-connections/{id}/grants/{grantId}", { params: { path: { id, grantId } } })),
@@ -48,6 +59,9 @@ export function AccountRow({ account }: { account: Account }) {
       <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${name}`} />}>
         <MenuItem onSelect={() => setDialog("replace")}>
           <KeyRound /> Replace the key…
+        </MenuItem>
+        <MenuItem onSelect={() => check.run()}>
+          <RotateCw /> Check the key
         </MenuItem>
         {!account.isDefault && (
           <MenuItem onSelect={() => makeDefault.run()}>

@@ -43,7 +43,6 @@ export function KeyForm({ provider, replacing, name, autoFocus, onConnected, onC
       name: replacing?.name ?? (name?.trim() || vendor),
       ownership: replacing?.ownership ?? "personal",
       connectionId: replacing?.id,
-      allAgents: true,
       apiKey: input.value.trim(),
     };
     input.value = "";

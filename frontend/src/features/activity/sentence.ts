@@ -12,6 +12,7 @@ const PHRASES: Record<string, string> = {
   "agent.created": "added the agent %",
   "agent.hire_created": "hired %",
   "agent.updated": "changed the settings of %",
+  "agent.approved": "let % start work",
   "agent.paused": "paused %",
   "agent.resumed": "resumed %",
   "agent.terminated": "terminated %",
@@ -31,13 +32,14 @@ const PHRASES: Record<string, string> = {
   "ai_connection.connected": "connected the account %",
   "ai_connection.reconnected": "replaced the key of the account %",
   "ai_connection.default_changed": "made % the default account",
+  "ai_connection.needs_attention": "found that the account % needs attention",
   "tool_connection.grant_revoked": "removed the account %",
-  "approval.created": "asked for approval",
-  "approval.approved": "approved a request",
-  "approval.rejected": "declined a request",
-  "heartbeat.invoked": "woke an agent",
+  "approval.created": "asked for approval concerning %",
+  "approval.approved": "approved the request concerning %",
+  "approval.rejected": "declined the request concerning %",
+  "approval.cancelled": "withdrew the request concerning %",
+  "heartbeat.invoked": "woke %",
   "heartbeat.cancelled": "stopped a run",
-  "cost.reported": "reported a cost",
 };
 
 const FIELDS: Record<string, string> = {

@@ -70,7 +70,7 @@ export function AgentSettings({ agent }: { agent: Agent }) {
               label="Program path"
               literal
               className="sm:col-span-2"
-              placeholder={program && "Found automatically"}
+              placeholder={program && (foundAt ? "Found automatically" : "Its full path")}
               hint={
                 program && (foundAt ? `Left empty, it is ${foundAt}` : `${program.name} wasn’t found on this computer.`)
               }

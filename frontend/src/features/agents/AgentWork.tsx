@@ -1,12 +1,11 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { useState } from "react";
-import { textOf } from "@/api/client";
 import { agentRunsQuery, spendByAgentQuery } from "@/api/queries";
 import { openTasksQuery } from "@/api/tasks";
 import type { Agent, Run } from "@/api/types";
 import { usePrefix } from "@/features/company/context";
-import { causeOf, lengthOf, RUN_STATES, usageOf } from "@/features/runs/facts";
+import { causeOf, costOf, lengthOf, RUN_STATES, taskTitleOf } from "@/features/runs/facts";
 import { TaskRows } from "@/features/tasks/TaskRows";
 import { Button } from "@/ui/Button";
 import { compactNumber, dollars } from "@/ui/format";
@@ -32,8 +31,8 @@ export function AgentWork({ agent }: { agent: Agent }) {
             <Figures
               figures={{
                 "Spent this month": dollars(agent.spentMonthlyCents / 100),
-                "Spent in all": dollars((row?.costCents ?? 0) / 100),
-                "Tokens read": compactNumber(row ? row.inputTokens + row.cachedInputTokens : 0),
+                "Spent in all": dollars(row?.costUsd ?? 0),
+                "Tokens read": compactNumber(row ? row.inputTokens + row.cachedInputTokens + row.cacheWriteTokens : 0),
                 "Tokens written": compactNumber(row?.outputTokens ?? 0),
               }}
             />
@@ -81,10 +80,12 @@ function RunRow({ run, urlKey }: { run: Run; urlKey: string }) {
         <span className="flex w-21 shrink-0">
           <Badge tone={tone}>{label}</Badge>
         </span>
-        <span className="text-muted empty:hidden">{textOf(run.contextSnapshot, "taskKey")}</span>
-        <span className="flex-1 truncate">{causeOf(run)}</span>
+        <span className="flex-1 truncate text-muted normal-nums">
+          <span className="mr-2 font-medium text-ink empty:hidden">{taskTitleOf(run)}</span>
+          {causeOf(run)}
+        </span>
         <span className="text-muted max-sm:hidden">{lengthOf(run)}</span>
-        <span className="min-w-14 text-right text-muted max-sm:hidden">{dollars(usageOf(run, "costUsd"))}</span>
+        <span className="min-w-14 text-right text-muted max-sm:hidden">{dollars(costOf(run))}</span>
         <Time at={run.createdAt} className="min-w-14 text-right text-xs text-muted" />
       </Link>
     </li>

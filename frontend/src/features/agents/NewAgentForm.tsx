@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { PackageX } from "lucide-react";
+import type { KeyboardEvent } from "react";
 import { api, inCompany, reply } from "@/api/client";
 import { accountsQuery, instanceQuery } from "@/api/queries";
 import type { Agent } from "@/api/types";
@@ -10,6 +11,7 @@ import { Button } from "@/ui/Button";
 import { useDraft } from "@/ui/drafts";
 import { Form, FormError } from "@/ui/Form";
 import { Choices, Field, TextArea, TextField } from "@/ui/fields";
+import { isEnter } from "@/ui/keyboard";
 import { Notice } from "@/ui/Notice";
 import { ManagerField } from "./ManagerField";
 import { PermissionChoice } from "./PermissionChoice";
@@ -20,6 +22,13 @@ interface Props {
   /** The company's first agent leads it and takes the connected account's program, so there is less to ask. */
   first?: boolean;
   onCreated?: (agent: Agent) => void;
+}
+
+/** Enter in a field above the permissions must not agree to them unseen. */
+function leadToChoices(event: KeyboardEvent<HTMLElement>) {
+  if (!isEnter(event)) return;
+  event.preventDefault();
+  event.currentTarget.closest("form")?.querySelector<HTMLElement>("input:checked")?.focus();
 }
 
 export function NewAgentForm({ first, onCreated }: Props) {
@@ -77,7 +86,7 @@ export function NewAgentForm({ first, onCreated }: Props) {
 
   return (
     <Form onSubmit={create.run} busy={create.busy} className="space-y-5">
-      <div className={first ? undefined : "grid gap-4 sm:grid-cols-2"}>
+      <div onKeyDownCapture={leadToChoices} className={first ? undefined : "grid gap-4 sm:grid-cols-2"}>
         <TextField
           label="Agent name"
           required
@@ -119,8 +128,8 @@ export function NewAgentForm({ first, onCreated }: Props) {
           </Field>
         </>
       )}
-      <MissingProgram adapterType={adapterType} path={command} onPath={(path) => draft.change({ command: path })} />
       <PermissionChoice careful={careful} free={free} onChange={(next) => draft.change({ free: next })} />
+      <MissingProgram adapterType={adapterType} path={command} onPath={(path) => draft.change({ command: path })} />
       <FormError error={create.error} />
       <div className="flex justify-end">
         <Button type="submit" variant="primary" busy={create.busy}>

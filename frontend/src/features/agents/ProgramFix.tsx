@@ -40,18 +40,11 @@ export function ProgramHelp({ program, path, onPath }: HelpProps) {
   );
 }
 
-/** Repairs an agent whose program could not be started. */
-export function ProgramFix({ agent, onFixed }: { agent: Agent; onFixed: () => void }) {
-  const stored = textOf(agent.adapterConfig, "command") ?? "";
-  const [path, setPath] = useState(stored);
-  const save = useAction(
-    async () => {
-      if (path.trim() === stored) return;
-      const body = { adapterConfig: { command: path.trim() || null } };
-      await reply(api.PATCH("/api/agents/{id}", { ...byId(agent.id), body }));
-    },
-    { inline: true, onDone: onFixed },
-  );
+/** Repairs an agent whose program could not be started. Saving its settings, changed or not, resumes its tasks. */
+export function ProgramFix({ agent }: { agent: Agent }) {
+  const [path, setPath] = useState(textOf(agent.adapterConfig, "command") ?? "");
+  const body = { adapterConfig: { command: path.trim() || null } };
+  const save = useAction(() => reply(api.PATCH("/api/agents/{id}", { ...byId(agent.id), body })), { inline: true });
   return (
     <Form onSubmit={save.run} busy={save.busy} className="space-y-3">
       <ProgramHelp program={useProgram(agent.adapterType)} path={path} onPath={setPath} />

@@ -5,11 +5,12 @@ import { useAction } from "@/api/useAction";
 import { useAgentName } from "@/features/company/context";
 import { Button } from "@/ui/Button";
 import { useDraft } from "@/ui/drafts";
+import { Fold } from "@/ui/Fold";
 import { FormError } from "@/ui/Form";
 import { Notice } from "@/ui/Notice";
 import { factsOf, requestOf } from "./describe";
 
-/** A pending request, with everything that would be granted in plain sight. */
+/** A pending request, with what it would grant in plain sight. */
 export function ApprovalCard({ approval }: { approval: Approval }) {
   const asker = useAgentName(approval.requestedByAgentId);
   const draft = useDraft(`approval:${approval.id}`, { note: "" });
@@ -20,17 +21,22 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
     },
     { inline: true, onDone: draft.clear },
   );
+  const { reasons, role, icon, budgetMonthlyCents, runtimeConfig, name: _inTitle, ...main } = approval.payload;
+  const minor = { role, icon, budgetMonthlyCents, runtimeConfig };
   const who = approval.requestedByAgentId ? `${asker} asks for` : "Waiting for";
   return (
     <Notice tone="warn" icon={ShieldQuestionMark} title={`${who} your approval ${requestOf(approval)}`}>
-      <dl className="grid gap-x-4 gap-y-1 pt-1 sm:grid-cols-[fit-content(40%)_1fr]">
-        {factsOf(approval.payload).map(([label, value]) => (
-          <div key={label} className="contents">
-            <dt className="text-muted">{label}</dt>
-            <dd className="wrap-anywhere whitespace-pre-wrap text-ink">{value}</dd>
+      {Array.isArray(reasons) && reasons.length > 0 && (
+        <p>This needs you because it {new Intl.ListFormat("en").format(reasons.map(String))}.</p>
+      )}
+      <Facts of={main} />
+      {factsOf(minor).length > 0 && (
+        <Fold summary="More details" className="-ml-1.5">
+          <div className="pl-1.5">
+            <Facts of={minor} />
           </div>
-        ))}
-      </dl>
+        </Fold>
+      )}
       <div className="flex flex-wrap gap-2">
         <input
           aria-label="Note"
@@ -48,5 +54,18 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
       </div>
       <FormError error={decide.error} />
     </Notice>
+  );
+}
+
+function Facts({ of }: { of: object }) {
+  return (
+    <dl className="grid gap-x-4 gap-y-1 sm:grid-cols-[fit-content(45%)_1fr]">
+      {factsOf(of).map(([label, value]) => (
+        <div key={label} className="contents">
+          <dt className="text-muted">{label}</dt>
+          <dd className="wrap-anywhere whitespace-pre-wrap text-ink">{value}</dd>
+        </div>
+      ))}
+    </dl>
   );
 }

@@ -12,6 +12,8 @@ export function requestOf({ type, payload }: Approval): string {
 const LABELS: Record<string, string> = {
   adapterType: "Program",
   cwd: "Folder",
+  aiConnection: "Account",
+  heartbeat: "Timer",
   env: "Variable",
   dangerouslySkipPermissions: "Acts without asking",
   dangerouslyBypassApprovalsAndSandbox: "Acts without a sandbox",

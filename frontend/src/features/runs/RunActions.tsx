@@ -6,7 +6,13 @@ import { Button } from "@/ui/Button";
 export function StopButton({ runId }: { runId: string }) {
   const stop = useAction(() => reply(api.POST("/api/heartbeat-runs/{id}/cancel", byId(runId))));
   return (
-    <Button size="small" icon={Square} busy={stop.busy} onClick={() => stop.run()}>
+    <Button
+      size="small"
+      icon={Square}
+      busy={stop.busy}
+      onClick={() => stop.run()}
+      className="[&>.lucide-square]:scale-75 [&>.lucide-square]:fill-current"
+    >
       Stop
     </Button>
   );

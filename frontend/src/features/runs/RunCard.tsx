@@ -9,7 +9,7 @@ import { Chevron } from "@/ui/Fold";
 import { dollars } from "@/ui/format";
 import { Pulse } from "@/ui/marks";
 import { Stopwatch } from "@/ui/Time";
-import { isLive, lengthOf, RUN_STATES, usageOf } from "./facts";
+import { costOf, isLive, lengthOf, RUN_STATES } from "./facts";
 import { RawLog } from "./RawLog";
 import { OpenFolderButton, StopButton } from "./RunActions";
 import { Transcript } from "./Transcript";
@@ -23,7 +23,7 @@ export function RunCard({ run }: { run: Run }) {
   const open = chosen ?? live;
   const name = useAgentName(run.agentId);
   const { verb, tone } = RUN_STATES[run.status];
-  const cost = usageOf(run, "costUsd");
+  const cost = costOf(run);
   return (
     <article
       aria-label={`Run by ${name}`}

@@ -9,13 +9,12 @@ import type { Run } from "@/api/types";
 import { useAgentName } from "@/features/company/context";
 import { TaskLink } from "@/features/tasks/TaskLink";
 import { compactNumber, dollars, fullTime } from "@/ui/format";
-import { Badge } from "@/ui/marks";
 import { Notice } from "@/ui/Notice";
 import { Column, Figures, Page } from "@/ui/Page";
 import { Loaded } from "@/ui/states";
 import { Tabs } from "@/ui/Tabs";
 import { Stopwatch } from "@/ui/Time";
-import { causeOf, isLive, lengthOf, RUN_STATES, usageOf } from "./facts";
+import { causeOf, costOf, isLive, lengthOf, RUN_STATES, tokensOf } from "./facts";
 import { RawLog } from "./RawLog";
 import { OpenFolderButton, StopButton } from "./RunActions";
 import { Transcript } from "./Transcript";
@@ -54,18 +53,15 @@ function RunReport({ run, agentName }: { run: Run; agentName: string }) {
   const [tab, setTab] = useState<string>();
   const taskId = textOf(run.contextSnapshot, "issueId");
   const task = useQuery({ ...taskQuery(taskId ?? ""), enabled: !!taskId }).data;
-  const { label, verb, tone } = RUN_STATES[run.status];
+  const { verb, tone } = RUN_STATES[run.status];
   const context = [causeOf(run), fullTime(run.createdAt), textOf(run.usageJson, "model")];
   return (
     <Column>
       <div className="space-y-4">
         <div>
-          <div className="flex items-center gap-3">
-            <h1 className="min-w-0 text-xl font-semibold">
-              {agentName} {verb}
-            </h1>
-            <Badge tone={tone}>{label}</Badge>
-          </div>
+          <h1 className="text-xl font-semibold">
+            {agentName} {verb}
+          </h1>
           <p className="mt-1 text-muted">{context.filter(Boolean).join(" · ")}</p>
           {task && <TaskLink task={task} className="mt-2 -ml-2 w-fit max-w-full" />}
         </div>
@@ -73,11 +69,16 @@ function RunReport({ run, agentName }: { run: Run; agentName: string }) {
         <Figures
           figures={{
             Time: lengthOf(run) ?? (run.startedAt ? <Stopwatch since={run.startedAt} /> : "Not started"),
-            Cost: dollars(usageOf(run, "costUsd")),
-            "Tokens read": compactNumber(usageOf(run, "inputTokens") + usageOf(run, "cachedInputTokens")),
-            "Tokens written": compactNumber(usageOf(run, "outputTokens")),
+            Cost: dollars(costOf(run)),
+            "Tokens read": compactNumber(tokensOf(run).read),
+            "Tokens written": compactNumber(tokensOf(run).written),
           }}
         />
+        {run.usageJson?.unknownModel === true && (
+          <p className="text-muted">
+            This model has no known price, so its provider’s highest rate was counted. You can set one in Settings.
+          </p>
+        )}
       </div>
       <Tabs
         label="Run output"

@@ -25,6 +25,9 @@ const CAUSES: Record<string, string> = {
   approval_rejected: "A request was declined",
   finish_successful_run_handoff: "Reminded to finish a task",
   transient_failure_retry: "Another try",
+  retry_requested: "You asked for another try",
+  interrupted_run_resumed: "Resumed after an interruption",
+  ai_connection_available: "An account was connected",
 };
 
 /** Why the run started. */
@@ -37,9 +40,23 @@ export function isLive(run: Run): boolean {
   return run.status === "running" || run.status === "queued";
 }
 
-export function usageOf(run: Run, figure: "costUsd" | "inputTokens" | "cachedInputTokens" | "outputTokens"): number {
-  const value = isRecord(run.usageJson) ? run.usageJson[figure] : 0;
+function usageOf(run: Run, figure: string): number {
+  const value = run.usageJson?.[figure];
   return typeof value === "number" ? value : 0;
+}
+
+export function costOf(run: Run): number {
+  return usageOf(run, "costUsd");
+}
+
+export function tokensOf(run: Run): { read: number; written: number } {
+  const read = usageOf(run, "inputTokens") + usageOf(run, "cachedInputTokens") + usageOf(run, "cacheWriteTokens");
+  return { read, written: usageOf(run, "outputTokens") };
+}
+
+/** The title that the run's task had when the run began. */
+export function taskTitleOf({ contextSnapshot: { paperclipWake } }: Run): string | undefined {
+  return isRecord(paperclipWake) ? textOf(paperclipWake.issue, "title") : undefined;
 }
 
 export function lengthOf({ startedAt, finishedAt }: Run): string | undefined {

@@ -61,7 +61,7 @@ export function PriceDialog({ price, onClose }: { price: Partial<Price>; onClose
         </div>
         <FormError error={save.error ?? reset.error} />
         <div className="flex flex-wrap justify-end gap-2">
-          {price.overridden && (
+          {price.source === "override" && (
             <Button variant="danger" busy={reset.busy} onClick={() => reset.run()} className="mr-auto">
               Remove my price
             </Button>

@@ -29,26 +29,28 @@ export function PriceTable() {
       action={<Button onClick={() => setEditing({})}>Add a price</Button>}
     >
       <Loaded query={table} what="the prices">
-        {({ prices, unknownModels }) => (
+        {({ prices }) => (
           <>
-            {unknownModels.map((unknown) => (
-              <Notice
-                key={unknown.provider + unknown.model}
-                tone="warn"
-                icon={CircleAlert}
-                title={`${unknown.model} has no price`}
-              >
-                <p>Until it has one, its calls are counted at the provider’s highest rate.</p>
-                <Button onClick={() => setEditing(unknown)}>Set its price</Button>
-              </Notice>
-            ))}
+            {prices
+              .filter(({ source }) => source === "unknown")
+              .map((unknown) => (
+                <Notice
+                  key={unknown.provider + unknown.model}
+                  tone="warn"
+                  icon={CircleAlert}
+                  title={`${unknown.model} has no price`}
+                >
+                  <p>Until it has one, its calls are counted at the provider’s highest rate.</p>
+                  <Button onClick={() => setEditing(unknown)}>Set its price</Button>
+                </Notice>
+              ))}
             {PROVIDER_IDS.map((id) => {
-              const rows = prices.filter(({ provider }) => provider === id);
+              const rows = prices.filter(({ provider, source }) => provider === id && source !== "unknown");
               return (
                 <Fold
                   key={id}
                   className="card p-1.5"
-                  initiallyOpen={rows.some(({ overridden }) => overridden)}
+                  initiallyOpen={rows.some(({ source }) => source === "override")}
                   summary={
                     <>
                       <span className="font-medium">{PROVIDERS[id].name}</span>
@@ -89,7 +91,7 @@ function Rows({ prices, onEdit }: { prices: Price[]; onEdit: (price: Price) => v
         {prices.map((price) => (
           <tr key={price.model} className="h-9 border-t">
             <th scope="row" className="px-2 text-left font-normal wrap-anywhere">
-              {price.model} {price.overridden && <Badge tone="accent">Your price</Badge>}
+              {price.model} {price.source === "override" && <Badge tone="accent">Your price</Badge>}
             </th>
             {COLUMNS.map((column) => (
               <td key={column} className={`${cell(column)} text-soft`}>

@@ -26,7 +26,7 @@ export function CompanyStep() {
         <SetupFrame
           step="Company"
           title="Name your company"
-          lead="A company is a team of AI agents and the tasks you give them. It lives on this computer."
+          lead="A company is a team of AI agents and the tasks you give them."
           exit={
             companies.length > 0 && (
               <Link to="/" className={exitLook}>

@@ -33,7 +33,7 @@ export function SetupFrame({ step, title, lead, exit, children }: Props) {
           ))}
         </ol>
         <h1 className="text-xl font-semibold">{title}</h1>
-        <p className="mt-1.5 mb-6 text-base text-soft">{lead}</p>
+        <p className="mt-1.5 mb-6 text-base text-pretty text-soft">{lead}</p>
         <div className="card rounded-xl">{children}</div>
         {exit && <p className="mt-5 text-center">{exit}</p>}
       </div>

@@ -45,7 +45,7 @@ export function SetupPage() {
           <SetupFrame
             step="Agent"
             title="Create your first agent"
-            lead="It works on this computer, under your user account. Please read what that allows."
+            lead="It works on this computer, as you. Please read what that allows."
             exit={exit}
           >
             <div className="p-5">

@@ -5,7 +5,7 @@ import { taskSearchQuery } from "@/api/tasks";
 import type { Run, TaskDetail } from "@/api/types";
 import { useCompany } from "@/features/company/context";
 import { ProjectPicker } from "@/features/projects/ProjectPicker";
-import { usageOf } from "@/features/runs/facts";
+import { costOf } from "@/features/runs/facts";
 import { StatusIcon } from "@/features/tasks/icons";
 import { AssigneePicker, PriorityPicker, StatusPicker } from "@/features/tasks/pickers";
 import { TaskLink } from "@/features/tasks/TaskLink";
@@ -28,7 +28,7 @@ export function Properties({ task, runs }: { task: TaskDetail; runs: Run[] }) {
   useShortcut(["s"], () => setOpen("status"));
   useShortcut(["p"], () => setOpen("priority"));
   useShortcut(["a"], () => setOpen("assignee"));
-  const cost = runs.reduce((sum, run) => sum + usageOf(run, "costUsd"), 0);
+  const cost = runs.reduce((sum, run) => sum + costOf(run), 0);
 
   return (
     <dl

@@ -28,6 +28,7 @@ export function TaskPage() {
   return (
     <Page
       title={task.data?.identifier ?? "Task"}
+      reminder={task.data?.title}
       parent={
         <Link to="/$prefix/issues" params={{ prefix }} activeOptions={{ exact: true }}>
           Tasks

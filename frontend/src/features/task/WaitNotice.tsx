@@ -61,7 +61,7 @@ function Fix({ task, wait }: Props) {
         </>
       );
     case "program":
-      return agent && <ProgramFix agent={agent} onFixed={() => retry.run()} />;
+      return agent && <ProgramFix agent={agent} />;
     case "rate_limit":
     case "offline":
     case "retry":
@@ -80,7 +80,8 @@ function Fix({ task, wait }: Props) {
     case "stalled":
     case "blocked":
       return (
-        agent && (
+        agent &&
+        agent.status !== "terminated" && (
           <div>
             <p>Retry as it is, or write to {agent.name} below.</p>
             {retryButton("Retry")}
@@ -132,7 +133,7 @@ function AccountFix({ provider }: { provider: Provider }) {
   const accounts = useQuery({ ...accountsQuery(useCompany().id), enabled: open });
   return (
     <>
-      <p>Connect one here, and the task goes on by itself.</p>
+      <p>Paste a key here, and the task goes on by itself.</p>
       {open ? (
         <div className="card p-4 text-ink">
           <Loaded query={accounts} what="the accounts">

@@ -12,9 +12,9 @@ export function useUpload({ id, companyId }: TaskDetail) {
       for (const file of files) {
         const form = new FormData();
         form.append("file", file);
-        const params = { path: { companyId, issueId: id } };
+        const params = { path: { companyId, id } };
         await reply(
-          api.POST("/api/companies/{companyId}/issues/{issueId}/attachments", {
+          api.POST("/api/companies/{companyId}/issues/{id}/attachments", {
             params,
             body: {},
             bodySerializer: () => form,

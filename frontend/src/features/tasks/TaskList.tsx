@@ -4,7 +4,6 @@ import { flushSync } from "react-dom";
 import type { Task, TaskStatus } from "@/api/types";
 import { Chevron } from "@/ui/Fold";
 import { useShortcut } from "@/ui/keyboard";
-import { StatusIcon } from "./icons";
 import { type Line, toLines } from "./lines";
 import { TaskRow } from "./TaskRow";
 import { isClosed, STATUS_NAMES } from "./vocabulary";
@@ -76,22 +75,23 @@ export function TaskList({ tasks, onMore, ref }: Props) {
             type="button"
             aria-expanded={line.open}
             onClick={() => toggle(line.status)}
-            className="row w-full bg-sunken px-4 font-medium md:px-5"
+            className="row w-full border-t bg-sunken px-4 font-semibold text-soft md:px-5"
           >
-            <StatusIcon status={line.status} />
+            <span className="px-px">
+              <Chevron open={line.open} />
+            </span>
             {STATUS_NAMES[line.status]}
             <span className="font-normal text-muted tabular-nums">
               {line.count}
               {hasMore && isClosed(line.status) && "+"}
             </span>
-            <Chevron open={line.open} />
           </button>
         );
     }
   }
 
   return (
-    <div ref={scroller} className="min-h-0 flex-1 overflow-y-auto">
+    <div ref={scroller} className="-mt-px min-h-0 flex-1 overflow-y-auto">
       <ul aria-label="Tasks" className="relative" style={{ height: virtualizer.getTotalSize() }}>
         {virtualizer.getVirtualItems().map(({ index, start }) => {
           const line = lines[index];

@@ -21,7 +21,7 @@ export function TaskRow({ task, className }: Props) {
       <span className="max-sm:hidden">
         <PriorityIcon priority={task.priority} labelled />
       </span>
-      <span className="min-w-13 shrink-0 text-muted tabular-nums max-sm:hidden">{identifier}</span>
+      <span className="min-w-13 shrink-0 text-muted max-sm:hidden">{identifier}</span>
       <StatusIcon status={task.status} labelled />
       <span className={clsx("min-w-0 flex-1 truncate", isClosed(task.status) ? "text-soft" : "font-medium")}>
         {task.title}

@@ -40,7 +40,7 @@ export function TasksPage() {
       title="Tasks"
       actions={
         <>
-          <label className="flex h-7 w-56 min-w-0 shrink-2 items-center gap-2 rounded-md border border-line-strong pr-1 pl-2 -outline-offset-1 outline-accent-ink focus-within:outline-2">
+          <label className="flex h-7 w-28 shrink-0 sm:w-56 items-center gap-2 rounded-md border border-line-strong pr-1 pl-2 -outline-offset-1 outline-accent-ink focus-within:outline-2">
             <ListFilter className="size-3.5 text-muted" />
             <input
               ref={field}
@@ -62,7 +62,7 @@ export function TasksPage() {
             />
             <Kbd>/</Kbd>
           </label>
-          <div className="max-w-36 shrink-0">
+          <div className="max-w-28 shrink-0 sm:max-w-44">
             <AssigneePicker
               look="chip"
               label="Filter by agent"
