@@ -10,7 +10,7 @@ export interface Started {
 }
 
 /** Starts a program with exactly the variables in `env`. */
-export function start(program: string, args: string[], env: NodeJS.ProcessEnv, input = ""): Started {
+export function start(program: string, args: string[], env: NodeJS.ProcessEnv, input?: string): Started {
   const child = spawn(program, args, { env });
   const ended = once(child, "exit");
   let output = "";

@@ -48,17 +48,33 @@ test("accounts are added, made the default, given a new key and removed", async 
 test.describe("on a computer with no keychain", () => {
   test.use({ hasKeychain: false });
 
-  test("a task asks for its account in place, and resumes once a key is held in memory", async ({ page, company }) => {
+  test("a task asks for its key in place, and again once a restart has forgotten it", async ({
+    page,
+    app,
+    company,
+  }) => {
+    async function giveKey() {
+      await button(page, "Fix connection").click();
+      if (process.platform === "linux") await button(page, "Hold keys in memory until I quit").click();
+      await expect(page.getByText("Held in memory until you quit")).toBeVisible();
+      await expect(page.getByRole("dialog")).toHaveCount(0);
+      await connect(page, KEY);
+    }
     const { id } = await company.claude("Noor");
     await company.task("Print the map", { assigneeAgentId: id, description: script("finish It is printed.") });
     await page.goto("/LAN/issues/LAN-1");
     await expect(waitNotice(page)).toContainText("Anthropic account");
-    await button(page, "Fix connection").click();
-    if (process.platform === "linux") await button(page, "Hold keys in memory until I quit").click();
-    await expect(page.getByText("Held in memory until you quit")).toBeVisible();
-    await expect(page.getByRole("dialog")).toHaveCount(0);
-    await connect(page, KEY);
+    await giveKey();
     await expect(commentBy(page, "Noor", "It is printed.")).toBeVisible();
     await expect(waitNotice(page)).toBeHidden();
+
+    await app.stop();
+    await app.start();
+    await company.task("Fold the map", { assigneeAgentId: id, description: script("finish It is folded.") });
+    await page.goto("/LAN/issues/LAN-2");
+    await giveKey();
+    await expect(commentBy(page, "Noor", "It is folded.")).toBeVisible();
+    await page.goto("/LAN/accounts");
+    await expect(page.getByRole("main").getByRole("listitem")).toHaveText([/Connected/]);
   });
 });

@@ -1,7 +1,11 @@
 import { expect, test } from "../support/fixtures";
 import { button, goTo, pageMemory } from "../support/screens";
 
-test("an agent is added, instructed, given a key, paused and terminated", async ({ page, app, company: _ }) => {
+test("an agent is added, instructed, renamed, given a key, paused and terminated", async ({
+  page,
+  app,
+  company: _,
+}) => {
   await page.goto("/LAN/agents");
   await page.getByRole("link", { name: "New agent" }).click();
   await page.getByLabel("Agent name").fill("Ida");
@@ -23,7 +27,9 @@ test("an agent is added, instructed, given a key, paused and terminated", async 
 
   await tab("Settings");
   await page.getByLabel("Time-out").fill("5");
+  await page.getByLabel("Name", { exact: true }).fill("Ida Berg");
   await save();
+  await expect(page).toHaveURL("/LAN/agents/ida-berg?tab=settings");
 
   await tab("API keys");
   await button(page, "New key").click();

@@ -1,6 +1,5 @@
 import { expect, test } from "../support/fixtures";
 import { script } from "../support/model";
-import { built } from "../support/programs";
 import { button, commentBy, composer, goTo, status, transcript, waitNotice } from "../support/screens";
 
 test.describe("with an agent in the middle of a task", () => {
@@ -45,13 +44,17 @@ test.describe("with an agent in the middle of a task", () => {
   });
 });
 
-test("a missing program is fixed from the task", async ({ page, company, home }) => {
+test("a task that failed on a wrong program path resumes once the path is cleared", async ({ page, company, home }) => {
   await company.connect("anthropic");
   const { id } = await company.claude("Noor", { command: `${home}/no such program` });
   await company.task("Fold the map", { assigneeAgentId: id });
   await page.goto("/LAN/issues/LAN-1");
-  await waitNotice(page).getByLabel("Or give its full path").fill(built(".tools/agents/node_modules/.bin/claude"));
-  await button(page, "Try again").click();
+  await expect(waitNotice(page)).toContainText("no such program");
+  await page.getByRole("link", { name: "Agent settings" }).click();
+  await page.getByLabel("Program path").clear();
+  await button(page, "Save").click();
+  await expect(page.getByText("Not saved yet")).toBeHidden();
+  await page.goBack();
   await expect(status(page)).toHaveText("Done");
 });
 

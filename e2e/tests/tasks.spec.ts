@@ -90,12 +90,12 @@ test("a long list is drawn in part, and works from the keyboard", async ({ page,
   for (let number = 1; number <= 150; number++) await company.task(`Sheet ${number} of the atlas`);
   await page.goto("/LAN/issues");
   const rows = page.getByRole("list", { name: "Tasks" }).getByRole("link");
-  await expect(rows.first()).toContainText("Sheet 150 ");
+  await expect(rows.first()).toContainText("Sheet 150");
   expect(await rows.count()).toBeLessThan(50);
 
   await page.keyboard.press("End");
   await page.keyboard.press("k");
-  await expect(rows.filter({ hasText: "Sheet 2 " })).toBeFocused();
+  await expect(rows.filter({ hasText: "Sheet 2 of" })).toBeFocused();
   await page.keyboard.press("/");
   await page.keyboard.type("77 of");
   await expect(rows).toHaveCount(1);

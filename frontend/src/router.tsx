@@ -55,7 +55,6 @@ const screens = [
     ...inShell,
     path: "agents/$urlKey",
     validateSearch: (search): { tab?: string } => ({ tab: textOf(search, "tab") }),
-    remountDeps: ({ params }) => params.urlKey,
     component: lazyRouteComponent(() => import("./features/agents/AgentPage"), "AgentPage"),
   }),
   createRoute({

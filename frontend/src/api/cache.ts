@@ -40,6 +40,15 @@ export async function refresh(client: QueryClient, queryKey: TopicKey): Promise<
   await client.invalidateQueries({ queryKey }, { cancelRefetch: false });
 }
 
+const INSTANCE_PATIENCE_MS = 400;
+
 export async function refreshRecords(client: QueryClient): Promise<void> {
-  await Promise.all(RECORD_TOPICS.map((topic) => refresh(client, [topic])));
+  // The instance's record asks the keychain, and one that hangs must not slow every change down.
+  const patience = new Promise((resolve) => setTimeout(resolve, INSTANCE_PATIENCE_MS));
+  await Promise.all(
+    RECORD_TOPICS.map((topic) => {
+      const refreshed = refresh(client, [topic]);
+      return topic === "instance" ? Promise.race([refreshed, patience]) : refreshed;
+    }),
+  );
 }

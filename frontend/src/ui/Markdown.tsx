@@ -27,10 +27,8 @@ const components: Components = {
   input: ({ checked }) => (
     <input type="checkbox" checked={checked} disabled aria-label={checked ? "Done" : "Not done"} />
   ),
-  // The page owns the first two levels of heading.
-  h1: "h3",
-  h2: "h3",
-  h3: "h4",
+  // The page has the one first-level heading.
+  h1: "h2",
 };
 
 const plugins = [remarkGfm, remarkBreaks];

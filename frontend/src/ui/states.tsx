@@ -1,6 +1,7 @@
 import type { UseQueryResult } from "@tanstack/react-query";
-import { CircleAlert, type LucideIcon } from "lucide-react";
+import { CircleAlert, type LucideIcon, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
+import { ApiError } from "@/api/client";
 import { Button } from "./Button";
 
 const SKELETON_WIDTHS = ["w-2/5", "w-3/5", "w-1/2", "w-1/3"];
@@ -61,6 +62,13 @@ interface LoadedProps<T> {
 /** Renders a query's data, or its loading or failed state. Data that was loaded stays when a refresh fails. */
 export function Loaded<T>({ query, what, children }: LoadedProps<T>) {
   if (query.data !== undefined) return children(query.data);
+  if (query.error instanceof ApiError && query.error.status === 404) {
+    return (
+      <Empty icon={SearchX} title={`Couldn’t find ${what}`}>
+        The link may be mistyped, or what it led to may be gone.
+      </Empty>
+    );
+  }
   if (query.error) return <Failure what={what} error={query.error} onRetry={() => query.refetch()} />;
   return <Loading />;
 }

@@ -8,9 +8,9 @@ import { IconButton } from "@/ui/Button";
 import { Confirm, Dialog } from "@/ui/Dialog";
 import { Menu, MenuItem, MenuSeparator } from "@/ui/Menu";
 import { Badge } from "@/ui/marks";
-import { useToast } from "@/ui/Toasts";
 import { KeyForm } from "./KeyForm";
 import { asProvider, providerName } from "./providers";
+import { useKeyCheck } from "./useKeyCheck";
 
 export function AccountRow({ account }: { account: Account }) {
   const company = useCompany();
@@ -24,16 +24,7 @@ export function AccountRow({ account }: { account: Account }) {
       api.PUT("/api/companies/{companyId}/ai-connections/default", { ...inCompany(company.id), body: { grantId } }),
     ),
   );
-  const toast = useToast();
-  const check = useAction(
-    () =>
-      reply(
-        api.POST("/api/companies/{companyId}/ai-connections/{id}/check", {
-          params: { path: { companyId: company.id, id } },
-        }),
-      ),
-    { onDone: () => toast({ tone: "good", content: `${providerName(account.provider)} accepts the key of ${name}.` }) },
-  );
+  const check = useKeyCheck(account);
   const remove = useAction(
     () => reply(api.DELETE("/api/tool-connections/{id}/grants/{grantId}", { params: { path: { id, grantId } } })),
     { inline: true, onDone: close },

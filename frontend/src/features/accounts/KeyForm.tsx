@@ -11,6 +11,7 @@ import { Form, FormError } from "@/ui/Form";
 import { TextField } from "@/ui/fields";
 import { KeychainTrouble } from "./KeychainTrouble";
 import { PROVIDERS, type Provider } from "./providers";
+import { useKeyCheck } from "./useKeyCheck";
 
 interface Props {
   provider: Provider;
@@ -80,12 +81,22 @@ export function KeyForm({ provider, replacing, name, autoFocus, onConnected, onC
         }
       />
       <FormError error={connect.error} />
-      <div className="flex justify-end gap-2">
+      <div className="flex flex-wrap justify-end gap-2">
+        {replacing?.status === "needs_attention" && <CheckSavedKey account={replacing} />}
         {onCancel && <Button onClick={onCancel}>Cancel</Button>}
         <Button type="submit" variant="primary" busy={connect.busy}>
           Connect
         </Button>
       </div>
     </Form>
+  );
+}
+
+function CheckSavedKey({ account }: { account: Account }) {
+  const check = useKeyCheck(account);
+  return (
+    <Button busy={check.busy} onClick={() => check.run()} className="mr-auto">
+      Try the saved key again
+    </Button>
   );
 }

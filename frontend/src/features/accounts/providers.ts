@@ -2,14 +2,14 @@ export const PROVIDERS = {
   anthropic: {
     name: "Anthropic",
     choice: "Claude",
-    detail: "With an Anthropic API key",
+    detail: "With an Anthropic key",
     keysPage: "https://console.anthropic.com/settings/keys",
     adapterType: "claude_local",
   },
   openai: {
     name: "OpenAI",
     choice: "OpenAI",
-    detail: "With an OpenAI API key",
+    detail: "With an OpenAI key",
     keysPage: "https://platform.openai.com/api-keys",
     adapterType: "codex_local",
   },

@@ -1,6 +1,6 @@
 import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router";
 import { Bot, CircleAlert, Ellipsis, Pause, Play, SquarePen, UserX } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { api, byId, reply } from "@/api/client";
 import type { Agent } from "@/api/types";
 import { useAction } from "@/api/useAction";
@@ -24,13 +24,24 @@ import { useAgentSwitch } from "./useAgentSwitch";
 
 const ROUTE = "/$prefix/shell/agents/$urlKey";
 
+/** The agent at an address. Renaming an agent changes its address, and the page then follows it there. */
+function useAgentAt(urlKey: string): Agent | undefined {
+  const agents = useAgents().data;
+  const navigate = useNavigate({ from: "/$prefix/agents/$urlKey" });
+  const [seen, setSeen] = useState<Agent>();
+  const here = agents?.find((agent) => agent.urlKey === urlKey);
+  if (here && here !== seen) setSeen(here);
+  const moved = !here && seen?.urlKey === urlKey ? agents?.find(({ id }) => id === seen.id) : undefined;
+  useEffect(() => {
+    if (moved) void navigate({ params: { urlKey: moved.urlKey }, search: true, replace: true });
+  }, [moved, navigate]);
+  return here ?? moved;
+}
+
 export function AgentPage() {
   const { prefix, urlKey } = useParams({ from: ROUTE });
   const agents = useAgents();
-  // A new name may bring a new address, and the page must not lose its agent meanwhile.
-  const [knownId, setKnownId] = useState(urlKey);
-  const agent = agents.data?.find((candidate) => candidate.urlKey === urlKey || candidate.id === knownId);
-  if (agent && agent.id !== knownId) setKnownId(agent.id);
+  const agent = useAgentAt(urlKey);
   return (
     <Page
       title={agent?.name ?? "Agent"}
@@ -40,13 +51,15 @@ export function AgentPage() {
         </Link>
       }
       actions={
-        agent && agent.status !== "terminated" && agent.status !== "pending_approval" && <Actions agent={agent} />
+        agent &&
+        agent.status !== "terminated" &&
+        agent.status !== "pending_approval" && <Actions key={agent.id} agent={agent} />
       }
     >
       <Loaded query={agents} what="this agent">
         {() =>
           agent ? (
-            <Profile agent={agent} />
+            <Profile key={agent.id} agent={agent} />
           ) : (
             <Empty icon={Bot} title="No such agent">
               Nobody in this company goes by that name.

@@ -5,7 +5,7 @@ import { agentRunsQuery, spendByAgentQuery } from "@/api/queries";
 import { openTasksQuery } from "@/api/tasks";
 import type { Agent, Run } from "@/api/types";
 import { usePrefix } from "@/features/company/context";
-import { causeOf, costOf, lengthOf, RUN_STATES, taskTitleOf } from "@/features/runs/facts";
+import { causeOf, costOf, lengthOf, stateOf, taskTitleOf } from "@/features/runs/facts";
 import { TaskRows } from "@/features/tasks/TaskRows";
 import { Button } from "@/ui/Button";
 import { compactNumber, dollars } from "@/ui/format";
@@ -69,7 +69,7 @@ export function AgentWork({ agent }: { agent: Agent }) {
 }
 
 function RunRow({ run, urlKey }: { run: Run; urlKey: string }) {
-  const { label, tone } = RUN_STATES[run.status];
+  const { label, tone } = stateOf(run);
   return (
     <li>
       <Link
@@ -77,7 +77,7 @@ function RunRow({ run, urlKey }: { run: Run; urlKey: string }) {
         params={{ ...usePrefix(), urlKey, runId: run.id }}
         className="row tabular-nums"
       >
-        <span className="flex w-21 shrink-0">
+        <span className="flex w-22 shrink-0">
           <Badge tone={tone}>{label}</Badge>
         </span>
         <span className="flex-1 truncate text-muted normal-nums">

@@ -10,6 +10,11 @@ export function Output({ label, tall, children }: { label: string; tall?: boolea
       tabIndex={0}
       className={clsx("overflow-y-auto rounded-md border bg-sunken px-3 py-2", tall ? "max-h-[60vh]" : "max-h-64")}
     >
+      {!tall && (
+        <p aria-hidden className="float-right ml-3 text-xs text-muted select-none">
+          {label}
+        </p>
+      )}
       <pre className="font-mono text-xs wrap-anywhere whitespace-pre-wrap text-soft">{children}</pre>
     </figure>
   );

@@ -9,7 +9,7 @@ import { Chevron } from "@/ui/Fold";
 import { dollars } from "@/ui/format";
 import { Pulse } from "@/ui/marks";
 import { Stopwatch } from "@/ui/Time";
-import { costOf, isLive, lengthOf, RUN_STATES } from "./facts";
+import { costOf, isLive, lengthOf, stateOf } from "./facts";
 import { RawLog } from "./RawLog";
 import { OpenFolderButton, StopButton } from "./RunActions";
 import { Transcript } from "./Transcript";
@@ -22,7 +22,7 @@ export function RunCard({ run }: { run: Run }) {
   const [chosen, setChosen] = useState<boolean>();
   const open = chosen ?? live;
   const name = useAgentName(run.agentId);
-  const { verb, tone } = RUN_STATES[run.status];
+  const { verb, tone } = stateOf(run);
   const cost = costOf(run);
   return (
     <article
@@ -61,8 +61,10 @@ function RunBody({ run, onTouch }: { run: Run; onTouch: () => void }) {
     <div onFocusCapture={onTouch} onPointerDownCapture={onTouch}>
       <div className="space-y-2 border-t p-2">
         {raw ? <RawLog runId={run.id} /> : <Transcript run={run} latest={STEPS_SHOWN} />}
-        {run.error && RUN_STATES[run.status].tone === "bad" && (
-          <p className="px-1.5 pb-1 wrap-anywhere text-bad">{run.error}</p>
+        {run.error && (
+          <p className={clsx("px-1.5 pb-1 wrap-anywhere", stateOf(run).tone === "bad" ? "text-bad" : "text-muted")}>
+            {run.error}
+          </p>
         )}
       </div>
       <div className="flex flex-wrap border-t p-1">

@@ -14,7 +14,7 @@ import { Column, Figures, Page } from "@/ui/Page";
 import { Loaded } from "@/ui/states";
 import { Tabs } from "@/ui/Tabs";
 import { Stopwatch } from "@/ui/Time";
-import { causeOf, costOf, isLive, lengthOf, RUN_STATES, tokensOf } from "./facts";
+import { causeOf, costOf, isLive, lengthOf, stateOf, tokensOf } from "./facts";
 import { RawLog } from "./RawLog";
 import { OpenFolderButton, StopButton } from "./RunActions";
 import { Transcript } from "./Transcript";
@@ -53,14 +53,14 @@ function RunReport({ run, agentName }: { run: Run; agentName: string }) {
   const [tab, setTab] = useState<string>();
   const taskId = textOf(run.contextSnapshot, "issueId");
   const task = useQuery({ ...taskQuery(taskId ?? ""), enabled: !!taskId }).data;
-  const { verb, tone } = RUN_STATES[run.status];
+  const { verb, tone } = stateOf(run);
   const context = [causeOf(run), fullTime(run.createdAt), textOf(run.usageJson, "model")];
   return (
     <Column>
       <div className="space-y-4">
         <div>
           <h1 className="text-xl font-semibold">
-            {agentName} {verb}
+            {agentName} {run.status === "succeeded" ? "finished a run" : verb}
           </h1>
           <p className="mt-1 text-muted">{context.filter(Boolean).join(" · ")}</p>
           {task && <TaskLink task={task} className="mt-2 -ml-2 w-fit max-w-full" />}

@@ -3,7 +3,14 @@ import type { Run } from "@/api/types";
 import { duration } from "@/ui/format";
 import type { BadgeTone } from "@/ui/marks";
 
-export const RUN_STATES: Record<Run["status"], { label: string; verb: string; tone: BadgeTone }> = {
+interface RunState {
+  label: string;
+  /** Follows the agent's name. */
+  verb: string;
+  tone: BadgeTone;
+}
+
+const RUN_STATES: Record<Run["status"], RunState> = {
   queued: { label: "Queued", verb: "is about to start", tone: "plain" },
   running: { label: "Working", verb: "is working", tone: "accent" },
   succeeded: { label: "Finished", verb: "worked", tone: "good" },
@@ -12,6 +19,14 @@ export const RUN_STATES: Record<Run["status"], { label: string; verb: string; to
   cancelled: { label: "Stopped", verb: "was stopped", tone: "plain" },
   interrupted: { label: "Interrupted", verb: "was interrupted", tone: "warn" },
 };
+
+/** What a run lacked is the task's wait to explain, so the run itself is not shown as a failure. */
+const NOT_STARTED: RunState = { label: "Not started", verb: "couldn’t start", tone: "plain" };
+const LACKS = ["configuration_incomplete", "program_missing", "keychain_unavailable"];
+
+export function stateOf({ status, errorCode }: Run): RunState {
+  return LACKS.includes(errorCode ?? "") ? NOT_STARTED : RUN_STATES[status];
+}
 
 const CAUSES: Record<string, string> = {
   issue_assigned: "Given a task",

@@ -23,9 +23,7 @@ export function PriceTable() {
   return (
     <Section
       title="Model prices"
-      description={
-        dated && `US dollars for a million tokens, as published on ${dated}. Spend is worked out from these.`
-      }
+      description={dated && `US dollars for a million tokens, as published on ${dated}.`}
       action={<Button onClick={() => setEditing({})}>Add a price</Button>}
     >
       <Loaded query={table} what="the prices">

@@ -2,10 +2,9 @@ import { useQuery } from "@tanstack/react-query";
 import { Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { taskSearchQuery } from "@/api/tasks";
-import type { Run, TaskDetail } from "@/api/types";
+import type { TaskDetail, Thread } from "@/api/types";
 import { useCompany } from "@/features/company/context";
 import { ProjectPicker } from "@/features/projects/ProjectPicker";
-import { costOf } from "@/features/runs/facts";
 import { StatusIcon } from "@/features/tasks/icons";
 import { AssigneePicker, PriorityPicker, StatusPicker } from "@/features/tasks/pickers";
 import { TaskLink } from "@/features/tasks/TaskLink";
@@ -18,7 +17,7 @@ import { useTaskChange } from "./useTaskChange";
 
 type Editable = "status" | "priority" | "assignee" | "project";
 
-export function Properties({ task, runs }: { task: TaskDetail; runs: Run[] }) {
+export function Properties({ task, thread }: { task: TaskDetail; thread: Thread }) {
   const change = useTaskChange(task.id);
   const [open, setOpen] = useState<Editable>();
   const controls = (which: Editable) => ({
@@ -28,7 +27,7 @@ export function Properties({ task, runs }: { task: TaskDetail; runs: Run[] }) {
   useShortcut(["s"], () => setOpen("status"));
   useShortcut(["p"], () => setOpen("priority"));
   useShortcut(["a"], () => setOpen("assignee"));
-  const cost = runs.reduce((sum, run) => sum + costOf(run), 0);
+  const cost = thread.cost.costUsd;
 
   return (
     <dl
@@ -76,10 +75,10 @@ export function Properties({ task, runs }: { task: TaskDetail; runs: Run[] }) {
           ))}
         </Property>
       )}
-      {runs.length > 0 && (
+      {cost > 0 && (
         <Property label="Cost">
           <p className="px-2 py-1 tabular-nums">
-            {dollars(cost)} <span className="text-muted">in {plural(runs.length, "run")}</span>
+            {dollars(cost)} <span className="text-muted">in {plural(thread.runs.length, "run")}</span>
           </p>
         </Property>
       )}

@@ -11,9 +11,13 @@ import { Time } from "@/ui/Time";
 /** Comments, runs and decisions, in the order in which they happened. */
 export function Story({ task, thread }: { task: TaskDetail; thread: Thread }) {
   const creator = useAgentName(task.createdByAgentId);
+  const last = thread.comments.at(-1);
+  // While the wait lasts, its notice follows directly and says the same.
+  const echoesWait = last?.authorType === "system" && last.body === task.wait?.message;
+  const comments = echoesWait ? thread.comments.slice(0, -1) : thread.comments;
   // The sort is stable, so a comment comes before the run that it started in the same millisecond.
   const moments = [
-    ...thread.comments.map((comment) => ({ id: comment.id, at: comment.createdAt, view: <Said comment={comment} /> })),
+    ...comments.map((comment) => ({ id: comment.id, at: comment.createdAt, view: <Said comment={comment} /> })),
     ...thread.approvals
       .filter(({ status }) => status === "approved" || status === "rejected")
       .map((approval) => {

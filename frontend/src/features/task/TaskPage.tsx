@@ -47,16 +47,16 @@ function TaskView({ task, thread }: { task: TaskDetail; thread: Thread }) {
   const pending = thread.approvals.filter(({ status }) => status === "pending");
   const { scroller, toEnd } = useFollow(!!liveRun || !!task.wait || pending.length > 0);
   return (
-    <div ref={scroller} className="relative min-h-0 flex-1 overflow-y-auto">
+    <div ref={scroller} className="relative min-h-0 flex-1 scroll-pb-32 overflow-y-auto">
       <div className="grid min-h-full grid-cols-1 grid-rows-[auto_auto_1fr] lg:grid-cols-[minmax(0,1fr)_16.5rem] lg:grid-rows-[auto_1fr]">
         <div className="mx-auto w-full max-w-3xl px-4 pt-5 sm:px-8 sm:pt-9">
           <Title task={task} />
         </div>
         <div className="mx-auto w-full max-w-3xl px-4 py-3 sm:px-8 lg:row-span-2 lg:border-l lg:p-0">
-          <Properties task={task} runs={thread.runs} />
+          <Properties task={task} thread={thread} />
         </div>
         <div className="mx-auto flex w-full max-w-3xl flex-col px-4 sm:px-8">
-          <div className="flex-1 space-y-5 pt-2 pb-6">
+          <div className="flex-1 space-y-5 pt-2 pb-2">
             <Description task={task} />
             <Materials task={task} thread={thread} />
             <Story task={task} thread={thread} />
@@ -67,7 +67,7 @@ function TaskView({ task, thread }: { task: TaskDetail; thread: Thread }) {
               <WaitNotice key={task.wait.kind} task={task} wait={task.wait} />
             )}
           </div>
-          <div className="sticky bottom-0 rounded-t-xl bg-surface pb-4">
+          <div className="sticky bottom-0 -mx-1 bg-linear-to-b from-transparent to-surface to-[1.25rem] px-1 pt-5 pb-4">
             <Composer task={task} liveRun={liveRun} onSent={toEnd} />
           </div>
         </div>

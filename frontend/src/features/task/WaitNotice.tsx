@@ -84,7 +84,19 @@ function Fix({ task, wait }: Props) {
         agent.status !== "terminated" && (
           <div>
             <p>Retry as it is, or write to {agent.name} below.</p>
-            {retryButton("Retry")}
+            <div className="flex flex-wrap items-end gap-2">
+              {retryButton("Retry")}
+              {wait.kind === "failed" && (
+                <Link
+                  to="/$prefix/agents/$urlKey"
+                  params={{ ...params, urlKey: agent.urlKey }}
+                  search={{ tab: "settings" }}
+                  className={buttonLook()}
+                >
+                  Agent settings
+                </Link>
+              )}
+            </div>
           </div>
         )
       );
@@ -141,7 +153,10 @@ function AccountFix({ provider }: { provider: Provider }) {
               <KeyForm
                 provider={provider}
                 // A second account would not become the default, so an ailing default gets the new key.
-                replacing={all.find((account) => account.provider === provider && account.isDefault)}
+                replacing={all.find(
+                  (account) =>
+                    account.provider === provider && account.isDefault && account.status === "needs_attention",
+                )}
                 autoFocus
                 onCancel={() => setOpen(false)}
               />

@@ -16,7 +16,7 @@ export function useUpload({ id, companyId }: TaskDetail) {
         await reply(
           api.POST("/api/companies/{companyId}/issues/{id}/attachments", {
             params,
-            body: {},
+            body: { file: file.name },
             bodySerializer: () => form,
           }),
         );

@@ -33,7 +33,9 @@ export function TaskRow({ task, className }: Props) {
       ) : (
         wait && (
           <span title={wait.message} className="flex">
-            <Badge tone={WAITS[wait.kind].needsUser ? "warn" : "plain"}>{WAITS[wait.kind].label}</Badge>
+            <Badge tone={wait.kind === "failed" ? "bad" : WAITS[wait.kind].needsUser ? "warn" : "plain"}>
+              {WAITS[wait.kind].label}
+            </Badge>
           </span>
         )
       )}
