@@ -97,11 +97,11 @@ func OfIssue(ctx context.Context, tx *store.Tx, issue db.Issue) (Totals, error) 
 
 // Period bounds a report. With neither end it covers all time.
 type Period struct {
-	From column.Time `query:"from"`
-	To   column.Time `query:"to"`
+	From column.Bound `query:"from"`
+	To   column.Bound `query:"to"`
 }
 
-func (p Period) until() column.Time { return cmp.Or(p.To, math.MaxInt64) }
+func (p Period) until() column.Time { return cmp.Or(p.To.At, math.MaxInt64) }
 
 // Summary is a company's spend against its monthly budget.
 type Summary struct {
@@ -118,7 +118,7 @@ func Summarize(ctx context.Context, tx *store.Tx, by actor.Actor, companyID stri
 	if err != nil {
 		return Summary{}, err
 	}
-	spent, err := tx.CompanySpend(ctx, db.CompanySpendParams{CompanyID: companyID, Since: period.From, Until: period.until()})
+	spent, err := tx.CompanySpend(ctx, db.CompanySpendParams{CompanyID: companyID, Since: period.From.At, Until: period.until()})
 	summary := Summary{CompanyID: companyID, SpendCents: money.Cents(spent), SpendUSD: money.Dollars(spent), BudgetCents: company.BudgetMonthlyCents}
 	if summary.BudgetCents > 0 {
 		summary.UtilizationPercent = math.Round(float64(summary.SpendCents)*100*100/float64(summary.BudgetCents)) / 100
@@ -140,7 +140,7 @@ func ByAgent(ctx context.Context, tx *store.Tx, by actor.Actor, companyID string
 	if _, err := tx.RequireCompany(ctx, by, companyID); err != nil {
 		return nil, err
 	}
-	rows, err := tx.TotalsByAgent(ctx, db.TotalsByAgentParams{CompanyID: companyID, Since: period.From, Until: period.until()})
+	rows, err := tx.TotalsByAgent(ctx, db.TotalsByAgentParams{CompanyID: companyID, Since: period.From.At, Until: period.until()})
 	result := make([]AgentTotals, len(rows))
 	for i, row := range rows {
 		result[i] = AgentTotals{

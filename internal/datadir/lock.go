@@ -55,7 +55,7 @@ func (l *Lock) take() error {
 	if err != nil {
 		return fmt.Errorf("lock the data folder %s: %w", l.Dir, err)
 	}
-	if err := os.Chmod(string(l.Dir), 0o700); err != nil { //nolint:gosec // A folder needs its search bit.
+	if err := os.Chmod(string(l.Dir), 0o700); err != nil {
 		return fmt.Errorf("make the data folder private: %w", err)
 	}
 	return l.Announce("")

@@ -187,7 +187,7 @@ func (p *performance) runProgram(ctx context.Context, program adapter.Program) (
 	beside.Wait()
 	exit, err := child.Wait()
 	if err != nil {
-		return adapter.Result{Failure: "The agent's supervisor ended unexpectedly."}, nil //nolint:nilerr // The program did start, so this is the run's result.
+		return adapter.Result{Failure: "The agent's supervisor ended unexpectedly."}, nil
 	}
 	p.exit = &exit
 	return program.Conclude(result, exit.Code, p.log.Tail("stderr")), nil

@@ -71,7 +71,7 @@ func (s *Scheduler) arrangeSequels(ctx context.Context, tx *store.Tx, row db.Run
 }
 
 func (f followOn) arrange(ctx context.Context) error {
-	if f.owned && !(task.Live(*f.issue) && task.Active(f.issue.Status) && optional.Is(f.issue.AssigneeAgentID, f.agent.ID)) {
+	if f.owned && !f.stillToDo() {
 		return f.explainRest(ctx)
 	}
 	switch f.done.sequel {
@@ -92,6 +92,10 @@ func (f followOn) arrange(ctx context.Context) error {
 	default:
 		return nil
 	}
+}
+
+func (f followOn) stillToDo() bool {
+	return task.Live(*f.issue) && task.Active(f.issue.Status) && optional.Is(f.issue.AssigneeAgentID, f.agent.ID)
 }
 
 var awaitingApproval = wait.Reason{Kind: wait.Approval, Message: "Waiting for your approval."}

@@ -5,6 +5,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"net/url"
 	"sync"
@@ -22,7 +23,9 @@ const (
 var registerDriver = sync.OnceFunc(func() {
 	sql.Register(driverName, &sqlite3.SQLiteDriver{ConnectHook: func(conn *sqlite3.SQLiteConn) error {
 		// On macOS a commit is durable only with fullfsync, and the driver has no option for it.
-		_, err := conn.Exec("PRAGMA fullfsync = ON", nil)
+		// The assertion is for builds without cgo, whose stub connection has no methods.
+		execer, _ := any(conn).(driver.ExecerContext)
+		_, err := execer.ExecContext(context.Background(), "PRAGMA fullfsync = ON", nil)
 		return err
 	}})
 })

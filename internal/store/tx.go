@@ -91,7 +91,7 @@ func Missing(err error) bool { return errors.Is(err, sql.ErrNoRows) }
 // Maybe turns a query's "no row" into nil.
 func Maybe[T any](row T, err error) (*T, error) {
 	if Missing(err) {
-		return nil, nil //nolint:nilnil // Absence is the expected answer here.
+		return nil, nil
 	}
 	if err != nil {
 		return nil, err

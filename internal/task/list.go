@@ -21,22 +21,22 @@ const (
 
 // Filter narrows, orders and pages a list. Empty fields match everything.
 type Filter struct {
-	Status             []string    `query:"status" enum:"backlog,todo,in_progress,in_review,done,blocked,cancelled"`
-	AssigneeAgentID    string      `query:"assigneeAgentId"`
-	AssigneeUserID     string      `query:"assigneeUserId"`
-	ParticipantAgentID string      `query:"participantAgentId" doc:"The agent created the task, has it or commented on it."`
-	ProjectID          string      `query:"projectId"`
-	ParentID           string      `query:"parentId"`
-	DescendantOf       string      `query:"descendantOf"`
-	OriginKind         string      `query:"originKind"`
-	OriginID           string      `query:"originId"`
-	UpdatedSince       column.Time `query:"updatedSince"`
-	Text               string      `query:"q" maxLength:"500" doc:"Part of the identifier, title or description."`
-	AfterID            string      `query:"afterId" doc:"Pages by id, and so sorts by it."`
-	SortField          string      `query:"sortField" enum:"updated,id"`
-	SortDir            string      `query:"sortDir" enum:"asc,desc"`
-	Limit              int64       `query:"limit" minimum:"1" default:"500" doc:"At most 1000 are returned."`
-	Offset             int64       `query:"offset" minimum:"0"`
+	Status             []string     `query:"status" enum:"backlog,todo,in_progress,in_review,done,blocked,cancelled"`
+	AssigneeAgentID    string       `query:"assigneeAgentId"`
+	AssigneeUserID     string       `query:"assigneeUserId"`
+	ParticipantAgentID string       `query:"participantAgentId" doc:"The agent created the task, has it or commented on it."`
+	ProjectID          string       `query:"projectId"`
+	ParentID           string       `query:"parentId"`
+	DescendantOf       string       `query:"descendantOf"`
+	OriginKind         string       `query:"originKind"`
+	OriginID           string       `query:"originId"`
+	UpdatedSince       column.Bound `query:"updatedSince"`
+	Text               string       `query:"q" maxLength:"500" doc:"Part of the identifier, title or description."`
+	AfterID            string       `query:"afterId" doc:"Pages by id, and so sorts by it."`
+	SortField          string       `query:"sortField" enum:"updated,id"`
+	SortDir            string       `query:"sortDir" enum:"asc,desc"`
+	Limit              int64        `query:"limit" minimum:"1" default:"500" doc:"At most 1000 are returned."`
+	Offset             int64        `query:"offset" minimum:"0"`
 }
 
 // List is for anyone in the company. The default order is priority, then latest activity.
@@ -106,7 +106,7 @@ func (f Filter) conditions(companyID string) (conditions []string, args []any) {
 	where(f.ParentID != "", "parent_id = ?", f.ParentID)
 	where(f.OriginKind != "", "origin_kind = ?", f.OriginKind)
 	where(f.OriginID != "", "origin_id = ?", f.OriginID)
-	where(f.UpdatedSince != 0, "updated_at > ?", f.UpdatedSince)
+	where(f.UpdatedSince.At != 0, "updated_at > ?", f.UpdatedSince.At)
 	where(f.AfterID != "", "id > ?", f.AfterID)
 	where(f.ParticipantAgentID != "", `(created_by_agent_id = ? OR assignee_agent_id = ? OR EXISTS (
 		SELECT 1 FROM comments WHERE comments.issue_id = issues.id AND comments.author_agent_id = ?))`, f.ParticipantAgentID)

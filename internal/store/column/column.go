@@ -37,6 +37,12 @@ func (t *Time) UnmarshalText(text []byte) error {
 	return errors.New("expected a time such as 2026-01-31T09:00:00Z")
 }
 
+// Bound is a Time in a query string, where an integer type would be read as a number.
+type Bound struct{ At Time }
+
+// UnmarshalText reads what Time does.
+func (b *Bound) UnmarshalText(text []byte) error { return b.At.UnmarshalText(text) }
+
 // Object is a JSON object with open contents. A nil Object is NULL.
 type Object map[string]any
 
@@ -61,7 +67,7 @@ func convert(from, to any) error {
 // Value implements driver.Valuer.
 func (o Object) Value() (driver.Value, error) {
 	if o == nil {
-		return nil, nil //nolint:nilnil // A nil value is how a Valuer says NULL.
+		return nil, nil
 	}
 	text, err := json.Marshal(o)
 	return string(text), err

@@ -1,0 +1,84 @@
+package store_test
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"sync"
+	"testing"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
+)
+
+func open(t *testing.T) *store.Store {
+	t.Helper()
+	data, err := store.Open(t.Context(), filepath.Join(t.TempDir(), "a?b#c%.db"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = data.Close() })
+	return data
+}
+
+// The driver ignores an option that it does not know, so each is read back.
+func TestWritesAreDurableAndChecked(t *testing.T) {
+	t.Parallel()
+	data := open(t)
+	for pragma, want := range map[string]string{"journal_mode": "wal", "synchronous": "2", "foreign_keys": "1", "fullfsync": "1"} {
+		var got string
+		err := data.Write(t.Context(), func(tx *store.Tx) error { return tx.SQL.QueryRowContext(t.Context(), "PRAGMA "+pragma).Scan(&got) })
+		if err != nil || got != want {
+			t.Errorf("%s is %q (%v), want %q", pragma, got, err, want)
+		}
+	}
+}
+
+func TestAReadCannotWrite(t *testing.T) {
+	t.Parallel()
+	if err := open(t).Read(t.Context(), func(tx *store.Tx) error { return tx.SaveInstance(t.Context(), db.SaveInstanceParams{}) }); err == nil {
+		t.Fatal("the write went through")
+	}
+}
+
+func TestEventsLeaveOnlyAfterACommit(t *testing.T) {
+	t.Parallel()
+	data := open(t)
+	events, unsubscribe := data.Events.Subscribe("company")
+	defer unsubscribe()
+	for _, result := range []error{errors.New("rolled back"), nil} {
+		_ = data.Write(t.Context(), func(tx *store.Tx) error {
+			tx.Publish("company", fmt.Sprint(result), nil)
+			if len(events) > 0 {
+				t.Error("an event left before its commit")
+			}
+			return result
+		})
+	}
+	if got := <-events; got.Type != "<nil>" || len(events) > 0 {
+		t.Fatalf("got %q and %d more", got.Type, len(events))
+	}
+}
+
+func TestConcurrentWritersLoseNothing(t *testing.T) {
+	t.Parallel()
+	data, ctx := open(t), t.Context()
+	read := func(tx *store.Tx) (db.Instance, error) { return tx.GetInstance(ctx) }
+	before, _ := store.Value(ctx, data.Read, read)
+	var writers sync.WaitGroup
+	for range 50 {
+		writers.Go(func() {
+			err := data.Write(ctx, func(tx *store.Tx) error {
+				row, err := read(tx)
+				return errors.Join(err, tx.SaveInstance(ctx, db.SaveInstanceParams{MaxConcurrentRuns: row.MaxConcurrentRuns + 1}))
+			})
+			if err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	writers.Wait()
+	if after, err := store.Value(ctx, data.Read, read); err != nil || after.MaxConcurrentRuns != before.MaxConcurrentRuns+50 {
+		t.Fatalf("went from %d to %d (%v)", before.MaxConcurrentRuns, after.MaxConcurrentRuns, err)
+	}
+}
