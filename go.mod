@@ -10,6 +10,7 @@ ignore (
 
 require (
 	github.com/coder/websocket v1.8.16
+	github.com/creack/pty v1.1.24
 	github.com/danielgtaylor/huma/v2 v2.40.0
 	github.com/godbus/dbus/v5 v5.2.4
 	github.com/google/uuid v1.6.0

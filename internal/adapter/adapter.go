@@ -5,6 +5,7 @@ package adapter
 import (
 	"context"
 	"io"
+	"time"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
 )
@@ -54,8 +55,17 @@ type Request struct {
 	// GatewayURL is the base URL, as the provider's SDK takes it, that accepts GatewayToken.
 	GatewayURL   string
 	GatewayToken string
+	// Subscription, if set, takes the gateway's place: the program uses its own stored login.
+	Subscription *Subscription
 	// AsRoot says that the program will run as root.
 	AsRoot bool
+}
+
+// Subscription is a login that the vendor's program keeps.
+type Subscription struct {
+	// ConfigDir holds the login and the program's conversations. Empty stands for the program's
+	// default folder. Either can be the user's own, so an adapter puts no file there.
+	ConfigDir string
 }
 
 // Launch is what a Program needs in order to start.
@@ -80,6 +90,14 @@ type Result struct {
 	Permanent bool
 	// SessionLost says that the conversation to resume is gone and nothing was done.
 	SessionLost bool
+	// SignedOut, LimitReached and Offline give the cause of a Failure on a subscription, where no
+	// gateway sees it: the login is gone or expired, the plan's allowance is used up, or the
+	// provider could not be reached.
+	SignedOut    bool
+	LimitReached bool
+	Offline      bool
+	// ResetAt is when the plan's limit lifts, or zero if that is unknown.
+	ResetAt time.Time
 	// Closed says that the program's output had its closing event. Conclude needs it to tell
 	// a finished run from one that merely stopped.
 	Closed bool

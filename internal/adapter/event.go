@@ -1,11 +1,14 @@
 package adapter
 
+import "github.com/paperclip-desktop/paperclip-desktop/internal/provider"
+
 // Kind is the type of an Event.
 type Kind string
 
 // The event vocabulary that every adapter speaks.
 const (
 	// KindSession gives the conversation's id in Text, as early as it is known.
+	// A later one replaces it.
 	KindSession Kind = "session"
 	KindText    Kind = "text"
 	KindThought Kind = "thought"
@@ -14,13 +17,23 @@ const (
 	KindOutput Kind = "output"
 	// KindNotice is a remark by the program or the app, such as a retry or a warning.
 	KindNotice Kind = "notice"
+	// KindUsage meters a run on a subscription. It is no part of the transcript.
+	KindUsage Kind = "usage"
 )
 
 // Event is one step of a run's transcript.
 type Event struct {
-	Kind Kind      `json:"kind" enum:"session,text,thought,tool,output,notice"`
-	Text string    `json:"text,omitempty"`
-	Tool *ToolCall `json:"tool,omitempty"`
+	Kind  Kind      `json:"kind" enum:"session,text,thought,tool,output,notice"`
+	Text  string    `json:"text,omitempty"`
+	Tool  *ToolCall `json:"tool,omitempty"`
+	Usage *Usage    `json:"-"`
+}
+
+// Usage is what a run has used beyond its earlier Usage events.
+type Usage struct {
+	// Model is empty if the program chose one and did not say which.
+	Model  string
+	Tokens provider.Usage
 }
 
 // ToolState is where a tool call stands.

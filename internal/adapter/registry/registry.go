@@ -44,15 +44,32 @@ type Program struct {
 	AdapterType string
 	Name        string
 	Command     string
-	// Package is its name on npm.
+	// Package is its name on npm, and Version the one that the adapter is written for.
 	Package string
+	Version string
+	// InstallBytes is roughly what an install writes: the download and its unpacked files.
+	InstallBytes int64
+	// Guide is the address of the vendor's install instructions.
+	Guide string
+	// Instructions is the vendor's command for installing without npm, on Linux and macOS alike.
+	Instructions string
 }
 
 // Programs returns the vendors' programs that adapters run by default.
 func Programs() []Program {
 	return []Program{
-		{AdapterType: Claude, Name: "Claude Code", Command: "claude", Package: "@anthropic-ai/claude-code"},
-		{AdapterType: Codex, Name: "Codex", Command: "codex", Package: "@openai/codex"},
+		{
+			AdapterType: Claude, Name: "Claude Code", Command: "claude",
+			Package: "@anthropic-ai/claude-code", Version: "2.1.358", InstallBytes: 495e6,
+			Guide:        "https://code.claude.com/docs/en/setup",
+			Instructions: "curl -fsSL https://claude.ai/install.sh | bash",
+		},
+		{
+			AdapterType: Codex, Name: "Codex", Command: "codex",
+			Package: "@openai/codex", Version: "0.177.3", InstallBytes: 590e6,
+			Guide:        "https://developers.openai.com/codex/cli",
+			Instructions: "curl -fsSL https://chatgpt.com/codex/install.sh | sh",
+		},
 	}
 }
 
