@@ -41,7 +41,7 @@ type dialect interface {
 
 type reply struct {
 	server  *Server
-	index   int
+	request *Request
 	w       http.ResponseWriter
 	speaker dialect
 	asked   question
@@ -85,7 +85,7 @@ func (r *reply) begin() {
 	r.begun = true
 	events, usage := r.speaker.begin()
 	if r.asked.streamed {
-		r.server.record(r.index, http.StatusOK, usage)
+		r.server.record(r.request, http.StatusOK, usage)
 		r.w.Header().Set("Content-Type", "text/event-stream")
 	}
 	r.send(events)
@@ -96,7 +96,7 @@ func (r *reply) fail(failure Failure) {
 		r.send(r.speaker.fail(failure))
 		return
 	}
-	r.server.record(r.index, failure.Status, provider.Usage{})
+	r.server.record(r.request, failure.Status, provider.Usage{})
 	writeFailure(r.w, failure)
 }
 
@@ -117,7 +117,7 @@ func (r *reply) wait(ctx context.Context, held *hold) {
 }
 
 func (r *reply) end() {
-	r.server.record(r.index, http.StatusOK, CallUsage())
+	r.server.record(r.request, http.StatusOK, CallUsage())
 	events, whole := r.speaker.end()
 	r.send(events)
 	if !r.asked.streamed {

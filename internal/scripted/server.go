@@ -12,7 +12,11 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
 )
 
-const maxRequestBytes = 64 << 20
+const (
+	maxRequestBytes = 64 << 20
+	// rememberedBytes bounds the record of calls, for a server that lives as long as the app.
+	rememberedBytes = 16 << 20
+)
 
 // Server is the model server. Its root is Anthropic's base URL, and its /v1 is OpenAI's.
 type Server struct {
@@ -21,9 +25,11 @@ type Server struct {
 
 	mu       sync.Mutex
 	keys     []string
-	requests []Request
-	failures []plannedFailure
-	holds    map[string]*hold
+	requests []*Request
+	// remembered is the size of requests.
+	remembered int
+	failures   []plannedFailure
+	holds      map[string]*hold
 }
 
 // Request is the record of one model call.
@@ -33,6 +39,13 @@ type Request struct {
 	Status int
 	// Usage is what the reply has told the caller so far.
 	Usage provider.Usage
+}
+
+// size is roughly the memory that the record holds on to. The prompt and the results repeat
+// parts of the conversation.
+func (r *Request) size() int {
+	const fixed = 256
+	return fixed + len(r.Key) + len(r.Model) + len(r.Instructions) + 2*len(r.Conversation)
 }
 
 type plannedFailure struct {
@@ -80,11 +93,16 @@ func (s *Server) Recover() {
 	s.failures = nil
 }
 
-// Requests returns the model calls so far, oldest first, those in progress included.
+// Requests returns the model calls so far, oldest first, those in progress included. Past
+// 16 MB of them, the oldest are forgotten.
 func (s *Server) Requests() []Request {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.Clone(s.requests)
+	requests := make([]Request, len(s.requests))
+	for i, request := range s.requests {
+		requests[i] = *request
+	}
+	return requests
 }
 
 // Reached returns a channel that is closed once a reply has come to the named Hold.
@@ -160,12 +178,21 @@ func (s *Server) serveCall(w http.ResponseWriter, r *http.Request, speaker diale
 		steps = s.script(asked.Turn)
 	}
 
-	s.mu.Lock()
-	index := len(s.requests)
-	s.requests = append(s.requests, Request{Turn: asked.Turn, Key: key})
-	s.mu.Unlock()
-	answer := reply{server: s, index: index, w: w, speaker: speaker, asked: asked}
+	request := &Request{Turn: asked.Turn, Key: key}
+	s.remember(request)
+	answer := reply{server: s, request: request, w: w, speaker: speaker, asked: asked}
 	answer.play(r.Context(), steps)
+}
+
+// remember keeps the newest request whatever its size.
+func (s *Server) remember(request *Request) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.requests, s.remembered = append(s.requests, request), s.remembered+request.size()
+	for s.remembered > rememberedBytes && len(s.requests) > 1 {
+		s.remembered -= s.requests[0].size()
+		s.requests[0], s.requests = nil, s.requests[1:]
+	}
 }
 
 func (s *Server) nextFailure() (Failure, bool) {
@@ -181,10 +208,10 @@ func (s *Server) nextFailure() (Failure, bool) {
 	return next.failure, true
 }
 
-func (s *Server) record(index, status int, usage provider.Usage) {
+func (s *Server) record(request *Request, status int, usage provider.Usage) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.requests[index].Status, s.requests[index].Usage = status, usage
+	request.Status, request.Usage = status, usage
 }
 
 type object = map[string]any
