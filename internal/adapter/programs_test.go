@@ -19,6 +19,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/process"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/gateway"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/pricing"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/scripted"
 )
 
@@ -83,6 +84,9 @@ func checkMetered(t *testing.T, r *rig, got outcome) {
 	t.Helper()
 	if len(got.calls) != len(r.model.Requests()) {
 		t.Errorf("%d calls were reported and %d served", len(got.calls), len(r.model.Requests()))
+	}
+	if got.Metered() != (provider.Usage{}) {
+		t.Errorf("the adapter meters what the gateway has metered: %+v", got.Metered())
 	}
 	for _, call := range got.calls {
 		if call.Outcome != gateway.Completed || call.Usage != scripted.CallUsage() || call.Estimated {

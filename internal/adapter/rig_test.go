@@ -36,6 +36,8 @@ type rig struct {
 	// root holds everything that the program can be expected to write.
 	root string
 	env  []string
+	// detour wins over the adapter's own variables.
+	detour []string
 }
 
 // outcome is all that one run gave.
@@ -83,6 +85,9 @@ func (r *rig) run(request adapter.Request) outcome {
 	defer pass.Revoke()
 	got.token = pass.Token()
 	request.GatewayURL, request.GatewayToken = gateway.BaseURL(r.origin, r.program.Provider()), pass.Token()
+	if request.Subscription != nil {
+		request.GatewayURL, request.GatewayToken = "", ""
+	}
 	request.ConfigDir, request.ScratchDir, request.AsRoot = r.path("config"), r.path("scratch"), os.Geteuid() == 0
 
 	process := r.start(request)
@@ -116,6 +121,7 @@ func (r *rig) start(request adapter.Request) environment.Process {
 	for name, value := range launch.Env {
 		spec.Env = append(spec.Env, name+"="+value)
 	}
+	spec.Env = append(spec.Env, r.detour...)
 	process, err := r.place.Start(r.t.Context(), spec)
 	must(r.t, err)
 	return process

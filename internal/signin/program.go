@@ -32,8 +32,10 @@ type vendor struct {
 var vendors = map[provider.ID]vendor{
 	provider.Anthropic: {
 		name: "Claude Code", folderVariable: "CLAUDE_CONFIG_DIR",
-		login:  func() []string { return []string{"auth", "login", "--claudeai"} },
-		status: []string{"auth", "status"}, logout: []string{"auth", "logout"}, readStatus: readClaudeStatus,
+		login: func() []string { return []string{"auth", "login", "--claudeai"} },
+		// A run on a subscription reads no settings, so a key that they name does not count.
+		status: []string{"--setting-sources=", "auth", "status"},
+		logout: []string{"auth", "logout"}, readStatus: readClaudeStatus,
 	},
 	provider.OpenAI: {
 		name: "Codex", folderVariable: "CODEX_HOME", login: codexLogin,
@@ -124,13 +126,16 @@ func readClaudeStatus(stdout, _ string) (answered, subscribed bool) {
 	var status struct {
 		LoggedIn *bool  `json:"loggedIn"`
 		Method   string `json:"authMethod"`
-		// KeySource is set when an API key would be used, even beside a login.
+		Plan     string `json:"subscriptionType"`
+		// KeySource is set when there is an API key, even beside a login.
 		KeySource string `json:"apiKeySource"`
 	}
 	if json.NewDecoder(strings.NewReader(stdout)).Decode(&status) != nil || status.LoggedIn == nil {
 		return false, false
 	}
-	return true, *status.LoggedIn && status.Method == "claude.ai" && status.KeySource == ""
+	// Of all keys, only the one from a Console sign-in gives way to a plan.
+	planWins := status.KeySource == "" || status.KeySource == "/login managed key" && status.Plan != ""
+	return true, *status.LoggedIn && status.Method == "claude.ai" && planWins
 }
 
 func readCodexStatus(stdout, stderr string) (answered, subscribed bool) {

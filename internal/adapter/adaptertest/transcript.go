@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
 )
 
 // Transcript collects a run's events.
@@ -24,6 +25,21 @@ func (t Transcript) Texts(kind adapter.Kind) []string {
 		}
 	}
 	return texts
+}
+
+// Metered adds up the usage events.
+func (t Transcript) Metered() provider.Usage {
+	var sum provider.Usage
+	for _, event := range t {
+		if event.Kind == adapter.KindUsage {
+			sum.Input += event.Usage.Tokens.Input
+			sum.CacheRead += event.Usage.Tokens.CacheRead
+			sum.CacheWrite += event.Usage.Tokens.CacheWrite
+			sum.CacheWrite1h += event.Usage.Tokens.CacheWrite1h
+			sum.Output += event.Usage.Tokens.Output
+		}
+	}
+	return sum
 }
 
 // Finished returns the tool calls as they ended.

@@ -47,32 +47,48 @@ func (a Adapter) Launch(request adapter.Request) (adapter.Launch, error) {
 	if request.SessionID != "" {
 		args = append(args, "--resume="+request.SessionID)
 	}
-	return adapter.Launch{
+	launch := adapter.Launch{
 		Command: cmp.Or(config.Command, "claude"),
-		Args:    append(args, config.ExtraArgs...),
+		Args:    args,
 		Env: map[string]string{
-			"ANTHROPIC_BASE_URL": request.GatewayURL,
-			"CLAUDE_CONFIG_DIR":  request.ConfigDir,
-			// A pipe keeps the token from the commands that the agent runs.
-			"CLAUDE_CODE_API_KEY_FILE_DESCRIPTOR": "3",
-			// Without this, a repository's own settings can send the token to another server.
-			"CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST": "1",
 			// Longer waits are the app's, which can say on the task what it is waiting for.
 			"CLAUDE_CODE_MAX_RETRIES":                  "2",
 			"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
 			"DISABLE_AUTOUPDATER":                      "1",
 		},
 		Files: map[string][]byte{instructions: []byte(request.Instructions)},
-		Pipes: [][]byte{[]byte(request.GatewayToken)},
-	}, nil
+	}
+	if request.Subscription != nil {
+		useSubscription(&launch, *request.Subscription)
+	} else {
+		useGateway(&launch, request)
+	}
+	launch.Args = append(launch.Args, config.ExtraArgs...)
+	return launch, nil
+}
+
+func useGateway(launch *adapter.Launch, request adapter.Request) {
+	launch.Env["ANTHROPIC_BASE_URL"] = request.GatewayURL
+	launch.Env["CLAUDE_CONFIG_DIR"] = request.ConfigDir
+	// Without this, a repository's own settings can send the token to another server.
+	launch.Env["CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST"] = "1"
+	// A pipe keeps the token from the commands that the agent runs.
+	launch.Env["CLAUDE_CODE_API_KEY_FILE_DESCRIPTOR"] = "3"
+	launch.Pipes = [][]byte{[]byte(request.GatewayToken)}
 }
 
 // Converse implements adapter.Program.
 func (Adapter) Converse(_ context.Context, request adapter.Request, stdin io.WriteCloser, stdout io.Reader, emit func(adapter.Event)) adapter.Result {
 	talk := conversation{emit: emit, tools: adapter.NewTools(emit)}
 	defer talk.tools.Close()
+	if request.Subscription != nil {
+		talk.plan = newPlan(emit)
+	}
 	lost := adapter.Exchange(request.Prompt, stdin, stdout, emit, talk.read)
 	talk.result.Failure = cmp.Or(lost, talk.result.Failure)
+	if talk.plan != nil {
+		talk.plan.close(&talk.result)
+	}
 	return talk.result
 }
 

@@ -18,11 +18,23 @@ type record struct {
 	SessionID string `json:"session_id"`
 	Content   string `json:"content"`
 	Message   struct {
-		Content []block `json:"content"`
+		ID      string       `json:"id"`
+		Model   string       `json:"model"`
+		Content []block      `json:"content"`
+		Usage   messageUsage `json:"usage"`
 	} `json:"message"`
 	// ParentCall is set on what a subagent says and does.
 	ParentCall string `json:"parent_tool_use_id"`
 	IsAPIError bool   `json:"is_api_error_message"`
+	// Error is the broad kind of an API error, and APIError the exact one.
+	Error    string `json:"error"`
+	APIError string `json:"api_error"`
+
+	RateLimit struct {
+		Status   string `json:"status"`
+		ResetsAt int64  `json:"resetsAt"`
+	} `json:"rate_limit_info"`
+	UsageSinceLastResult map[string]modelUsage `json:"model_usage_since_last_result"`
 
 	Attempt    int `json:"attempt"`
 	MaxRetries int `json:"max_retries"`
@@ -54,6 +66,8 @@ type conversation struct {
 	emit   func(adapter.Event)
 	tools  *adapter.Tools
 	result adapter.Result
+	// plan is nil unless the run is on a subscription.
+	plan *plan
 }
 
 func (c *conversation) read(line []byte) {
@@ -64,6 +78,9 @@ func (c *conversation) read(line []byte) {
 	var event record
 	// A field of an unexpected type stays empty, and the others are still decoded.
 	_ = json.Unmarshal(line, &event)
+	if c.plan != nil {
+		c.plan.read(event)
+	}
 	switch event.Type {
 	case "system":
 		c.readSystem(event)

@@ -8,6 +8,7 @@ import (
 	"io"
 	"path"
 	"strings"
+	"time"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
@@ -18,13 +19,9 @@ const tokenVariable = "PAPERCLIP_GATEWAY_TOKEN"
 // settings go on the command line, where they outrank a repository's own.
 var settings = []string{
 	`model_provider="paperclip"`,
-	`model_providers.paperclip.name="Paperclip Desktop"`,
 	`model_providers.paperclip.wire_api="responses"`,
-	`model_providers.paperclip.env_key="` + tokenVariable + `"`,
-	`shell_environment_policy.exclude=["` + tokenVariable + `"]`,
 	// A snapshot writes the environment to disk, tokens included.
 	`features.shell_snapshot=false`,
-	`cli_auth_credentials_store="ephemeral"`,
 	// Longer waits are the app's, which can say on the task what it is waiting for.
 	`model_providers.paperclip.request_max_retries=0`,
 	`model_providers.paperclip.stream_max_retries=2`,
@@ -56,16 +53,16 @@ func (a Adapter) Launch(request adapter.Request) (adapter.Launch, error) {
 	if err := a.Validate(config); err != nil {
 		return adapter.Launch{}, err
 	}
-	// Instructions can outgrow a command line, and Codex reads settings only from the folder
-	// that overlapping runs share. A file named after its contents is the same for all who use it.
-	profile := []byte("developer_instructions = " + tomlString(request.Instructions+replaceableNote) + "\n")
-	profileName := "instructions-" + edition(request.Instructions)
-
-	args := []string{"exec", "--json", "--skip-git-repo-check", "--profile=" + profileName}
-	for _, setting := range settings {
-		args = append(args, "-c", setting)
+	launch := adapter.Launch{
+		Command: cmp.Or(config.Command, "codex"),
+		Args:    appendSettings([]string{"exec", "--json", "--skip-git-repo-check"}, settings...),
 	}
-	args = append(args, "-c", "model_providers.paperclip.base_url="+tomlString(request.GatewayURL))
+	if request.Subscription != nil {
+		useSubscription(&launch, request)
+	} else {
+		useGateway(&launch, request)
+	}
+	args := launch.Args
 	if config.BypassSandbox {
 		args = append(args, "--dangerously-bypass-approvals-and-sandbox")
 	} else {
@@ -75,15 +72,34 @@ func (a Adapter) Launch(request adapter.Request) (adapter.Launch, error) {
 		args = append(args, "--model="+config.Model)
 	}
 	args = append(args, config.ExtraArgs...)
-	if thread, _ := splitSession(request.SessionID); thread != "" {
+	if thread := parseSession(request.SessionID).thread; thread != "" {
 		args = append(args, "resume", "--", thread)
 	}
-	return adapter.Launch{
-		Command: cmp.Or(config.Command, "codex"),
-		Args:    append(args, "-"),
-		Env:     map[string]string{"CODEX_HOME": request.ConfigDir, tokenVariable: request.GatewayToken},
-		Files:   map[string][]byte{path.Join(request.ConfigDir, profileName+".config.toml"): profile},
-	}, nil
+	args = append(args, "-")
+	launch.Args = args
+	return launch, nil
+}
+
+func useGateway(launch *adapter.Launch, request adapter.Request) {
+	// Instructions can outgrow a command line, and Codex reads settings only from the folder
+	// that overlapping runs share. A file named after its contents is the same for all who use it.
+	profile := []byte("developer_instructions = " + tomlString(request.Instructions+replaceableNote) + "\n")
+	profileName := "instructions-" + edition(request.Instructions)
+	launch.Files = map[string][]byte{path.Join(request.ConfigDir, profileName+".config.toml"): profile}
+	launch.Args = appendSettings(append(launch.Args, "--profile="+profileName),
+		`model_providers.paperclip.name="Paperclip Desktop"`,
+		`model_providers.paperclip.base_url=`+tomlString(request.GatewayURL),
+		`model_providers.paperclip.env_key="`+tokenVariable+`"`,
+		`shell_environment_policy.exclude=["`+tokenVariable+`"]`,
+		`cli_auth_credentials_store="ephemeral"`)
+	launch.Env = map[string]string{"CODEX_HOME": request.ConfigDir, tokenVariable: request.GatewayToken}
+}
+
+func appendSettings(args []string, settings ...string) []string {
+	for _, setting := range settings {
+		args = append(args, "-c", setting)
+	}
+	return args
 }
 
 func tomlString(text string) string {
@@ -102,11 +118,14 @@ func tomlString(text string) string {
 
 // Converse implements adapter.Program.
 func (Adapter) Converse(_ context.Context, request adapter.Request, stdin io.WriteCloser, stdout io.Reader, emit func(adapter.Event)) adapter.Result {
-	talk := conversation{emit: emit, tools: adapter.NewTools(emit), instructions: request.Instructions}
+	talk := conversation{emit: emit, tools: adapter.NewTools(emit), request: request, session: parseSession(request.SessionID)}
 	defer talk.tools.Close()
 	// Codex refuses a prompt that is not UTF-8.
 	lost := adapter.Exchange(strings.ToValidUTF8(prompt(request), "\uFFFD"), stdin, stdout, emit, talk.read)
 	talk.result.Failure = cmp.Or(lost, talk.result.Failure)
+	if request.Subscription != nil {
+		diagnose(&talk.result, time.Now())
+	}
 	return talk.result
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
 )
 
 // record holds the fields that are read from any of Codex's events.
@@ -16,6 +17,7 @@ type record struct {
 	Message  string  `json:"message"`
 	Error    problem `json:"error"`
 	Item     item    `json:"item"`
+	Usage    totals  `json:"usage"`
 }
 
 type problem struct {
@@ -51,10 +53,11 @@ type item struct {
 }
 
 type conversation struct {
-	emit         func(adapter.Event)
-	tools        *adapter.Tools
-	instructions string
-	result       adapter.Result
+	emit    func(adapter.Event)
+	tools   *adapter.Tools
+	request adapter.Request
+	session session
+	result  adapter.Result
 }
 
 func (c *conversation) read(line []byte) {
@@ -68,7 +71,11 @@ func (c *conversation) read(line []byte) {
 	switch event.Type {
 	case "thread.started":
 		if event.ThreadID != "" {
-			c.say(adapter.KindSession, sessionID(event.ThreadID, c.instructions))
+			if event.ThreadID != c.session.thread {
+				c.session = session{thread: event.ThreadID}
+			}
+			c.session.edition = edition(c.request.Instructions)
+			c.say(adapter.KindSession, c.session.String())
 		}
 	case "item.started":
 		// A search names its query only once it has ended.
@@ -81,10 +88,25 @@ func (c *conversation) read(line []byte) {
 		c.say(adapter.KindNotice, plainWords(event.Message))
 	case "turn.completed":
 		c.result.Closed = true
+		if c.request.Subscription != nil {
+			c.meter(event.Usage)
+		}
 	case "turn.failed":
 		c.result.Closed = true
 		c.result.Failure = cmp.Or(plainWords(event.Error.Message), "Codex failed and gave no reason.")
 	}
+}
+
+// meter reports the thread's growth. Codex gives no usage for a turn that fails or is stopped,
+// so that is counted with the thread's next completed turn.
+func (c *conversation) meter(now totals) {
+	tokens := now.since(c.session.metered)
+	if tokens == (provider.Usage{}) {
+		return
+	}
+	c.emit(adapter.Event{Kind: adapter.KindUsage, Usage: &adapter.Usage{Model: c.request.Config.Model, Tokens: tokens}})
+	c.session.metered = now
+	c.say(adapter.KindSession, c.session.String())
 }
 
 func (c *conversation) say(kind adapter.Kind, text string) {

@@ -20,15 +20,37 @@ func edition(instructions string) string {
 	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(instructions)))
 }
 
-func sessionID(thread, instructions string) string { return thread + "." + edition(instructions) }
+// session is what a session's id carries from one run to the next.
+type session struct {
+	thread  string
+	edition string
+	// metered is the thread's usage so far, since Codex reports only running totals.
+	metered totals
+}
 
-func splitSession(id string) (thread, seenEdition string) {
-	thread, seenEdition, _ = strings.Cut(id, ".")
-	return thread, seenEdition
+const meteredFormat = "%d-%d-%d-%d"
+
+func parseSession(id string) session {
+	var s session
+	var metered string
+	s.thread, id, _ = strings.Cut(id, ".")
+	s.edition, metered, _ = strings.Cut(id, ".")
+	// A thread that was never metered has no totals.
+	_, _ = fmt.Sscanf(metered, meteredFormat, &s.metered.Input, &s.metered.CacheRead, &s.metered.CacheWrite, &s.metered.Output)
+	return s
+}
+
+func (s session) String() string {
+	id := s.thread + "." + s.edition
+	if s.metered != (totals{}) {
+		id += "." + fmt.Sprintf(meteredFormat, s.metered.Input, s.metered.CacheRead, s.metered.CacheWrite, s.metered.Output)
+	}
+	return id
 }
 
 func prompt(request adapter.Request) string {
-	if thread, seen := splitSession(request.SessionID); thread == "" || seen == edition(request.Instructions) {
+	known := parseSession(request.SessionID)
+	if known.edition == edition(request.Instructions) || known.thread == "" && !instructionsNeedPrompt(request) {
 		return request.Prompt
 	}
 	return newInstructionsTag + "\n" + request.Instructions + "\n</new_instructions>\n\n" + request.Prompt

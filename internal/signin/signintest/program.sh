@@ -107,26 +107,27 @@ call() {
 finish() {
 	call 'curl -X PATCH "$PAPERCLIP_API_URL/api/issues/$PAPERCLIP_TASK_ID"' \
 		curl -fsS -X PATCH "${PAPERCLIP_API_URL:-}/api/issues/${PAPERCLIP_TASK_ID:-}" \
-		-H "Authorization: Bearer ${PAPERCLIP_API_KEY:-}" -H "X-Paperclip-Run-Id: ${PAPERCLIP_RUN_ID:-}" \
+		-H "Authorization: Bearer ${PAPERCLIP_API_KEY:-}" \
 		-H 'Content-Type: application/json' -d '{"status":"done","comment":'"$(json "$1")"'}'
 }
 
-# fail ends the run with Claude Code's kind of error $1 and message $2, or Codex's message $3.
+# fail ends the run with Claude Code's kinds of error $1 and $2 and message $3, or Codex's message $4.
 fail() {
 	[ "$program" = codex ] ||
-		echo '{"type":"assistant","error":"'"$1"'","is_api_error_message":true,"message":{"content":[{"type":"text","text":"'"$2"'"}]}}'
-	by_program '{"type":"result","subtype":"success","is_error":true,"terminal_reason":"api_error","result":"'"$2"'"}' \
-		'{"type":"turn.failed","error":{"message":"'"$3"'"}}'
+		echo '{"type":"assistant","error":"'"$1"'","api_error":"'"$2"'","is_api_error_message":true,"message":{"content":[{"type":"text","text":"'"$3"'"}]}}'
+	by_program '{"type":"result","subtype":"success","is_error":true,"terminal_reason":"api_error","result":"'"$3"'"}' \
+		'{"type":"turn.failed","error":{"message":"'"$4"'"}}'
 	exit 1
 }
 
-signed_out() { fail authentication_failed 'Not logged in · Please run /login' 'unexpected status 401 Unauthorized'; }
+signed_out() { fail authentication_failed no_credential 'Not logged in · Please run /login' 'unexpected status 401 Unauthorized'; }
 
 limit_reached() {
 	reset=$(($(date +%s) + 3600))
 	[ "$program" = codex ] || echo '{"type":"rate_limit_event","rate_limit_info":{"status":"rejected","resetsAt":'$reset'}}'
-	clock=$(LC_ALL=C date -d "@$reset" '+%I:%M %p' 2>/dev/null || LC_ALL=C date -r "$reset" '+%I:%M %p')
-	fail rate_limit "You've hit your limit" "You've hit your usage limit. Try again at ${clock#0}."
+	layout='+%b %dth, %Y %I:%M %p'
+	clock=$(LC_ALL=C date -d "@$reset" "$layout" 2>/dev/null || LC_ALL=C date -r "$reset" "$layout")
+	fail rate_limit usage_limit_reached "You've hit your limit" "You've hit your usage limit. Try again at $clock."
 }
 
 run() {
@@ -159,7 +160,7 @@ run() {
 		finish:*) finish "$rest" ;;
 		fail:429) limit_reached ;;
 		fail:401) signed_out ;;
-		cut:*) fail server_error 'API Error: Unable to connect to API (ECONNREFUSED)' 'stream disconnected before completion: error sending request' ;;
+		cut:*) fail server_error connection_failed 'API Error: Connection refused (ECONNREFUSED)' 'Connection failed: error sending request' ;;
 		*) echo "The fake $program cannot play: $verb $rest" >&2; exit 2 ;;
 		esac
 	done <<-STEPS
@@ -174,6 +175,7 @@ run() {
 		'{"type":"turn.completed","usage":{"input_tokens":'$((1200 * turns))',"cached_input_tokens":'$((200 * turns))',"output_tokens":'$((50 * turns))'}}'
 }
 
+[ "${1:-}" != --setting-sources= ] || shift
 case "$program ${1:-} ${2:-}" in
 *' --version ') by_program '0.0.0 (Claude Code)' 'codex-cli 0.0.0' ;;
 'claude auth login') claude_login ;;
