@@ -22,7 +22,7 @@ var layers = [][]string{
 	{"run"},
 	{"work"},
 	{"company", "agent", "task", "project", "connection", "cost", "approval", "settings"},
-	{"activity", "wake", "wait"},
+	{"activity", "wake", "wait", "interaction"},
 	{"store"},
 }
 

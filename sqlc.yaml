@@ -37,6 +37,7 @@ sql:
           - { column: agent_keys.token_hash, go_struct_tag: 'json:"-"' }
           - { column: issues.title_key, go_struct_tag: 'json:"-"' }
           - { column: issues.priority_rank, go_struct_tag: 'json:"-"' }
+          - { column: issues.unattended_runs, go_struct_tag: 'json:"-"' }
           - { column: issues.idempotency_key, go_struct_tag: 'json:"-"' }
           - { column: comments.position, go_struct_tag: 'json:"-"' }
           - { column: runs.account_id, go_struct_tag: 'json:"-"' }
@@ -51,6 +52,7 @@ sql:
           - { column: issues.unblock_descriptor, go_struct_tag: 'nullable:"true"' }
           - { column: runs.usage_json, go_struct_tag: 'nullable:"true"' }
           - { column: runs.result_json, go_struct_tag: 'nullable:"true"' }
+          - { column: interactions.result, go_struct_tag: 'nullable:"true"' }
           - { column: run_events.payload, go_struct_tag: 'nullable:"true"' }
           - column: companies.status
             go_struct_tag: 'enum:"active,paused,archived"'
@@ -73,4 +75,8 @@ sql:
           - column: approvals.type
             go_struct_tag: 'enum:"hire_agent,change_agent"'
           - column: waits.kind
-            go_struct_tag: 'enum:"account,keychain,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,folder,capacity,approval,stopped,failed,stalled,blocked"'
+            go_struct_tag: 'enum:"account,keychain,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,folder,capacity,lease,budget,approval,stopped,failed,stalled,blocked"'
+          - column: interactions.kind
+            go_struct_tag: 'enum:"connection_intent"'
+          - column: interactions.status
+            go_struct_tag: 'enum:"pending,accepted,rejected,expired,cancelled"'

@@ -39,6 +39,28 @@ type Config struct {
 	GraceSec   float64             `json:"graceSec"`
 }
 
+var credentialName = regexp.MustCompile(`(?i)token|key|secret|passw|auth|credential|cookie`)
+
+// shortestCredential keeps a value such as "true" from being struck out all over a log.
+const shortestCredential = 8
+
+// Credentials returns the values of the variables and headers that are named like a credential.
+func (c Config) Credentials() []string {
+	var values []string
+	add := func(name, value string) {
+		if len(value) >= shortestCredential && credentialName.MatchString(name) {
+			values = append(values, value)
+		}
+	}
+	for name, value := range c.Env {
+		add(name, string(value))
+	}
+	for name, value := range c.Headers {
+		add(name, value)
+	}
+	return values
+}
+
 // EnvValue is a variable's value, written as a string or as {type: "plain", value}.
 type EnvValue string
 
@@ -66,7 +88,8 @@ type Heartbeat struct {
 	Enabled           bool    `json:"enabled"`
 	IntervalSec       float64 `json:"intervalSec"`
 	MaxConcurrentRuns int64   `json:"maxConcurrentRuns"`
-	// SkipWhenIdle is true unless set.
+	// WakeOnDemand and SkipWhenIdle are true unless set.
+	WakeOnDemand *bool `json:"wakeOnDemand"`
 	SkipWhenIdle *bool `json:"skipTimerWhenNoActionableWork"`
 }
 

@@ -3,9 +3,11 @@ package agent
 import (
 	"errors"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/registry"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 )
 
@@ -26,11 +28,13 @@ func Unrestricted(row db.Agent) (bool, error) {
 // Widenings lists, in words, how after reaches further than caller may grant by itself.
 // For a hire, before is the zero row.
 func Widenings(caller, before, after db.Agent) ([]string, error) {
-	old, _, oldErr := Settings(before)
-	config, _, configErr := Settings(after)
+	old, oldRuntime, oldErr := Settings(before)
+	config, newRuntime, configErr := Settings(after)
 	callerFree, callerErr := Unrestricted(caller)
 	wasFree, beforeErr := Unrestricted(before)
 	isFree, afterErr := Unrestricted(after)
+	loosened := func(was, now float64) bool { return was > 0 && (now == 0 || now > was) }
+	liftsLimit := loosened(old.TimeoutSec, config.TimeoutSec) || loosened(float64(old.MaxTurns), float64(config.MaxTurns))
 	// Settings that one adapter ignores come alive under another.
 	if before.AdapterType != after.AdapterType {
 		old, wasFree = Config{}, false
@@ -46,5 +50,9 @@ func Widenings(caller, before, after db.Agent) ([]string, error) {
 	note(!maps.Equal(config.Env, old.Env), "sets environment variables")
 	note(config.URL != old.URL || config.Method != old.Method || !maps.Equal(config.Headers, old.Headers), "sets an address to call")
 	note(isFree && !wasFree && !callerFree, "skips permission prompts")
+	note(liftsLimit, "lifts a limit on its runs")
+	timer := newRuntime.Heartbeat
+	note(optional.Is(timer.SkipWhenIdle, false) && !reflect.DeepEqual(timer, oldRuntime.Heartbeat), "runs on a timer with nothing to do")
+	note(before.ID != "" && optional.Value(oldRuntime.AIConnection) != optional.Value(newRuntime.AIConnection), "changes its account")
 	return found, errors.Join(oldErr, configErr, callerErr, beforeErr, afterErr)
 }

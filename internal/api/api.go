@@ -13,22 +13,24 @@ import (
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/hostenv"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/peer"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/programs"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/run"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/trial"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/work"
 )
 
 // Config is what the API serves.
 type Config struct {
-	Version    string
-	Store      *store.Store
-	Dir        datadir.Dir
-	Accounts   *work.Accounts
-	Scheduler  *run.Scheduler
-	SearchPath *hostenv.SearchPath
+	Version   string
+	Store     *store.Store
+	Dir       datadir.Dir
+	Accounts  *work.Accounts
+	Scheduler *run.Scheduler
+	Programs  *programs.Finder
+	Trials    *trial.Player
 	// Runs tells which processes belong to a run.
 	Runs peer.Runs
 	// Interface holds the built front end.
@@ -60,6 +62,8 @@ func New(config Config) *Server {
 	s.instanceRoutes()
 	s.companyRoutes()
 	s.accountRoutes()
+	s.subscriptionRoutes()
+	s.trialRoutes()
 	s.agentRoutes()
 	s.issueRoutes()
 	s.attachmentRoutes()

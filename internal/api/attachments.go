@@ -27,8 +27,7 @@ const multipartOverhead = 1 << 20
 var shownInline = []string{"image/png", "image/jpeg", "image/gif", "image/webp", "text/plain"}
 
 type uploadRequest struct {
-	InCompany
-	ByID
+	InCompanyByID
 	request *http.Request
 }
 

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
 )
 
 const (
@@ -58,8 +59,18 @@ func checkJSON(body []byte) error {
 	if depthOf(body) > maxJSONDepth {
 		return fault.New(fault.Invalid, "JSON can be nested at most %d deep.", maxJSONDepth)
 	}
-	if syntax, malformed := errors.AsType[*json.SyntaxError](json.Unmarshal(body, &struct{}{})); malformed {
+	var members map[string]json.RawMessage
+	if syntax, malformed := errors.AsType[*json.SyntaxError](json.Unmarshal(body, &members)); malformed {
 		return fault.New(fault.Invalid, "The request's body is not valid JSON: %v, at byte %d.", syntax, syntax.Offset)
+	}
+	// Decoding ignores case, so the twin of a checked member could replace it unchecked.
+	seen := make(map[string]bool, len(members))
+	for name := range members {
+		folded := strings.ToLower(strings.ToUpper(name))
+		if seen[folded] {
+			return fault.New(fault.Invalid, "The request's body has %q twice.", text.Clip(folded, 100))
+		}
+		seen[folded] = true
 	}
 	return nil
 }

@@ -15,6 +15,11 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/work"
 )
 
+type activityQuery struct {
+	InCompany
+	activity.Filter
+}
+
 type costQuery struct {
 	InCompany
 	cost.Period
@@ -25,13 +30,11 @@ func (s *Server) companyRoutes() {
 	inTx(s, on("POST /companies", "createCompany", "Create a company").creating(), withBody(company.Create))
 	inTx(s, on("GET /companies/{companyId}", "getCompany", "Read a company"), forCompany(company.Get))
 	inTx(s, on("PATCH /companies/{companyId}", "updateCompany", "Change a company"), forCompanyWith(company.Update))
+	inTx(s, on("POST /companies/{companyId}/archive", "archiveCompany", "Put a company away and stop its runs"), forCompany(company.Archive))
+	inTx(s, on("GET /companies/stats", "countCompanies", "Count each company's agents and tasks"), withNothing(company.Stats))
 	inTx(s, on("GET /companies/{companyId}/org", "getOrg", "Read who reports to whom"), forCompany(agent.Org))
 	inTx(s, on("GET /companies/{companyId}/activity", "listActivity", "List what happened, newest first"),
-		func(ctx context.Context, tx *store.Tx, by actor.Actor, in *struct {
-			InCompany
-			activity.Filter
-		},
-		) ([]db.Activity, error) {
+		func(ctx context.Context, tx *store.Tx, by actor.Actor, in *activityQuery) ([]db.Activity, error) {
 			return activity.List(ctx, tx, by, in.CompanyID, in.Filter)
 		})
 
@@ -47,7 +50,7 @@ func (s *Server) companyRoutes() {
 	inTx(s, on("GET /companies/{companyId}/projects", "listProjects", "List projects"), forCompany(project.List))
 	inTx(s, on("POST /companies/{companyId}/projects", "createProject", "Create a project").creating(), forCompanyWith(project.Create))
 	inTx(s, on("GET /projects/{id}", "getProject", "Read a project"), forID(project.Get))
-	inTx(s, on("PATCH /projects/{id}", "updateProject", "Change a project"), forIDWith(project.Update))
+	inTx(s, on("PATCH /projects/{id}", "updateProject", "Change a project"), forIDWith(work.UpdateProject))
 
 	s.approvalRoutes()
 }
@@ -63,6 +66,7 @@ func (s *Server) approvalRoutes() {
 			return approval.List(ctx, tx, by, in.CompanyID, in.Status)
 		})
 	inTx(s, on("GET /approvals/{id}", "getApproval", "Read an approval"), forID(approval.Get))
+	inTx(s, on("GET /approvals/{id}/issues", "listApprovalIssues", "List the tasks that an approval is shown in"), forID(work.IssuesOfApproval))
 	decide := func(r route, status string) {
 		inTx(s, r, func(ctx context.Context, tx *store.Tx, by actor.Actor, in *idBody[work.Decision]) (db.Approval, error) {
 			return work.Decide(ctx, tx, by, in.ID, status, in.Body)

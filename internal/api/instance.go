@@ -3,48 +3,70 @@ package api
 import (
 	"context"
 	"encoding/json"
+	"net/http"
 	"path/filepath"
 	"sync"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/registry"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/company"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/cost"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/keychain"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/opener"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/programs"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/settings"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 )
 
 type health struct {
-	Status                string `json:"status"`
-	Version               string `json:"version"`
-	ServerVersion         string `json:"serverVersion"`
-	DeploymentMode        string `json:"deploymentMode"`
-	DeploymentExposure    string `json:"deploymentExposure"`
-	AuthReady             bool   `json:"authReady"`
-	BootstrapStatus       string `json:"bootstrapStatus"`
-	BootstrapInviteActive bool   `json:"bootstrapInviteActive"`
+	Status                string   `json:"status"`
+	Version               string   `json:"version"`
+	ServerVersion         string   `json:"serverVersion"`
+	DeploymentMode        string   `json:"deploymentMode"`
+	DeploymentExposure    string   `json:"deploymentExposure"`
+	AuthReady             bool     `json:"authReady"`
+	BootstrapStatus       string   `json:"bootstrapStatus"`
+	BootstrapInviteActive bool     `json:"bootstrapInviteActive"`
+	LocalAILoginSupported bool     `json:"localAiLoginSupported"`
+	Features              features `json:"features"`
+	StartupRecovery       recovery `json:"startupRecovery"`
+	Warnings              []string `json:"warnings"`
 }
+
+type features struct {
+	CompanyDeletionEnabled bool `json:"companyDeletionEnabled"`
+}
+
+type recovery struct {
+	Phase string `json:"phase"`
+}
+
+type boardSession struct {
+	Session sessionOwner `json:"session"`
+	User    user         `json:"user"`
+}
+
+type sessionOwner struct {
+	ID     string `json:"id"`
+	UserID string `json:"userId"`
+}
+
+var boardUser = user{ID: actor.BoardUserID, Name: "Board"}
 
 type instanceStatus struct {
-	Version           string          `json:"version"`
-	DataDir           string          `json:"dataDir"`
-	Paused            bool            `json:"paused"`
-	MaxConcurrentRuns int64           `json:"maxConcurrentRuns"`
-	Keychain          keychain.Status `json:"keychain"`
-	Programs          []programStatus `json:"programs"`
-	Capabilities      capabilities    `json:"capabilities"`
+	Version           string                   `json:"version"`
+	DataDir           string                   `json:"dataDir"`
+	Paused            bool                     `json:"paused"`
+	MaxConcurrentRuns int64                    `json:"maxConcurrentRuns"`
+	Keychain          keychain.Status          `json:"keychain"`
+	Programs          []programs.ProgramStatus `json:"programs"`
+	NPM               bool                     `json:"npm" doc:"Whether the app can install a program."`
+	Capabilities      capabilities             `json:"capabilities"`
 }
 
-type programStatus struct {
-	AdapterType    string  `json:"adapterType" enum:"claude_local,codex_local"`
-	Name           string  `json:"name"`
-	Path           *string `json:"path" doc:"Null if the program is not installed."`
-	InstallCommand string  `json:"installCommand"`
+type programPath struct {
+	AdapterType string `path:"adapterType"`
 }
 
 type capabilities struct {
@@ -74,6 +96,7 @@ func (s *Server) instanceRoutes() {
 		return health{
 			Status: "ok", Version: s.Version, ServerVersion: s.Version,
 			DeploymentMode: "local_trusted", DeploymentExposure: "private", AuthReady: true, BootstrapStatus: "ready",
+			LocalAILoginSupported: true, StartupRecovery: recovery{Phase: "ready"}, Warnings: []string{},
 		}, nil
 	})
 	document := sync.OnceValues(s.Document)
@@ -81,6 +104,9 @@ func (s *Server) instanceRoutes() {
 		return document()
 	})
 	inTx(s, on("GET /cli-auth/me", "getIdentity", "Describe the board"), withNothing(describeBoard))
+	call(s, on("GET /auth/get-session", "getSession", "Describe the board's standing session"), boardOnly(func(context.Context, *struct{}) (boardSession, error) {
+		return boardSession{Session: sessionOwner{ID: boardUser.ID, UserID: boardUser.ID}, User: boardUser}, nil
+	}))
 
 	call(s, on("GET /instance", "getInstance", "Report the instance's settings, keychain and agent programs"),
 		func(ctx context.Context, by actor.Actor, _ *struct{}) (instanceStatus, error) {
@@ -107,20 +133,21 @@ func (s *Server) instanceRoutes() {
 	inTx(s, on("DELETE /instance/prices", "resetPrice", "Remove a price override"), withParams(cost.ResetPrice))
 
 	call(s, on("POST /desktop/open", "openLink", "Open a web or mail link with the system's own program"),
-		func(ctx context.Context, by actor.Actor, in *struct{ Body link }) (acknowledged, error) {
-			if err := by.RequireBoard(); err != nil {
-				return acknowledge(err)
-			}
+		boardOnly(func(ctx context.Context, in *struct{ Body link }) (acknowledged, error) {
 			if filepath.IsAbs(in.Body.URL) {
 				return acknowledge(fault.New(fault.Refused, "Only web and mail links can be opened."))
 			}
 			return acknowledge(opener.Open(ctx, in.Body.URL))
-		})
+		}))
+	call(s, on("POST /instance/programs/{adapterType}/install", "installProgram", "Install an agent program into the data folder").answering(http.StatusAccepted),
+		boardOnly(func(ctx context.Context, in *programPath) (acknowledged, error) {
+			return acknowledge(s.Programs.Install(ctx, in.AdapterType))
+		}))
 }
 
 func describeBoard(ctx context.Context, tx *store.Tx, by actor.Actor) (identity, error) {
 	companies, err := company.List(ctx, tx, by)
-	described := identity{User: user{ID: by.UserID, Name: "Board"}, UserID: by.UserID, IsInstanceAdmin: true, CompanyIDs: []string{}}
+	described := identity{User: boardUser, UserID: by.UserID, IsInstanceAdmin: true, CompanyIDs: []string{}}
 	for _, one := range companies {
 		described.CompanyIDs = append(described.CompanyIDs, one.ID)
 	}
@@ -132,15 +159,9 @@ func (s *Server) status(ctx context.Context, by actor.Actor) (instanceStatus, er
 		return instanceStatus{}, err
 	}
 	stored, err := store.Value(ctx, s.Store.Read, func(tx *store.Tx) (db.Instance, error) { return tx.GetInstance(ctx) })
-	current := instanceStatus{
+	return instanceStatus{
 		Version: s.Version, DataDir: string(s.Dir), Paused: stored.Paused, MaxConcurrentRuns: stored.MaxConcurrentRuns,
-		Keychain: s.Accounts.Keychain.Status(ctx), Capabilities: capabilities{Window: s.Window},
-	}
-	for _, program := range registry.Programs() {
-		found, _ := s.SearchPath.Find(ctx, program.Command, "") // A null path says that it is missing.
-		current.Programs = append(current.Programs, programStatus{
-			AdapterType: program.AdapterType, Name: program.Name, Path: optional.Of(found), InstallCommand: program.InstallCommand(),
-		})
-	}
-	return current, err
+		Keychain: s.Accounts.Keychain.Status(ctx), Programs: s.Programs.Statuses(ctx), NPM: s.Programs.HasNPM(ctx),
+		Capabilities: capabilities{Window: s.Window},
+	}, err
 }

@@ -79,6 +79,7 @@ func (s *Server) issueRoutes() {
 	inTx(s, on("POST /issues/{id}/release", "releaseIssue", "Give a task up"), forID(task.Release))
 	inTx(s, on("POST /issues/{id}/retry", "retryIssue", "Run a waiting task again now"), forID(task.Retry))
 	inTx(s, on("GET /issues/{id}/thread", "getThread", "Read all that a task's page shows besides the task"), forID(run.ThreadOf))
+	inTx(s, on("GET /issues/{id}/interactions", "listInteractions", "List the cards in a task's thread"), forID(task.Interactions))
 	inTx(s, on("GET /issues/{id}/activity", "listIssueActivity", "List what happened to a task, newest first"), forID(task.Activity))
 	inTx(s, on("GET /issues/{id}/heartbeat-context", "getHeartbeatContext", "Read what an agent needs to pick a task up"),
 		func(ctx context.Context, tx *store.Tx, by actor.Actor, in *contextQuery) (task.HeartbeatContext, error) {

@@ -172,3 +172,13 @@ func withNothing[Out any](rule func(context.Context, *store.Tx, actor.Actor) (Ou
 		return rule(ctx, tx, by)
 	}
 }
+
+// boardOnly guards an action on this computer, which belongs to no noun whose rules could.
+func boardOnly[In, Out any](act func(context.Context, *In) (Out, error)) func(context.Context, actor.Actor, *In) (Out, error) {
+	return func(ctx context.Context, by actor.Actor, in *In) (nothing Out, err error) {
+		if err := by.RequireBoard(); err != nil {
+			return nothing, err
+		}
+		return act(ctx, in)
+	}
+}

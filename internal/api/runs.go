@@ -35,6 +35,7 @@ func (s *Server) runRoutes() {
 	inTx(s, on("GET /issues/{id}/live-runs", "listLiveIssueRuns", "List a task's queued and running runs"), forID(run.LiveOfIssue))
 	inTx(s, on("GET /issues/{id}/active-run", "getActiveRun", "Read the run that works on a task, or null"), forID(run.ActiveOfIssue))
 	inTx(s, on("GET /heartbeat-runs/{id}", "getRun", "Read a run"), forID(run.Get))
+	inTx(s, on("GET /heartbeat-runs/{id}/issues", "listRunIssues", "List the tasks that a run worked on"), forID(run.Issues))
 	inTx(s, on("GET /heartbeat-runs/{id}/events", "listRunEvents", "List a run's life-cycle events"),
 		func(ctx context.Context, tx *store.Tx, by actor.Actor, in *pageQuery) ([]db.RunEvent, error) {
 			return run.Events(ctx, tx, by, in.ID, in.Page)

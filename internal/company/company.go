@@ -17,6 +17,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/wait"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/wake"
 )
 
@@ -38,6 +39,7 @@ type NewCompany struct {
 	Name               string  `json:"name" minLength:"1" maxLength:"200"`
 	Description        *string `json:"description,omitempty"`
 	BudgetMonthlyCents int64   `json:"budgetMonthlyCents,omitempty" minimum:"0"`
+	Simulated          bool    `json:"simulated,omitempty" doc:"Its agents talk to the app's scripted model, at no cost. This cannot be changed later."`
 }
 
 // Change lists what to alter in a company.
@@ -60,7 +62,7 @@ func Create(ctx context.Context, tx *store.Tx, by actor.Actor, input NewCompany)
 	}
 	return save(ctx, tx, by, "company.created", db.Company{
 		ID: store.NewID(), Name: input.Name, Description: input.Description, Status: Active, IssuePrefix: prefix,
-		BudgetMonthlyCents: input.BudgetMonthlyCents, DefaultResponsibleUserID: by.UserID, CreatedAt: tx.Now,
+		BudgetMonthlyCents: input.BudgetMonthlyCents, DefaultResponsibleUserID: by.UserID, Simulated: input.Simulated, CreatedAt: tx.Now,
 	})
 }
 
@@ -98,7 +100,36 @@ func Update(ctx context.Context, tx *store.Tx, by actor.Actor, id string, change
 			return Company{}, err
 		}
 	}
+	if change.BudgetMonthlyCents != nil {
+		if err := wake.HurryWaiting(ctx, tx, wait.Budget); err != nil {
+			return Company{}, err
+		}
+	}
 	return save(ctx, tx, by, "company.updated", row)
+}
+
+// Archive is for the board.
+func Archive(ctx context.Context, tx *store.Tx, by actor.Actor, id string) (Company, error) {
+	return Update(ctx, tx, by, id, Change{Status: new("archived")})
+}
+
+// Stats is for the board. It counts by company id.
+func Stats(ctx context.Context, tx *store.Tx, by actor.Actor) (map[string]Counts, error) {
+	if err := by.RequireBoard(); err != nil {
+		return nil, err
+	}
+	rows, err := tx.CountCompanyRecords(ctx)
+	counts := make(map[string]Counts, len(rows))
+	for _, row := range rows {
+		counts[row.ID] = Counts{AgentCount: row.AgentCount, IssueCount: row.IssueCount}
+	}
+	return counts, err
+}
+
+// Counts is a company's size.
+type Counts struct {
+	AgentCount int64 `json:"agentCount"`
+	IssueCount int64 `json:"issueCount"`
 }
 
 func save(ctx context.Context, tx *store.Tx, by actor.Actor, action string, row db.Company) (_ Company, err error) {

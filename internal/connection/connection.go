@@ -4,7 +4,9 @@ package connection
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
@@ -21,29 +23,55 @@ const (
 	Revoked        = "revoked"
 )
 
-// APIKey is the method of an account whose key the gateway uses.
-const APIKey = "api_key"
+// How an account pays.
+const (
+	APIKey       = "api_key"
+	Subscription = "subscription"
+)
+
+// Where a subscription's login is kept, always by the vendor's program.
+const (
+	// SignedInApp is a folder of the account's own.
+	SignedInApp = "app"
+	// SignedInComputer is the user's own folder for that program.
+	SignedInComputer = "computer"
+)
+
+// What can be wrong with an account.
+const (
+	KeyRefused = "key_refused"
+	NoCredit   = "no_credit"
+	KeyMissing = "key_missing"
+	SignedOut  = "signed_out"
+)
+
+// Problem is why an account needs attention. The zero Problem is none.
+type Problem struct{ Code, Message string }
 
 // Granted is an account as one company has it.
 type Granted = db.ListGrantsOfCompanyRow
 
 // Connection is a granted account as the API shows it.
 type Connection struct {
-	ID          string `json:"id"`
-	GrantID     string `json:"grantId"`
-	CompanyID   string `json:"companyId"`
-	Provider    string `json:"provider" enum:"anthropic,openai"`
-	Method      string `json:"method" enum:"api_key"`
-	Name        string `json:"name"`
-	Ownership   string `json:"ownership" enum:"personal,shared"`
-	OwnerUserID string `json:"ownerUserId"`
-	OwnerName   string `json:"ownerName"`
-	IsDefault   bool   `json:"isDefault"`
-	Status      string `json:"status" enum:"connected,needs_attention,revoked"`
-	// StatusReason says what needs attention.
+	ID          string  `json:"id"`
+	GrantID     string  `json:"grantId"`
+	CompanyID   string  `json:"companyId"`
+	Provider    string  `json:"provider" enum:"anthropic,openai"`
+	Method      string  `json:"method" enum:"api_key,subscription"`
+	Name        string  `json:"name"`
+	Ownership   string  `json:"ownership" enum:"personal,shared"`
+	OwnerUserID string  `json:"ownerUserId"`
+	OwnerName   string  `json:"ownerName"`
+	IsDefault   bool    `json:"isDefault"`
+	Status      string  `json:"status" enum:"connected,needs_attention,revoked"`
+	Problem     *string `json:"problem" enum:"key_refused,no_credit,key_missing,signed_out"`
+	// StatusReason words the problem.
 	StatusReason *string     `json:"statusReason"`
 	KeyHint      *string     `json:"keyHint" doc:"The key's last four characters."`
 	KeyStore     *string     `json:"keyStore" enum:"os,memory"`
+	SignIn       *string     `json:"signIn" enum:"app,computer" doc:"Where a subscription was signed in."`
+	MaxLeases    *int64      `json:"maxLeases" doc:"How many runs can use a subscription at once."`
+	LeasesInUse  int64       `json:"leasesInUse"`
 	CreatedAt    column.Time `json:"createdAt"`
 }
 
@@ -55,15 +83,38 @@ func Status(granted Granted) string {
 	return granted.Account.Status
 }
 
-// Show returns the record for a granted account.
-func Show(granted Granted) Connection {
-	account, grant := granted.Account, granted.Grant
-	return Connection{
-		ID: account.ID, GrantID: grant.ID, CompanyID: grant.CompanyID, Provider: account.Provider, Method: account.Method,
-		Name: account.Name, Ownership: account.Ownership, OwnerUserID: account.OwnerUserID, OwnerName: "Board",
-		IsDefault: grant.IsDefault, Status: Status(granted), StatusReason: account.StatusReason,
-		KeyHint: account.KeyHint, KeyStore: account.KeyStore, CreatedAt: account.CreatedAt,
+// Show returns the records for accounts. One that the company does not have yet has no grant.
+func Show(ctx context.Context, tx *store.Tx, all []Granted) ([]Connection, error) {
+	return store.Each(all, func(granted Granted) (Connection, error) {
+		account, grant := granted.Account, granted.Grant
+		inUse, err := tx.CountRunsOnAccount(ctx, &account.ID)
+		return Connection{
+			ID: account.ID, GrantID: grant.ID, CompanyID: grant.CompanyID, Provider: account.Provider, Method: account.Method,
+			Name: account.Name, Ownership: account.Ownership, OwnerUserID: account.OwnerUserID, OwnerName: "Board",
+			IsDefault: grant.IsDefault, Status: Status(granted), Problem: account.Problem, StatusReason: account.StatusReason,
+			KeyHint: account.KeyHint, KeyStore: account.KeyStore, SignIn: account.SignIn,
+			MaxLeases: account.MaxLeases, LeasesInUse: inUse, CreatedAt: account.CreatedAt,
+		}, err
+	})
+}
+
+// Available is for the board. It returns other companies' accounts that this one could use too.
+// Nothing passes between a simulated company and any other.
+func Available(ctx context.Context, tx *store.Tx, by actor.Actor, companyID string) ([]Granted, error) {
+	own, err := List(ctx, tx, by, companyID)
+	if err != nil {
+		return nil, err
 	}
+	company, companyErr := tx.GetCompany(ctx, companyID)
+	accounts, err := tx.ListAccounts(ctx)
+	var available []Granted
+	for _, account := range accounts {
+		has := slices.ContainsFunc(own, func(granted Granted) bool { return granted.Account.ID == account.ID && granted.Grant.RevokedAt == nil })
+		if !has && account.Status != Revoked && !account.Simulated && !company.Simulated {
+			available = append(available, Granted{Account: account})
+		}
+	}
+	return available, errors.Join(companyErr, err)
 }
 
 // List is for the board.

@@ -1,6 +1,7 @@
 package connection
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/wake"
 )
 
@@ -73,6 +75,32 @@ func makeDefault(ctx context.Context, tx *store.Tx, chosen *Granted) error {
 	return nil
 }
 
+// Change lists what to alter in an account, for every company that has it.
+type Change struct {
+	Name      *string `json:"name,omitempty" minLength:"1" maxLength:"200"`
+	MaxLeases *int64  `json:"maxLeases,omitempty" minimum:"1" maximum:"50"`
+}
+
+// Update is for the board.
+func Update(ctx context.Context, tx *store.Tx, by actor.Actor, companyID, accountID string, change Change) (Granted, error) {
+	granted, err := Find(ctx, tx, by, companyID, accountID)
+	if err != nil {
+		return granted, err
+	}
+	account := &granted.Account
+	if change.MaxLeases != nil && account.Method != Subscription {
+		return granted, fault.New(fault.Refused, "Only a subscription has a number of leases.")
+	}
+	account.MaxLeases = cmp.Or(change.MaxLeases, account.MaxLeases)
+	if account.Name, err = text.Required("name", *cmp.Or(change.Name, &account.Name)); err != nil {
+		return granted, err
+	}
+	if err := tx.SaveAccount(ctx, db.SaveAccountParams(*account)); err != nil {
+		return granted, err
+	}
+	return granted, log(ctx, tx, by, "ai_connection.updated", granted)
+}
+
 // Revoke is for the board. It takes an account from one company and cuts off the runs that use
 // it there. When no company has it any more, its key is marked for deletion.
 func Revoke(ctx context.Context, tx *store.Tx, by actor.Actor, accountID, grantID string) error {
@@ -100,7 +128,7 @@ func Revoke(ctx context.Context, tx *store.Tx, by actor.Actor, accountID, grantI
 		if err := DiscardKey(ctx, tx, &account); err != nil {
 			return err
 		}
-		if err := Save(ctx, tx, &account, Revoked, ""); err != nil {
+		if err := Save(ctx, tx, &account, Revoked, Problem{}); err != nil {
 			return err
 		}
 	}
@@ -117,19 +145,20 @@ func DiscardKey(ctx context.Context, tx *store.Tx, account *db.Account) error {
 	return tx.InsertStrayKey(ctx, stray)
 }
 
-// Save stores an account with a status, and the reason for it if any.
-func Save(ctx context.Context, tx *store.Tx, account *db.Account, status, reason string) error {
-	account.Status, account.StatusReason, account.UpdatedAt = status, optional.Of(reason), tx.Now
+// Save stores an account with a status, and its problem if it has one.
+func Save(ctx context.Context, tx *store.Tx, account *db.Account, status string, problem Problem) error {
+	account.Status, account.UpdatedAt = status, tx.Now
+	account.Problem, account.StatusReason = optional.Of(problem.Code), optional.Of(problem.Message)
 	return tx.SaveAccount(ctx, db.SaveAccountParams(*account))
 }
 
-// Flag marks an account as needing attention, unless its key was replaced since seen was read.
-func Flag(ctx context.Context, tx *store.Tx, seen db.Account, reason string) error {
+// Flag marks an account as needing attention, unless it was reconnected since seen was read.
+func Flag(ctx context.Context, tx *store.Tx, seen db.Account, problem Problem) error {
 	account, err := tx.GetAccount(ctx, seen.ID)
-	if err != nil || account.Status != Connected || optional.Value(account.KeyID) != optional.Value(seen.KeyID) {
+	if err != nil || account.Status != Connected || account.UpdatedAt != seen.UpdatedAt {
 		return err
 	}
-	if err := Save(ctx, tx, &account, NeedsAttention, reason); err != nil {
+	if err := Save(ctx, tx, &account, NeedsAttention, problem); err != nil {
 		return err
 	}
 	grants, err := tx.ListGrantsOfAccount(ctx, account.ID)

@@ -17,8 +17,11 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 )
 
-// MeteredAPI is the billing type of calls that are paid for by the token.
-const MeteredAPI = "metered_api"
+// How calls are paid for.
+const (
+	MeteredAPI   = "metered_api"
+	Subscription = "subscription_included"
+)
 
 // Call is one model call of a run.
 type Call struct {
@@ -27,6 +30,8 @@ type Call struct {
 	Usage    provider.Usage
 	// Estimated marks a reply that ended before the provider gave its final count.
 	Estimated bool
+	// Billing is MeteredAPI or Subscription. The latter books tokens and no money.
+	Billing string
 }
 
 // Book prices a call, charges it to the run, its agent and its task, and updates the run's total.
@@ -44,9 +49,12 @@ func Book(ctx context.Context, tx *store.Tx, runID string, call Call) error {
 		return err
 	}
 	rate, known := pricing.Lookup(call.Provider, call.Model, overrides)
+	if call.Billing == Subscription {
+		rate, known = pricing.Rate{}, true
+	}
 	err = tx.InsertCostEvent(ctx, db.InsertCostEventParams{
 		ID: store.NewID(), CompanyID: run.CompanyID, AgentID: run.AgentID, IssueID: run.IssueID, ProjectID: issue.ProjectID,
-		HeartbeatRunID: &run.ID, Provider: string(call.Provider), Model: call.Model, BillingType: MeteredAPI,
+		HeartbeatRunID: &run.ID, Provider: string(call.Provider), Model: call.Model, BillingType: call.Billing,
 		InputTokens: call.Usage.Input, CachedInputTokens: call.Usage.CacheRead,
 		CacheWriteTokens: call.Usage.CacheWrite + call.Usage.CacheWrite1h, OutputTokens: call.Usage.Output,
 		NanoDollars: rate.Cost(call.Usage), UnknownModel: !known, Estimated: call.Estimated,
@@ -63,11 +71,21 @@ func Book(ctx context.Context, tx *store.Tx, runID string, call Call) error {
 		return err
 	}
 	maps.Copy(run.UsageJSON, column.Object{
-		"provider": call.Provider, "biller": call.Provider, "model": call.Model, "billingType": MeteredAPI,
+		"provider": call.Provider, "biller": call.Provider, "model": call.Model, "billingType": call.Billing,
 		"sessionReused": run.SessionIDBefore != nil,
 	})
 	tx.Publish(run.CompanyID, "cost.booked", map[string]any{"runId": run.ID, "agentId": run.AgentID, "issueId": run.IssueID})
 	return tx.SaveRun(ctx, db.SaveRunParams(run))
+}
+
+// BudgetReached reports whether a company has spent its monthly budget. A budget of zero is none.
+func BudgetReached(ctx context.Context, tx *store.Tx, companyID string) (bool, error) {
+	company, err := tx.GetCompany(ctx, companyID)
+	if err != nil || company.BudgetMonthlyCents == 0 {
+		return false, err
+	}
+	spent, err := tx.CompanySpend(ctx, db.CompanySpendParams{CompanyID: companyID, Since: money.MonthStart(tx.Now), Until: math.MaxInt64})
+	return spent/money.NanosPerCent >= company.BudgetMonthlyCents, err
 }
 
 // Totals is what some calls used together.

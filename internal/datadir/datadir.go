@@ -53,6 +53,13 @@ func (d Dir) Attachments() string { return d.join("attachments") }
 // RunLog holds a run's output and transcript.
 func (d Dir) RunLog(runID string) string { return d.join("runs", runID) }
 
+// Programs holds the agent programs that the app installed.
+func (d Dir) Programs() string { return d.join("programs") }
+
+// Logins holds a folder for each subscription that was signed in from the app, named by the
+// account's id. Only the vendor's program reads what is inside.
+func (d Dir) Logins() string { return d.join("accounts") }
+
 // Supervision is where the local environment notes what it has started.
 func (d Dir) Supervision() string { return d.join("supervision") }
 

@@ -36,6 +36,9 @@ var routes = map[provider.ID]map[string]bool{
 	},
 }
 
+// finalStatus is the status at which each provider's program stops at once and does not retry.
+var finalStatus = map[provider.ID]int{provider.Anthropic: http.StatusPaymentRequired, provider.OpenAI: http.StatusBadRequest}
+
 // BaseURL returns the address that the provider's SDK needs in order to use the gateway
 // mounted at origin.
 func BaseURL(origin string, id provider.ID) string {
@@ -64,6 +67,10 @@ func New(client *provider.Client) *Gateway {
 type Grant struct {
 	Provider provider.ID
 	Key      secret.Value
+	// Upstream, if set, is asked in place of the gateway's own client.
+	Upstream *provider.Client
+	// Admit, if set, is called before each model call. An error refuses the call, in its words.
+	Admit func() error
 	// Report is called once for each model call, before the agent sees the end of the reply.
 	// Calls can overlap. Revoke waits for Report, so Report may only start it in a goroutine.
 	Report func(Call)
@@ -131,7 +138,13 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			fmt.Sprintf("This token is for %s's model routes alone, not for %s %s.", id.Name(), r.Method, r.URL.Path))
 		return
 	}
-	call := &exchange{client: g.client, grant: pass.grant, w: w, unreported: metered}
+	if metered && pass.grant.Admit != nil {
+		if err := pass.grant.Admit(); err != nil {
+			refuse(w, finalStatus[id], "invalid_request_error", err.Error())
+			return
+		}
+	}
+	call := &exchange{client: cmp.Or(pass.grant.Upstream, g.client), grant: pass.grant, w: w, unreported: metered}
 	call.serve(pass.valid, r, route)
 }
 

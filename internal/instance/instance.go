@@ -14,12 +14,15 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/environment/local"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/gateway"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/hostenv"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/keychain"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/programs"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/run"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/secret"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/settings"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/trial"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/work"
 )
 
@@ -98,8 +101,10 @@ func (i *Instance) start(ctx context.Context, config Config) error {
 		return err
 	}
 	i.onClose(machine.Close)
-	accounts, err := i.openAccounts(ctx, data, providers, config.MemoryKeychain)
-	if err != nil {
+	finder := programs.NewFinder(lock.Dir.Programs(), func() { data.Events.Publish("", settings.Updated, struct{}{}) })
+	i.onClose(finder.Close)
+	accounts := &work.Accounts{Store: data, Dir: lock.Dir, Providers: providers, Programs: finder, MemoryOnly: config.MemoryKeychain}
+	if err := i.openAccounts(ctx, accounts); err != nil {
 		return err
 	}
 	boardListener, agentsListener, err := i.listen(config)
@@ -108,9 +113,10 @@ func (i *Instance) start(ctx context.Context, config Config) error {
 	}
 	i.URL = "http://" + boardListener.Addr().String()
 
-	models, searchPath := gateway.New(providers), hostenv.NewSearchPath()
+	trials := trial.NewPlayer(i.URL, func(companyID string) { data.Events.Publish(companyID, "trial.updated", struct{}{}) })
+	models := gateway.New(providers)
 	scheduler := run.NewScheduler(run.Config{
-		Store: data, Dir: lock.Dir, Accounts: accounts, Gateway: models, Environment: machine, SearchPath: searchPath,
+		Store: data, Dir: lock.Dir, Accounts: accounts, Gateway: models, Environment: machine, Programs: finder,
 		Origin: "http://" + agentsListener.Addr().String(), Policy: config.Policy,
 	})
 	if err := scheduler.Recover(ctx); err != nil {
@@ -118,11 +124,12 @@ func (i *Instance) start(ctx context.Context, config Config) error {
 	}
 	routes := api.New(api.Config{
 		Version: config.Version, Store: data, Dir: lock.Dir, Accounts: accounts, Scheduler: scheduler,
-		SearchPath: searchPath, Runs: machine, Interface: config.Interface, Window: config.Window,
+		Programs: finder, Trials: trials, Runs: machine, Interface: config.Interface, Window: config.Window,
 	})
 	i.serve(ctx, routes.Agents(models), agentsListener)
 	i.serve(ctx, routes.Board(), boardListener)
 	i.background(ctx, scheduler.Run)
+	i.onClose(trials.Close)
 	return lock.Announce(i.URL)
 }
 
@@ -137,20 +144,24 @@ func (i *Instance) background(ctx context.Context, job func(context.Context)) {
 	})
 }
 
-func (i *Instance) openAccounts(ctx context.Context, data *store.Store, providers *provider.Client, memoryOnly bool) (*work.Accounts, error) {
-	stored, err := store.Value(ctx, data.Read, func(tx *store.Tx) (db.Instance, error) { return tx.GetInstance(ctx) })
+// openAccounts gives accounts their keychain and the scripted model, and clears up after the last process.
+func (i *Instance) openAccounts(ctx context.Context, accounts *work.Accounts) error {
+	stored, err := store.Value(ctx, accounts.Store.Read, func(tx *store.Tx) (db.Instance, error) { return tx.GetInstance(ctx) })
 	if err != nil {
-		return nil, err
+		return err
 	}
-	keys := keychain.Memory()
-	if !memoryOnly {
-		keys = keychain.OS(stored.ID)
+	accounts.Keychain = keychain.Memory()
+	if !accounts.MemoryOnly {
+		accounts.Keychain = keychain.OS(stored.ID)
 	}
-	i.onClose(keys.Close)
-	accounts := &work.Accounts{Store: data, Keychain: keys, Providers: providers, MemoryOnly: memoryOnly}
-	if err := accounts.ForgetMemoryKeys(ctx); err != nil {
-		return nil, err
+	i.onClose(accounts.Keychain.Close)
+	simulated := newSimulation()
+	accounts.Simulation = work.Simulation{Key: secret.New(trial.SampleKey), Client: simulated.client}
+	i.undo = append(i.undo, simulated.server.Close)
+	if err := errors.Join(accounts.ForgetMemoryKeys(ctx), accounts.SweepLogins(ctx)); err != nil {
+		return err
 	}
 	i.background(ctx, accounts.WatchKeychain)
-	return accounts, nil
+	i.onClose(accounts.CloseSignIns)
+	return nil
 }

@@ -18,10 +18,10 @@ const portsToTry = 100
 // listen opens the board's listener and the runs' own. Both are on loopback only.
 func (i *Instance) listen(config Config) (board, agents net.Listener, err error) {
 	port := config.Port
-	board, err = i.listenOn(port)
+	board, err = i.open(port)
 	for config.NextFreePort && errors.Is(err, syscall.EADDRINUSE) && port < config.Port+portsToTry {
 		port++
-		board, err = i.listenOn(port)
+		board, err = i.open(port)
 	}
 	if errors.Is(err, syscall.EADDRINUSE) {
 		return nil, nil, fault.New(fault.Conflict, "Port %d is in use by another program. Choose another with --port.", port)
@@ -29,12 +29,16 @@ func (i *Instance) listen(config Config) (board, agents net.Listener, err error)
 	if err != nil {
 		return nil, nil, err
 	}
-	agents, err = i.listenOn(0)
+	agents, err = i.open(0)
 	return board, agents, err
 }
 
-func (i *Instance) listenOn(port int) (net.Listener, error) {
-	listener, err := net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: port})
+func listenOn(port int) (*net.TCPListener, error) {
+	return net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: port})
+}
+
+func (i *Instance) open(port int) (net.Listener, error) {
+	listener, err := listenOn(port)
 	if err != nil {
 		return nil, err
 	}

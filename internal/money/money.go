@@ -23,6 +23,9 @@ func Dollars(nanos int64) float64 { return float64(nanos) / NanosPerDollar }
 // FromDollars rounds to the nearest nano-dollar.
 func FromDollars(dollars float64) int64 { return int64(math.Round(dollars * NanosPerDollar)) }
 
+// NextMonth returns when monthly spend starts again from nothing.
+func NextMonth(now column.Time) time.Time { return MonthStart(now).Time().AddDate(0, 1, 0) }
+
 // MonthStart returns the start of the calendar month, in UTC, that monthly spend counts from.
 func MonthStart(now column.Time) column.Time {
 	year, month, _ := now.Time().Date()

@@ -10,6 +10,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/connection"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/interaction"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
@@ -74,7 +75,7 @@ func (s *Scheduler) claim(ctx context.Context, tx *store.Tx, j *job, obstacle *o
 		return false, err
 	}
 	describeWake(&j.row, pending)
-	checkedOut, err := takeTask(ctx, tx, j.actor(), queued)
+	checkedOut, err := j.takeTask(ctx, tx, queued)
 	if err != nil {
 		return false, err
 	}
@@ -101,15 +102,15 @@ func (j *job) asPrepared(ctx context.Context, tx *store.Tx) (bool, error) {
 		return false, err
 	}
 	account, err := work.AccountFor(ctx, tx, current)
-	return current.UpdatedAt == j.agent.UpdatedAt && sameAccount(account, j.account), err
+	return current.UpdatedAt == j.agent.UpdatedAt && sameAccount(account, j.account) && account.Account.ID == j.slot.accountID, err
 }
 
 func sameAccount(a, b connection.Choice) bool {
-	return a.Trouble == b.Trouble && a.Grant.ID == b.Grant.ID && optional.Value(a.Account.KeyID) == optional.Value(b.Account.KeyID)
+	return a.Trouble == b.Trouble && a.Grant.ID == b.Grant.ID && a.Account.UpdatedAt == b.Account.UpdatedAt
 }
 
 // takeTask locks the wake's task, and checks it out if it is the agent's own work to do.
-func takeTask(ctx context.Context, tx *store.Tx, by actor.Actor, queued db.ListQueueRow) (checkedOut bool, err error) {
+func (j *job) takeTask(ctx context.Context, tx *store.Tx, queued db.ListQueueRow) (checkedOut bool, err error) {
 	if queued.Wake.IssueID == nil {
 		return false, nil
 	}
@@ -117,13 +118,27 @@ func takeTask(ctx context.Context, tx *store.Tx, by actor.Actor, queued db.ListQ
 	if err != nil {
 		return false, err
 	}
-	checkedOut = forAssignee(queued) && (task.Live(issue) || (task.Closed(issue.Status) && queued.Wake.FromUser))
-	if forAssignee(queued) {
-		if err := wait.Clear(ctx, tx, issue.CompanyID, issue.ID); err != nil {
+	checkedOut = forAssignee(queued)
+	issue.UnattendedRuns = unattendedRuns(issue.UnattendedRuns, queued.Wake)
+	if checkedOut && j.loaded && j.account.Trouble == "" {
+		if err := interaction.SettleCard(ctx, tx, actor.System(), issue, j.account.Provider, j.account.Account.ID); err != nil {
 			return false, err
 		}
 	}
-	return checkedOut, task.Take(ctx, tx, by, &issue, checkedOut)
+	return checkedOut, task.Take(ctx, tx, j.actor(), &issue, checkedOut)
+}
+
+// unattendedRuns counts one more run towards maxUnattendedRuns, unless it only repeats an earlier
+// one or takes in finished subtasks, as long delegation does.
+func unattendedRuns(count int64, claimed db.Wake) int64 {
+	switch {
+	case !claimed.ByAgents:
+		return 0
+	case claimed.RetryOfRunID != nil || claimed.Reason == wake.ChildrenCompleted:
+		return count
+	default:
+		return count + 1
+	}
 }
 
 func (j *job) markRunning(now column.Time) {
@@ -145,9 +160,9 @@ func (j *job) markRunning(now column.Time) {
 	}
 	row.AccountID = &account.ID
 	row.ContextSnapshot["aiConnection"] = column.Object{
-		"connectionId": account.ID, "grantId": j.account.Grant.ID, "provider": account.Provider, "method": account.Method,
+		"connectionId": account.ID, "name": account.Name, "grantId": j.account.Grant.ID, "provider": account.Provider, "method": account.Method,
 		"mode": mode, "responsibleUserId": row.ResponsibleUserID,
-		"identity": strings.Join([]string{j.account.Grant.ID, row.ResponsibleUserID, optional.Value(account.KeyID)}, ":"),
+		"identity": strings.Join([]string{j.account.Grant.ID, row.ResponsibleUserID, cmp.Or(optional.Value(account.KeyID), account.ID)}, ":"),
 	}
 }
 

@@ -1,14 +1,18 @@
 package run
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"sync"
 	"time"
 
+	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/connection"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/gateway"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/money"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/wait"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/wake"
@@ -29,7 +33,8 @@ const (
 	giveUp
 	needAccount
 	awaitUser
-	nothing
+	// resumeOthers drops what the run was stopped for, and resumes any other task that it held.
+	resumeOthers
 )
 
 // outcome is how a run ended.
@@ -41,13 +46,14 @@ type outcome struct {
 	// waitKind and notBefore go with delay.
 	waitKind  string
 	notBefore time.Time
-	// accountTrouble, with needAccount, is what is wrong with the account that the run used.
-	accountTrouble string
+	// problem, with needAccount, is what is wrong with the account that the run used.
+	problem connection.Problem
 }
 
 var (
 	errStopRequested = errors.New("the run was told to stop")
 	errTimedOut      = errors.New("the run took too long")
+	errBudget        = errors.New("the company's monthly budget is used up")
 	errProvider      = errors.New("the provider cannot serve the run")
 )
 
@@ -69,6 +75,40 @@ func delayed(code, kind, message string) outcome {
 	return outcome{status: Failed, code: code, message: message, sequel: delay, waitKind: kind}
 }
 
+func delayedUntil(due time.Time, code, kind, message string) outcome {
+	ended := delayed(code, kind, message)
+	ended.notBefore = due
+	return ended
+}
+
+func overBudget() outcome {
+	return delayedUntil(money.NextMonth(column.At(time.Now())), "budget_exceeded", wait.Budget,
+		"The company's monthly budget is used up. The task goes on when you raise it, or next month.")
+}
+
+// accountFailure is for a run that shows its account to need attention.
+func accountFailure(code, problem, format string, args ...any) outcome {
+	ended := failure(code, fmt.Sprintf(format, args...), needAccount)
+	ended.problem = connection.Problem{Code: problem, Message: ended.message}
+	return ended
+}
+
+// unknownPlanReset is how long to leave a subscription that is at its limit and has not said until when.
+const unknownPlanReset = 15 * time.Minute
+
+// subscriptionFailure reads a run's trouble from its program, since no gateway saw its calls.
+func subscriptionFailure(id provider.ID, account string, result adapter.Result) (outcome, bool) {
+	switch {
+	case result.SignedOut:
+		return accountFailure("subscription_signed_out", connection.SignedOut, "“%s” is signed out. Sign in again.", account), true
+	case result.LimitReached:
+		return delayedUntil(cmp.Or(result.ResetAt, time.Now().Add(unknownPlanReset)), "provider_rate_limited", wait.RateLimit,
+			fmt.Sprintf("“%s” has reached its usage limit. The task goes on when that resets.", account)), true
+	default:
+		return offline(id), result.Offline
+	}
+}
+
 func offline(id provider.ID) outcome {
 	return delayed("provider_unreachable", wait.Offline, id.Name()+" cannot be reached. The task goes on when the connection is back.")
 }
@@ -82,7 +122,7 @@ func stopped(reason wake.StopReason) outcome {
 	case wake.StopCancelled:
 		return outcome{status: Cancelled, code: "cancelled", message: "Stopped by you.", sequel: awaitUser}
 	case wake.StopSuperseded:
-		return outcome{status: Cancelled, code: "cancelled", message: "Stopped, because the task or its agent changed.", sequel: nothing}
+		return outcome{status: Cancelled, code: "cancelled", message: "Stopped, because the task or its agent changed.", sequel: resumeOthers}
 	case wake.StopMessage:
 		return interruption(string(reason), "Interrupted by your message.")
 	case wake.StopPaused:
@@ -97,17 +137,11 @@ func providerFailure(id provider.ID, account string, call gateway.Call) outcome 
 	said := text.Sentence(call.Message)
 	switch call.Outcome {
 	case gateway.KeyRefused:
-		ended := failure("provider_key_refused", fmt.Sprintf("%s no longer accepts the key of “%s”.", id.Name(), account), needAccount)
-		ended.accountTrouble = ended.message
-		return ended
+		return accountFailure("provider_key_refused", connection.KeyRefused, "%s no longer accepts the key of “%s”.", id.Name(), account)
 	case gateway.NoCredit:
-		ended := failure("provider_no_credit", fmt.Sprintf("The balance of “%s” is empty. Add credit at %s, or use another account.", account, id.Name()), needAccount)
-		ended.accountTrouble = ended.message
-		return ended
+		return accountFailure("provider_no_credit", connection.NoCredit, "The balance of “%s” is empty. Add credit at %s, or use another account.", account, id.Name())
 	case gateway.RateLimited:
-		ended := delayed("provider_rate_limited", wait.RateLimit, id.Name()+"'s rate limit was reached. The task goes on when it resets.")
-		ended.notBefore = call.RetryAt
-		return ended
+		return delayedUntil(call.RetryAt, "provider_rate_limited", wait.RateLimit, id.Name()+"'s rate limit was reached. The task goes on when it resets.")
 	case gateway.Unreachable:
 		return offline(id)
 	case gateway.Rejected:
@@ -115,65 +149,6 @@ func providerFailure(id provider.ID, account string, call gateway.Call) outcome 
 	default:
 		return failure("provider_failed", id.Name()+" failed to answer. "+said, retry)
 	}
-}
-
-// callWatch follows a run's model calls. The agent programs retry for minutes and word their
-// errors differently, so the cause of a failure is taken from here, not from their output.
-type callWatch struct {
-	mu        sync.Mutex
-	completed int
-	// streak counts the failures since the last completed call, and latest is the last of them.
-	streak int
-	latest gateway.Call
-}
-
-// How many failures in a row a program may try to get past by itself.
-const (
-	unreachableTolerance = 2
-	failureTolerance     = 4
-)
-
-// observe reports whether the run should be stopped now.
-func (w *callWatch) observe(call gateway.Call) (hopeless bool) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.hopeless() || call.Outcome == gateway.Abandoned {
-		return w.hopeless()
-	}
-	if call.Outcome == gateway.Completed {
-		w.completed, w.streak = w.completed+1, 0
-		return false
-	}
-	w.streak, w.latest = w.streak+1, call
-	return w.hopeless()
-}
-
-func (w *callWatch) hopeless() bool {
-	switch w.latest.Outcome {
-	case gateway.KeyRefused, gateway.NoCredit, gateway.RateLimited:
-		return true
-	case gateway.Unreachable:
-		return w.streak >= unreachableTolerance
-	case gateway.Rejected:
-		// A program can recover from these by itself, as by shortening its conversation.
-		return false
-	default:
-		return w.streak >= failureTolerance
-	}
-}
-
-// blame returns the call that explains a run's failure, if one does. A run whose every call
-// failed has failed, whatever its program says.
-func (w *callWatch) blame(programFailed bool) (gateway.Call, bool) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.latest, w.streak > 0 && (programFailed || w.completed == 0 || w.hopeless())
-}
-
-func (w *callWatch) anyCompleted() bool {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.completed > 0
 }
 
 // sleepThreshold is how far the wall clock must outrun the monotonic one to count as sleep.

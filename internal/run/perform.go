@@ -19,7 +19,6 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/cost"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/environment"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/gateway"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/redact"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/runlog"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
@@ -32,6 +31,7 @@ const (
 	defaultGrace = 3 * time.Second
 	// liveChunkBytes bounds a log event. The whole chunk is in the log.
 	liveChunkBytes = 8 << 10
+	snippetBytes   = 200
 )
 
 // report is what a run leaves for settle.
@@ -69,11 +69,11 @@ func (s *Scheduler) perform(ctx, runCtx context.Context, j *job) report {
 		runCtx, cancel = context.WithTimeoutCause(runCtx, agent.Seconds(j.config.TimeoutSec), errTimedOut)
 		defer cancel()
 	}
-	revoke := p.openGateway()
+	revoke := p.openAccount(runCtx)
 	defer revoke()
 	// A run that is told to stop spends nothing more, however long its program takes to go.
 	defer context.AfterFunc(runCtx, revoke)()
-	p.redactor = redact.New(j.slot.token, p.request.GatewayToken, j.key.Reveal())
+	p.redactor = redact.New(append(j.config.Credentials(), j.slot.token, p.request.GatewayToken, j.key.Reveal())...)
 	if err := p.setUp(); err != nil {
 		return report{outcome: misconfigured(err), account: j.account}
 	}
@@ -84,7 +84,7 @@ func (s *Scheduler) perform(ctx, runCtx context.Context, j *job) report {
 	stoppedBy := context.Cause(runCtx)
 	revoke()
 	done := report{
-		outcome: excuseSleep(p.conclude(result, err, stoppedBy), sleptSince(start)),
+		outcome: excuseSleep(p.conclude(ctx, result, err, stoppedBy), sleptSince(start)),
 		account: j.account, summary: p.redactor.String(result.Summary), exit: p.exit,
 	}
 	done.message = p.redactor.String(done.message)
@@ -96,26 +96,6 @@ func (s *Scheduler) perform(ctx, runCtx context.Context, j *job) report {
 	}
 	done.logBytes, done.stdout, done.stderr = p.log.Size(), p.log.Tail("stdout"), p.log.Tail("stderr")
 	return done
-}
-
-// openGateway gives the run its token for model calls, and returns what ends it.
-func (p *performance) openGateway() (revoke func()) {
-	id := p.account.Provider
-	if id == "" {
-		return func() {}
-	}
-	pass := p.Gateway.Issue(gateway.Grant{Provider: id, Key: p.key, Report: func(call gateway.Call) {
-		if call.Usage != (provider.Usage{}) {
-			p.record("book a model call", func(ctx context.Context, tx *store.Tx) error {
-				return cost.Book(ctx, tx, p.row.ID, cost.Call{Provider: id, Model: call.Model, Usage: call.Usage, Estimated: call.Estimated})
-			})
-		}
-		if p.calls.observe(call) {
-			p.slot.stop(errProvider)
-		}
-	}})
-	p.request.GatewayURL, p.request.GatewayToken = gateway.BaseURL(p.Origin, id), pass.Token()
-	return pass.Revoke
 }
 
 func (p *performance) setUp() error {
@@ -138,7 +118,10 @@ func (p *performance) setUp() error {
 				"chunk": text.Clip(chunk.Chunk, liveChunkBytes), "truncated": len(chunk.Chunk) > liveChunkBytes,
 			})
 		},
-		Entry: func(entry runlog.Entry) { p.announce("heartbeat.run.transcript", column.Object{"entry": entry}) },
+		Entry: func(entry runlog.Entry) {
+			p.announce("heartbeat.run.transcript", column.Object{"entry": entry})
+			p.announceProgress(entry.Event)
+		},
 	})
 	return err
 }
@@ -146,6 +129,20 @@ func (p *performance) setUp() error {
 func (p *performance) announce(eventType string, payload column.Object) {
 	payload["runId"], payload["agentId"], payload["issueId"] = p.row.ID, p.row.AgentID, p.row.IssueID
 	p.Store.Events.Publish(p.row.CompanyID, eventType, payload)
+}
+
+// announceProgress is the short form of a step that Paperclip's clients show.
+func (p *performance) announceProgress(step adapter.Event) {
+	progress := column.Object{"phase": "run_activity", "message": "Working", "currentToolName": nil, "lastAssistantSnippet": nil}
+	switch {
+	case step.Kind == adapter.KindText:
+		progress["lastAssistantSnippet"] = text.Clip(step.Text, snippetBytes)
+	case step.Kind == adapter.KindTool && step.Tool.State == adapter.ToolRunning:
+		progress["currentToolName"] = step.Tool.Name
+	default:
+		return
+	}
+	p.announce("heartbeat.run.progress", progress)
 }
 
 // converse gives the agent its prompt, in a new conversation if the old one is gone.
@@ -194,16 +191,23 @@ func (p *performance) runProgram(ctx context.Context, program adapter.Program) (
 }
 
 func (p *performance) emit(step adapter.Event) {
-	if step.Kind != adapter.KindSession {
+	switch step.Kind {
+	case adapter.KindSession:
+		p.rememberSession(step.Text)
+	case adapter.KindUsage:
+		p.book(cost.Call{Model: step.Usage.Model, Usage: step.Usage.Tokens, Billing: cost.Subscription})
+	default:
 		p.log.Event(step)
-		return
 	}
-	// Stored at once, so that work cut off by a crash resumes in the same conversation.
+}
+
+// rememberSession stores the id at once, so that work cut off by a crash resumes in the same conversation.
+func (p *performance) rememberSession(id string) {
 	p.record("store a conversation's id", func(ctx context.Context, tx *store.Tx) error {
-		if err := amend(ctx, tx, p.row.ID, func(row *db.Run) { row.SessionIDAfter = &step.Text }); err != nil {
+		if err := amend(ctx, tx, p.row.ID, func(row *db.Run) { row.SessionIDAfter = &id }); err != nil {
 			return err
 		}
-		return remember(ctx, tx, p.row, func(known *db.Conversation) { known.SessionID = step.Text })
+		return remember(ctx, tx, p.row, func(known *db.Conversation) { known.SessionID = id })
 	})
 }
 
@@ -212,9 +216,12 @@ func (p *performance) amend(change func(*db.Run)) {
 }
 
 // conclude weighs what stopped the run, what the gateway saw and what the agent said, in that order.
-func (p *performance) conclude(result adapter.Result, startErr, stoppedBy error) outcome {
+func (p *performance) conclude(ctx context.Context, result adapter.Result, startErr, stoppedBy error) outcome {
 	call, blamed := p.calls.blame(result.Failure != "")
+	planTrouble, planBlamed := subscriptionFailure(p.account.Provider, p.account.Account.Name, result)
 	switch {
+	case errors.Is(stoppedBy, errBudget):
+		return overBudget()
 	case errors.Is(stoppedBy, errTimedOut):
 		limit := agent.Seconds(p.config.TimeoutSec)
 		return outcome{status: TimedOut, code: "timeout", message: fmt.Sprintf("The run reached its time limit of %s.", limit), sequel: giveUp}
@@ -222,7 +229,13 @@ func (p *performance) conclude(result adapter.Result, startErr, stoppedBy error)
 		// If it was told to stop, settle finds the reason in the run's row.
 		return interruption("app_quit", "Interrupted when the app quit.")
 	case blamed:
+		// A provider that drops calls but answers otherwise is failing, and may be charging for them.
+		if call.Outcome == gateway.Unreachable && !p.unreachable(ctx, p.job) && ctx.Err() == nil {
+			call.Outcome = gateway.ProviderDown
+		}
 		return providerFailure(p.account.Provider, p.account.Account.Name, call)
+	case planBlamed && p.request.Subscription != nil:
+		return planTrouble
 	case startErr != nil:
 		return misconfigured(startErr)
 	case result.Failure == "":

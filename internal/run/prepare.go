@@ -12,6 +12,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/registry"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/connection"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/cost"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/keychain"
@@ -33,7 +34,9 @@ type job struct {
 	config  agent.Config
 	adapter adapter.Adapter
 	account connection.Choice
-	key     secret.Value
+	// key and upstream are for the gateway, which a subscription bypasses.
+	key      secret.Value
+	upstream *provider.Client
 	// projectID is set if the folder is a project's.
 	folder, projectID string
 	// program is the path of the agent's program, and is empty for a service.
@@ -46,6 +49,8 @@ type job struct {
 
 func (j *job) actor() actor.Actor { return actorOf(j.row) }
 
+func (j *job) metered() bool { return j.account.Account.Method == connection.APIKey }
+
 func actorOf(row db.Run) actor.Actor {
 	return actor.Actor{Type: actor.TypeAgent, AgentID: row.AgentID, CompanyID: row.CompanyID, RunID: row.ID, UserID: row.ResponsibleUserID}
 }
@@ -53,9 +58,11 @@ func actorOf(row db.Run) actor.Actor {
 // prepare gathers what a run needs before it is claimed, and returns the outcome that stops it
 // if something is missing. One whose sequel is delay leaves the run queued.
 func (s *Scheduler) prepare(ctx context.Context, j *job) *outcome {
-	var wasOffline bool
+	var wasOffline, spent bool
 	err := s.Store.Read(ctx, func(tx *store.Tx) (err error) {
-		wasOffline, err = j.load(ctx, tx)
+		if wasOffline, err = j.load(ctx, tx); err == nil && j.metered() {
+			spent, err = cost.BudgetReached(ctx, tx, j.agent.CompanyID)
+		}
 		return err
 	})
 	if err != nil {
@@ -65,10 +72,13 @@ func (s *Scheduler) prepare(ctx context.Context, j *job) *outcome {
 	if j.account.Trouble != "" {
 		return new(failure("configuration_incomplete", j.account.Trouble, needAccount))
 	}
+	if spent {
+		return new(overBudget())
+	}
 	if err := cmp.Or(j.adapter.Validate(j.config.Config), s.chooseFolder(j)); err != nil {
 		return new(misconfigured(err))
 	}
-	if obstacle := s.findProgram(ctx, j); obstacle != nil || j.account.Provider == "" {
+	if obstacle := s.findProgram(ctx, j); obstacle != nil || !j.metered() {
 		return obstacle
 	}
 	return s.fetchKey(ctx, j, wasOffline)
@@ -119,36 +129,40 @@ func (s *Scheduler) findProgram(ctx context.Context, j *job) *outcome {
 	if _, isProgram := j.adapter.(adapter.Program); !isProgram {
 		return nil
 	}
-	vendor, _ := registry.ProgramOf(j.agent.AdapterType)
-	var err error
-	j.program, err = s.SearchPath.Find(ctx, cmp.Or(j.config.Command, vendor.Command), j.folder)
-	switch {
-	case err == nil:
+	if j.config.Command != "" {
+		var err error
+		if j.program, err = s.Programs.Find(ctx, j.config.Command, j.folder); err != nil {
+			return new(misconfigured(err))
+		}
 		return nil
-	case j.config.Command != "":
-		return new(misconfigured(err))
-	default:
+	}
+	vendor, _ := registry.ProgramOf(j.agent.AdapterType)
+	if j.program = s.Programs.Locate(ctx, vendor); j.program == "" {
 		return new(delayed("program_missing", wait.Program, fmt.Sprintf("Waiting for %s to be installed.", vendor.Name)))
 	}
+	return nil
 }
 
 func (s *Scheduler) fetchKey(ctx context.Context, j *job, wasOffline bool) *outcome {
 	var err error
 	j.key, err = s.Accounts.Key(ctx, j.account.Account)
 	if errors.Is(err, keychain.ErrNotFound) {
-		gone := failure("configuration_incomplete", fmt.Sprintf("The key of “%s” is no longer in the keychain. Paste it again.", j.account.Account.Name), needAccount)
-		gone.accountTrouble = gone.message
-		return &gone
+		return new(accountFailure("configuration_incomplete", connection.KeyMissing, "The key of “%s” is no longer in the keychain. Paste it again.", j.account.Account.Name))
 	}
 	if err != nil {
 		return new(delayed("keychain_unavailable", wait.Keychain, text.Sentence(err.Error())))
 	}
+	if j.upstream, err = s.Accounts.Upstream(j.account.Account); err != nil {
+		return new(misconfigured(err))
+	}
 	// While offline, a free request finds out whether the provider is back, with no run to show for it.
-	if wasOffline {
-		refusal, isFault := errors.AsType[*fault.Error](s.Accounts.Providers.CheckKey(ctx, j.account.Provider, j.key))
-		if isFault && refusal.Code == provider.CodeUnreachable {
-			return new(offline(j.account.Provider))
-		}
+	if wasOffline && s.unreachable(ctx, j) {
+		return new(offline(j.account.Provider))
 	}
 	return nil
+}
+
+func (s *Scheduler) unreachable(ctx context.Context, j *job) bool {
+	refusal, isFault := errors.AsType[*fault.Error](s.Accounts.CheckKey(ctx, j.account.Account, j.key))
+	return isFault && refusal.Code == provider.CodeUnreachable
 }

@@ -152,7 +152,7 @@ func (b briefing) writeTask(p *page) {
 	p.block("## Task %s: %s", issue.Identifier, issue.Title)
 	switch {
 	case !b.checkedOut:
-		p.block("It is %s and is not checked out to you. Answer in a comment, and leave its status alone.", issue.Status)
+		p.block("It is %s and is not checked out to you. Answer in a comment. Change its status only if it is yours and what it waited for has come.", issue.Status)
 	case issue.WorkMode == "ask":
 		p.block("It is checked out to you. It is a question: answer it, and change no files.")
 	case issue.WorkMode == "planning":

@@ -2,79 +2,18 @@ package run
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"maps"
 	"path/filepath"
-	"slices"
 
-	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/company"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/task"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/wait"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/wake"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/work"
 )
-
-// verdict is what stands between a pending wake and its run, the instance's slots aside.
-type verdict struct {
-	// moot means that the wake has lost its point.
-	moot bool
-	// held means not now. why is set if the task does not say so already.
-	held bool
-	why  *wait.Reason
-	due  column.Time
-}
-
-func hold(kind, format string, args ...any) verdict {
-	return verdict{held: true, why: &wait.Reason{Kind: kind, Message: fmt.Sprintf(format, args...)}}
-}
-
-// forAssignee reports whether a wake is about the agent's own task, so that the task shows its waits.
-func forAssignee(row db.ListQueueRow) bool {
-	return optional.Is(row.AssigneeAgentID, row.Wake.AgentID)
-}
-
-func judge(row db.ListQueueRow, instance db.Instance, now column.Time) verdict {
-	pending := row.Wake
-	status := optional.Value(row.IssueStatus)
-	parked := task.Closed(status) || status == task.Backlog
-	switch {
-	case row.AgentStatus == agent.Terminated || row.AgentStatus == agent.PendingApproval:
-		return verdict{moot: true}
-	case pending.IssueID != nil && !pending.Addressed && (!forAssignee(row) || row.HiddenAt != nil || (parked && !pending.FromUser)):
-		return verdict{moot: true}
-	case row.ExecutionRunID != nil:
-		return verdict{held: true}
-	// A delay lasts only as long as the task shows it, so that nothing waits in silence.
-	case optional.Value(pending.NotBefore) > now && (row.WaitKind != nil || !forAssignee(row)):
-		return verdict{held: true, due: *pending.NotBefore}
-	case instance.Paused:
-		return hold(wait.Paused, "Everything is paused.")
-	case row.CompanyStatus != company.Active:
-		return hold(wait.Paused, "The company is %s.", row.CompanyStatus)
-	case row.AgentStatus == agent.Paused:
-		return hold(wait.AgentPaused, "%s is paused.", row.AgentName)
-	case row.OpenBlockers != "" && forAssignee(row) && !parked:
-		return hold(wait.Blocker, "Waiting for %s to be done.", row.OpenBlockers)
-	default:
-		return verdict{}
-	}
-}
-
-// review judges one wake outside a pass. A wake that is no longer pending is moot.
-func review(ctx context.Context, tx *store.Tx, wanted func(db.Wake) bool) (db.ListQueueRow, verdict, error) {
-	instance, instanceErr := tx.GetInstance(ctx)
-	queue, err := tx.ListQueue(ctx)
-	index := slices.IndexFunc(queue, func(row db.ListQueueRow) bool { return wanted(row.Wake) })
-	if err := errors.Join(instanceErr, err); err != nil || index < 0 {
-		return db.ListQueueRow{}, verdict{moot: true}, err
-	}
-	return queue[index], judge(queue[index], instance, tx.Now), nil
-}
 
 // round is one pass over the queue.
 type round struct {
@@ -138,7 +77,10 @@ func (r *round) consider(ctx context.Context, tx *store.Tx, row db.ListQueueRow,
 		if err := enqueue(ctx, tx, &row.Wake); err != nil {
 			return err
 		}
-		decided = r.takeSlot(row, instance)
+		var err error
+		if decided, err = r.takeSlot(ctx, tx, row, instance); err != nil {
+			return err
+		}
 	}
 	r.lookAgainAt(decided.due)
 	why := decided.why
@@ -148,13 +90,14 @@ func (r *round) consider(ctx context.Context, tx *store.Tx, row db.ListQueueRow,
 	return wait.Set(ctx, tx, row.Wake.CompanyID, *row.Wake.IssueID, *why)
 }
 
-func (r *round) takeSlot(row db.ListQueueRow, instance db.Instance) verdict {
+// takeSlot admits a run if the caps, its folder and its account all have room for it.
+func (r *round) takeSlot(ctx context.Context, tx *store.Tx, row db.ListQueueRow, instance db.Instance) (verdict, error) {
 	wanted := &slot{runID: *row.Wake.RunID, agentID: row.Wake.AgentID, issueID: optional.Value(row.Wake.IssueID)}
 	if int64(len(r.taken)) >= instance.MaxConcurrentRuns {
-		return hold(wait.Capacity, "Waiting for a free place. This computer runs %d at a time.", instance.MaxConcurrentRuns)
+		return hold(wait.Capacity, "Waiting for a free place. This computer runs %d at a time.", instance.MaxConcurrentRuns), nil
 	}
 	if row.AgentMaxRuns > 0 && r.count(func(taken *slot) bool { return taken.agentID == wanted.agentID }) >= row.AgentMaxRuns {
-		return hold(wait.Capacity, "Waiting for %s to finish other work.", row.AgentName)
+		return hold(wait.Capacity, "Waiting for %s to finish other work.", row.AgentName), nil
 	}
 	if row.ProjectFolder != nil {
 		wanted.folder = *row.ProjectFolder
@@ -162,11 +105,25 @@ func (r *round) takeSlot(row db.ListQueueRow, instance db.Instance) verdict {
 			wanted.folder = resolved
 		}
 		if r.count(func(taken *slot) bool { return taken.folder == wanted.folder }) > 0 {
-			return hold(wait.Folder, "Waiting for its turn: another run is working in the project's folder.")
+			return hold(wait.Folder, "Waiting for its turn: another run is working in the project's folder."), nil
 		}
 	}
+	owner, err := tx.GetAgent(ctx, wanted.agentID)
+	if err != nil {
+		return verdict{}, err
+	}
+	// Settings that cannot be read fail that one run, in prepare, and not the whole pass.
+	choice, err := work.AccountFor(ctx, tx, owner)
+	if err != nil && fault.KindOf(err) == fault.Internal {
+		return verdict{}, err
+	}
+	account := choice.Account
+	wanted.accountID = account.ID
+	if account.MaxLeases != nil && r.count(func(taken *slot) bool { return taken.accountID == account.ID }) >= *account.MaxLeases {
+		return hold(wait.Lease, "Waiting for its turn on “%s”, which runs %d at a time.", account.Name, *account.MaxLeases), nil
+	}
 	r.taken, r.admitted = append(r.taken, wanted), append(r.admitted, wanted)
-	return verdict{}
+	return verdict{}, nil
 }
 
 // enqueue gives a pending wake its queued run, unless it has one.

@@ -3,6 +3,7 @@ package run
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
@@ -89,6 +90,20 @@ func ActiveOfIssue(ctx context.Context, tx *store.Tx, by actor.Actor, reference 
 		active = &rows[0]
 	}
 	return active, err
+}
+
+// Issues returns the task that a run was for, with any others that it holds now.
+func Issues(ctx context.Context, tx *store.Tx, by actor.Actor, id string) ([]task.Issue, error) {
+	row, err := Get(ctx, tx, by, id)
+	if err != nil {
+		return nil, err
+	}
+	own, ownErr := tx.ListIssuesByID(ctx, []string{optional.Value(row.IssueID)})
+	held, err := tx.ListIssuesHeldByRun(ctx, &id)
+	if err := errors.Join(ownErr, err); err != nil {
+		return nil, err
+	}
+	return task.Show(ctx, tx, append(own, slices.DeleteFunc(held, func(issue db.Issue) bool { return optional.Is(row.IssueID, issue.ID) })...))
 }
 
 // Page selects what follows a sequence number.

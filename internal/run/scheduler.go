@@ -19,7 +19,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/environment"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/gateway"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/hostenv"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/programs"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
@@ -51,7 +51,7 @@ type Config struct {
 	Accounts    *work.Accounts
 	Gateway     *gateway.Gateway
 	Environment environment.Environment
-	SearchPath  *hostenv.SearchPath
+	Programs    *programs.Finder
 	// Origin is the address of the runs' own listener, which serves the API and the gateway.
 	Origin string
 	Policy Policy
@@ -67,12 +67,13 @@ type Scheduler struct {
 	slots map[string]*slot
 }
 
-// slot is a run's share of the instance: one place under the caps, its task and its folder.
+// slot is a run's share of the instance: one place under the caps, its task, its folder
+// and a lease on its account. Slots are not stored: after a crash no run is left to hold one.
 type slot struct {
-	runID, agentID, issueID, folder string
-	token                           string
-	stop                            context.CancelCauseFunc
-	settled                         chan struct{}
+	runID, agentID, issueID, folder, accountID string
+	token                                      string
+	stop                                       context.CancelCauseFunc
+	settled                                    chan struct{}
 }
 
 // NewScheduler returns a Scheduler that does nothing until Run.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/interaction"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
@@ -60,6 +61,7 @@ func (s *Scheduler) arrangeSequels(ctx context.Context, tx *store.Tx, row db.Run
 		}
 		next := base
 		next.issue, next.owned, next.again.IssueID = &issue, owned[id], &issue.ID
+		next.owned = next.owned || next.stillToDo()
 		if next.owned {
 			next.again.Addressed, next.again.FromUser = false, false
 		}
@@ -90,7 +92,10 @@ func (f followOn) arrange(ctx context.Context) error {
 	case awaitUser:
 		return f.park(ctx, task.Todo, wait.Reason{Kind: wait.Stopped, Message: "You stopped " + f.agent.Name + "."})
 	default:
-		return nil
+		if !f.owned {
+			return nil
+		}
+		return f.requeue(ctx, wake.Resumed, nil)
 	}
 }
 
@@ -162,7 +167,7 @@ func (s *Scheduler) putOff(pending *db.Wake, cause outcome, now column.Time) wai
 func (f followOn) requeue(ctx context.Context, reason string, why *wait.Reason) error {
 	if why == nil {
 		f.again.NotBefore = nil
-	} else if f.issue != nil && optional.Is(f.issue.AssigneeAgentID, f.agent.ID) {
+	} else if f.owned {
 		if err := wait.Set(ctx, f.tx, f.issue.CompanyID, f.issue.ID, *why); err != nil {
 			return err
 		}
@@ -183,7 +188,14 @@ func (f followOn) awaitAccount(ctx context.Context) error {
 	if choice.Trouble == "" {
 		return f.requeue(ctx, wake.AccountConnected, nil)
 	}
-	return f.block(ctx, wait.Reason{Kind: wait.Account, Provider: string(choice.Provider), Message: choice.Trouble})
+	reason := wait.Reason{Kind: wait.Account, Provider: string(choice.Provider), Message: choice.Trouble}
+	if f.owned {
+		need := interaction.Need{Agent: f.agent, Run: f.run, Provider: choice.Provider, Why: choice.Trouble}
+		if isNew, err := interaction.RaiseCard(ctx, f.tx, *f.issue, need); err != nil || !isNew {
+			return errors.Join(err, f.park(ctx, task.Blocked, reason))
+		}
+	}
+	return f.block(ctx, reason)
 }
 
 // block leaves the task for the user, with the reason in its thread too.

@@ -25,8 +25,8 @@ func (s *Scheduler) settle(ctx context.Context, tx *store.Tx, runID string, done
 	if row.StopReason != nil {
 		done.outcome = stopped(wake.StopReason(*row.StopReason))
 	}
-	if done.accountTrouble != "" {
-		if err := connection.Flag(ctx, tx, done.account.Account, done.accountTrouble); err != nil {
+	if done.problem.Code != "" {
+		if err := connection.Flag(ctx, tx, done.account.Account, done.problem); err != nil {
 			return err
 		}
 	}

@@ -16,13 +16,14 @@ import (
 
 // Thread is all that a task's page shows besides the task itself.
 type Thread struct {
-	Comments    []db.Comment      `json:"comments" doc:"Oldest first."`
-	Runs        []db.Run          `json:"runs" doc:"Oldest first, without their output and snapshots."`
-	Children    []task.Issue      `json:"children"`
-	Documents   []db.Document     `json:"documents"`
-	Attachments []task.Attachment `json:"attachments"`
-	Approvals   []db.Approval     `json:"approvals"`
-	Cost        cost.Totals       `json:"cost"`
+	Comments     []db.Comment      `json:"comments" doc:"Oldest first."`
+	Runs         []db.Run          `json:"runs" doc:"Oldest first, without their output and most of their snapshots."`
+	Children     []task.Issue      `json:"children"`
+	Documents    []db.Document     `json:"documents"`
+	Attachments  []task.Attachment `json:"attachments"`
+	Approvals    []db.Approval     `json:"approvals"`
+	Interactions []db.Interaction  `json:"interactions"`
+	Cost         cost.Totals       `json:"cost"`
 }
 
 // ThreadOf is for anyone in the company.
@@ -36,7 +37,7 @@ func ThreadOf(ctx context.Context, tx *store.Tx, by actor.Actor, reference strin
 		return Thread{}, err
 	}
 	var thread Thread
-	var errs [7]error
+	var errs [8]error
 	thread.Comments, errs[0] = tx.ListCommentsAfter(ctx, db.ListCommentsAfterParams{IssueID: issue.ID, Limit: -1})
 	thread.Runs, errs[1] = tx.ListRunsOfIssue(ctx, &issue.ID)
 	thread.Children, errs[2] = task.Show(ctx, tx, children)
@@ -44,11 +45,12 @@ func ThreadOf(ctx context.Context, tx *store.Tx, by actor.Actor, reference strin
 	thread.Attachments, errs[4] = task.Attachments(ctx, tx, by, issue.ID)
 	thread.Approvals, errs[5] = approval.OfIssue(ctx, tx, by, issue)
 	thread.Cost, errs[6] = cost.OfIssue(ctx, tx, issue)
+	thread.Interactions, errs[7] = tx.ListInteractions(ctx, issue.ID)
 	slices.Reverse(thread.Runs)
 	for i := range thread.Runs {
 		row := &thread.Runs[i]
 		row.StdoutExcerpt, row.StderrExcerpt = nil, nil
-		row.ContextSnapshot = column.Object{"issueId": issue.ID, "wakeReason": row.ContextSnapshot["wakeReason"]}
+		row.ContextSnapshot = column.Object{"issueId": issue.ID, "wakeReason": row.ContextSnapshot["wakeReason"], "aiConnection": row.ContextSnapshot["aiConnection"]}
 	}
 	return thread, errors.Join(errs[:]...)
 }

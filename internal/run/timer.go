@@ -38,6 +38,11 @@ func fireTimer(ctx context.Context, tx *store.Tx, row *db.Agent) error {
 	if err := tx.SaveAgent(ctx, db.SaveAgentParams(*row)); err != nil || (row.Status != agent.Idle && row.Status != agent.Errored) {
 		return err
 	}
+	if optional.Is(settings.Heartbeat.WakeOnDemand, false) {
+		if err := wake.Tick(ctx, tx, row.ID); err != nil {
+			return err
+		}
+	}
 	issueID, worthRunning, err := timerWork(ctx, tx, *row)
 	if err != nil || !worthRunning {
 		return err

@@ -4,31 +4,21 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
-	"github.com/paperclip-desktop/paperclip-desktop/internal/hostenv"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/programs"
 )
 
 // variables builds a run's whole environment: the allow list, then the agent's own variables,
 // then the run's, then the adapter's.
 func (p *performance) variables(ctx context.Context, fromAdapter map[string]string) []string {
-	all := hostenv.Allowed()
-	// A program that is a script often has its interpreter beside it, as under a Node version manager.
-	all["PATH"] = p.SearchPath.Value(ctx) + string(os.PathListSeparator) + filepath.Dir(p.program)
+	all := p.Programs.Variables(ctx, p.program)
 	for name, value := range p.config.Env {
 		all[name] = string(value)
 	}
 	maps.Copy(all, p.runVariables())
 	maps.Copy(all, fromAdapter)
-	entries := make([]string, 0, len(all))
-	for _, name := range slices.Sorted(maps.Keys(all)) {
-		entries = append(entries, name+"="+strings.ReplaceAll(all[name], "\x00", ""))
-	}
-	return entries
+	return programs.Entries(all)
 }
 
 func (p *performance) runVariables() map[string]string {

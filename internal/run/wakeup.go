@@ -62,6 +62,9 @@ func Wake(ctx context.Context, tx *store.Tx, by actor.Actor, ref agent.Ref, inpu
 	if row.Status == agent.Paused {
 		return Woken{}, fault.New(fault.Conflict, "%s is paused.", row.Name)
 	}
+	if by.AgentID == row.ID && by.RunID != "" {
+		return Woken{Skipped: &Skipped{Status: "skipped", Reason: "already_running", Message: "A run cannot wake its own agent."}}, nil
+	}
 	earlier, err := tx.GetWakeByReceipt(ctx, db.GetWakeByReceiptParams{AgentID: row.ID, IdempotencyKey: input.IdempotencyKey})
 	if !store.Missing(err) {
 		woken, answerErr := answer(ctx, tx, earlier)
@@ -120,9 +123,9 @@ func answer(ctx context.Context, tx *store.Tx, asked db.Wake) (Woken, error) {
 			return Woken{}, err
 		}
 		if decided.held || decided.moot {
-			skipped := &Skipped{Status: "skipped", Reason: "waiting", IssueID: asked.IssueID, ExecutionRunID: queued.ExecutionRunID}
+			skipped := &Skipped{Status: "skipped", Reason: "waiting", IssueID: asked.IssueID, ExecutionRunID: optional.Of(queued.HoldingRunID)}
 			switch {
-			case queued.ExecutionRunID != nil:
+			case queued.HoldingRunID != "":
 				skipped.Reason, skipped.Message = "issue_execution_deferred", "The task is being worked on. The agent runs again when that ends."
 			case decided.why != nil:
 				skipped.Message = decided.why.Message

@@ -69,11 +69,27 @@ func checkout(ctx context.Context, tx *store.Tx, by actor.Actor, before db.Issue
 	// A run that is over could never let go, so it takes the task without a lock.
 	if holder != nil && holder.Status == "running" {
 		row.ExecutionRunID = &holder.ID
+		if err := adopt(ctx, tx, *holder, row); err != nil {
+			return err
+		}
 	}
 	if err := start(ctx, tx, by, &row); err != nil || by.IsAgent() {
 		return err
 	}
 	return wake.Add(ctx, tx, by, wake.Assignee(row, wake.Assigned))
+}
+
+// adopt makes the first task that a run on no task checks out that run's own.
+func adopt(ctx context.Context, tx *store.Tx, holder db.Run, row db.Issue) error {
+	live, err := tx.ListLiveRunsOfIssues(ctx, []*string{&row.ID})
+	if slices.ContainsFunc(live, func(other db.Run) bool { return other.StartedAt != nil && other.ID != holder.ID }) {
+		return checkoutConflict(row)
+	}
+	if err != nil || holder.IssueID != nil {
+		return err
+	}
+	holder.IssueID = &row.ID
+	return wake.SaveRunStatus(ctx, tx, holder)
 }
 
 func start(ctx context.Context, tx *store.Tx, by actor.Actor, row *db.Issue) error {

@@ -55,7 +55,7 @@ func AddComment(ctx context.Context, tx *store.Tx, by actor.Actor, reference str
 		return db.Comment{}, err
 	}
 	if input.Interrupt {
-		if err := wake.Stop(ctx, tx, wake.Scope{IssueID: row.ID}, wake.StopMessage); err != nil {
+		if err := wake.StopOn(ctx, tx, row, "", wake.StopMessage); err != nil {
 			return db.Comment{}, err
 		}
 	}

@@ -2,8 +2,10 @@ package task
 
 import (
 	"context"
+	"reflect"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/interaction"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
@@ -31,22 +33,32 @@ func follow(ctx context.Context, tx *store.Tx, by actor.Actor, before, after db.
 func followForAssignee(ctx context.Context, tx *store.Tx, by actor.Actor, before, after db.Issue, blockersChanged bool) error {
 	moved := before.Status != after.Status || Live(before) != Live(after)
 	if !moved && !reassigned(before, after) {
-		if blockersChanged && after.Status == Blocked {
+		switch {
+		case after.Status != Blocked:
+			return nil
+		case blockersChanged:
 			return direct(ctx, tx, by, after, wake.BlockersResolved)
+		case !reflect.DeepEqual(before.UnblockDescriptor, after.UnblockDescriptor):
+			return direct(ctx, tx, by, after, wake.StatusChanged)
+		default:
+			return nil
 		}
-		return nil
 	}
-	ownDoing, err := isWorkingOn(ctx, tx, by, before)
+	inOwnRun, err := isRunningOn(ctx, tx, by, before)
 	if err != nil {
 		return err
 	}
 	carriesOn := !reassigned(before, after) && Live(after) && Active(after.Status)
 	if !carriesOn && before.AssigneeAgentID != nil {
-		if err := callOff(ctx, tx, before, ownDoing, reassigned(before, after)); err != nil {
+		if err := callOff(ctx, tx, before, inOwnRun || (by.RunID == "" && optional.Is(before.AssigneeAgentID, by.AgentID)), reassigned(before, after)); err != nil {
 			return err
 		}
 	}
-	if err := wait.Clear(ctx, tx, after.CompanyID, after.ID); err != nil || (carriesOn && ownDoing) {
+	if err := withdrawCard(ctx, tx, by, before, after); err != nil {
+		return err
+	}
+	// A run sees to its own task as it settles.
+	if err := wait.Clear(ctx, tx, after.CompanyID, after.ID); err != nil || (carriesOn && inOwnRun) {
 		return err
 	}
 	if reassigned(before, after) || before.Status == Backlog {
@@ -55,19 +67,38 @@ func followForAssignee(ctx context.Context, tx *store.Tx, by actor.Actor, before
 	return direct(ctx, tx, by, after, wake.StatusChanged)
 }
 
-// callOff ends the assignee's work on a task. An agent that made the change itself gets to
-// finish its run, and still receives the news that came during it, unless it gave the task away.
+// withdrawCard takes back the request for an account once the agent that needed it has no work here.
+func withdrawCard(ctx context.Context, tx *store.Tx, by actor.Actor, before, after db.Issue) error {
+	switch {
+	case Closed(after.Status):
+		return interaction.CloseCard(ctx, tx, by, after, interaction.Expired, "issue_closed")
+	case reassigned(before, after):
+		return interaction.CloseCard(ctx, tx, by, after, interaction.Cancelled, "issue_reassigned")
+	case !Live(after):
+		return interaction.CloseCard(ctx, tx, by, after, interaction.Cancelled, "withdrawn")
+	default:
+		return nil
+	}
+}
+
+// callOff ends the assignee's work on a task. An agent that made the change itself gets to finish
+// its run and to read the news that came during it; of a task it gave away, only a person's message.
 func callOff(ctx context.Context, tx *store.Tx, row db.Issue, ownDoing, givenAway bool) error {
-	scope := wake.Scope{AgentID: *row.AssigneeAgentID, IssueID: row.ID}
 	if !ownDoing {
-		if err := wake.Stop(ctx, tx, scope, wake.StopSuperseded); err != nil {
+		if err := wake.StopOn(ctx, tx, row, *row.AssigneeAgentID, wake.StopSuperseded); err != nil {
 			return err
 		}
 	}
-	if ownDoing && !givenAway {
-		return nil
+	pending, err := wake.Find(ctx, tx, *row.AssigneeAgentID, row.ID)
+	switch {
+	case err != nil || pending == nil || (ownDoing && !givenAway):
+		return err
+	case ownDoing && pending.FromUser:
+		pending.Addressed = true
+		return wake.Save(ctx, tx, *pending)
+	default:
+		return wake.Skip(ctx, tx, *pending)
 	}
-	return wake.Withdraw(ctx, tx, scope)
 }
 
 // direct wakes the assignee of a task that it should work on, or records what a blocked one needs.
@@ -94,17 +125,13 @@ func direct(ctx context.Context, tx *store.Tx, by actor.Actor, row db.Issue, rea
 	return wake.Add(ctx, tx, by, wake.Assignee(row, reason))
 }
 
-// isWorkingOn reports whether the actor is the task's own agent at work on it, as opposed to
-// the same agent busy with another task.
-func isWorkingOn(ctx context.Context, tx *store.Tx, by actor.Actor, row db.Issue) (bool, error) {
-	if !by.IsAgent() || !optional.Is(row.AssigneeAgentID, by.AgentID) {
+// isRunningOn reports whether the actor is a live run of the task's own agent on that task.
+func isRunningOn(ctx context.Context, tx *store.Tx, by actor.Actor, row db.Issue) (bool, error) {
+	if by.RunID == "" || !optional.Is(row.AssigneeAgentID, by.AgentID) {
 		return false, nil
 	}
-	if by.RunID == "" || optional.Is(row.CheckoutRunID, by.RunID) {
-		return true, nil
-	}
 	current, err := tx.GetRun(ctx, by.RunID)
-	return optional.Is(current.IssueID, row.ID), err
+	return current.FinishedAt == nil && (optional.Is(current.IssueID, row.ID) || optional.Is(row.CheckoutRunID, by.RunID)), err
 }
 
 func openChildOf(row db.Issue, parentID string) bool {
@@ -117,6 +144,10 @@ func wakeParent(ctx context.Context, tx *store.Tx, by actor.Actor, parentID stri
 	}
 	parent, err := tx.GetIssue(ctx, parentID)
 	if err != nil || !Live(parent) {
+		return err
+	}
+	// A run that closes its own task's subtasks needs no news of that.
+	if ownDoing, err := isRunningOn(ctx, tx, by, parent); err != nil || ownDoing {
 		return err
 	}
 	return wake.Add(ctx, tx, by, wake.Assignee(parent, wake.ChildrenCompleted))

@@ -30,6 +30,7 @@ type NewIssue struct {
 	ParentID          *string            `json:"parentId,omitempty"`
 	BlockedByIssueIDs []string           `json:"blockedByIssueIds,omitempty" maxItems:"200"`
 	UnblockDescriptor *UnblockDescriptor `json:"unblockDescriptor,omitempty"`
+	InitialPlan       string             `json:"initialPlan,omitempty" doc:"Becomes the document plan."`
 	BillingCode       *string            `json:"billingCode,omitempty"`
 	IdempotencyKey    string             `json:"idempotencyKey,omitempty" maxLength:"255"`
 	AllowDuplicate    bool               `json:"allowDuplicate,omitempty"`
@@ -123,6 +124,11 @@ func insert(ctx context.Context, tx *store.Tx, by actor.Actor, row *db.Issue, in
 	}
 	if err := log(ctx, tx, by, "issue.created", *row, column.Object{"status": row.Status}); err != nil {
 		return err
+	}
+	if input.InitialPlan != "" {
+		if _, err := PutDocument(ctx, tx, by, row.ID, "plan", NewRevision{Format: "markdown", Body: input.InitialPlan}); err != nil {
+			return err
+		}
 	}
 	return direct(ctx, tx, by, *row, wake.Assigned)
 }

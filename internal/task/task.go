@@ -104,3 +104,12 @@ func Activity(ctx context.Context, tx *store.Tx, by actor.Actor, reference strin
 	}
 	return activity.List(ctx, tx, by, row.CompanyID, activity.Filter{EntityID: row.ID, Limit: activity.MaxPage})
 }
+
+// Interactions returns the cards in a task's thread, oldest first.
+func Interactions(ctx context.Context, tx *store.Tx, by actor.Actor, reference string) ([]db.Interaction, error) {
+	row, err := Find(ctx, tx, by, reference)
+	if err != nil {
+		return nil, err
+	}
+	return tx.ListInteractions(ctx, row.ID)
+}

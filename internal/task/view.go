@@ -121,15 +121,32 @@ func Show(ctx context.Context, tx *store.Tx, rows []db.Issue) ([]Issue, error) {
 		byID[reason.IssueID].Wait = &reason
 	}
 	runs, err := tx.ListLiveRunsOfIssues(ctx, nullableIDs)
+	if err != nil {
+		return nil, err
+	}
 	for _, live := range runs {
 		if issue := byID[*live.IssueID]; issue.ActiveRun == nil || live.StartedAt != nil {
-			issue.ActiveRun = &ActiveRun{
-				ID: live.ID, Status: live.Status, AgentID: live.AgentID, InvocationSource: live.InvocationSource,
-				TriggerDetail: live.TriggerDetail, StartedAt: live.StartedAt, CreatedAt: live.CreatedAt,
-			}
+			issue.ActiveRun = activeRun(live)
 		}
 	}
-	return shown, err
+	// A run can check out tasks besides its own.
+	for i, issue := range shown {
+		if issue.ExecutionRunID != nil && (issue.ActiveRun == nil || issue.ActiveRun.ID != *issue.ExecutionRunID) {
+			holder, err := tx.GetRun(ctx, *issue.ExecutionRunID)
+			if err != nil {
+				return nil, err
+			}
+			shown[i].ActiveRun = activeRun(holder)
+		}
+	}
+	return shown, nil
+}
+
+func activeRun(row db.Run) *ActiveRun {
+	return &ActiveRun{
+		ID: row.ID, Status: row.Status, AgentID: row.AgentID, InvocationSource: row.InvocationSource,
+		TriggerDetail: row.TriggerDetail, StartedAt: row.StartedAt, CreatedAt: row.CreatedAt,
+	}
 }
 
 func links(rows []db.Issue) []Link {

@@ -18,6 +18,7 @@ const (
 	AgentPaused = "agent_paused"
 	Folder      = "folder"
 	Capacity    = "capacity"
+	Lease       = "lease"
 )
 
 // Kinds that go with a wake that is put off until a time.
@@ -27,6 +28,7 @@ const (
 	RateLimit = "rate_limit"
 	Offline   = "offline"
 	Retry     = "retry"
+	Budget    = "budget"
 )
 
 // Kinds with no pending wake. Whatever ends the wait writes one.

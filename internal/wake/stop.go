@@ -95,3 +95,14 @@ func SaveRunStatus(ctx context.Context, tx *store.Tx, row db.Run) error {
 	row.UpdatedAt = tx.Now
 	return tx.SaveRun(ctx, db.SaveRunParams(row))
 }
+
+// StopOn tells the runs that work on a task to stop: its own, and one that only checked it out.
+// agentID, if not empty, spares other agents' runs.
+func StopOn(ctx context.Context, tx *store.Tx, issue db.Issue, agentID string, reason StopReason) error {
+	if issue.ExecutionRunID != nil {
+		if err := Stop(ctx, tx, Scope{AgentID: agentID, RunID: *issue.ExecutionRunID}, reason); err != nil {
+			return err
+		}
+	}
+	return Stop(ctx, tx, Scope{AgentID: agentID, IssueID: issue.ID}, reason)
+}

@@ -91,8 +91,8 @@ func Add(ctx context.Context, tx *store.Tx, by actor.Actor, request Request) err
 		Source: cmp.Or(request.Source, SourceAutomation), TriggerDetail: cmp.Or(request.TriggerDetail, "system"),
 		Reason: request.Reason, Payload: request.Payload,
 		CommentID: optional.Of(request.CommentID), ApprovalID: optional.Of(request.ApprovalID),
-		ResponsibleUserID: by.UserID,
-		Addressed:         request.Addressed, FromUser: request.FromUser, FollowUp: request.FollowUp, FreshSession: request.FreshSession,
+		ResponsibleUserID: by.UserID, ByAgents: by.IsAgent(),
+		Addressed: request.Addressed, FromUser: request.FromUser, FollowUp: request.FollowUp, FreshSession: request.FreshSession,
 	}
 	pending, err := Find(ctx, tx, request.AgentID, request.IssueID)
 	if err != nil {
@@ -133,6 +133,7 @@ func merge(earlier, later db.Wake) db.Wake {
 	merged.ApprovalID = cmp.Or(later.ApprovalID, earlier.ApprovalID)
 	merged.Addressed = earlier.Addressed || later.Addressed
 	merged.FromUser = earlier.FromUser || later.FromUser
+	merged.ByAgents = earlier.ByAgents && later.ByAgents
 	merged.FollowUp = earlier.FollowUp && later.FollowUp
 	merged.FreshSession = earlier.FreshSession || later.FreshSession
 	return merged
@@ -160,6 +161,33 @@ func Find(ctx context.Context, tx *store.Tx, agentID, issueID string) (*db.Wake,
 func Hurry(ctx context.Context, tx *store.Tx, scope Scope) error {
 	return eachPending(ctx, tx, scope, func(row db.Wake) error {
 		row.NotBefore = nil
+		return Save(ctx, tx, row)
+	})
+}
+
+// HurryWaiting makes due every delayed wake that may be behind a kind of wait. Only a task's own
+// agent shows its wait there, so the others' wakes are all tried.
+func HurryWaiting(ctx context.Context, tx *store.Tx, waitKind string) error {
+	queue, err := tx.ListQueue(ctx)
+	if err != nil {
+		return err
+	}
+	for _, row := range queue {
+		otherCause := optional.Is(row.AssigneeAgentID, row.Wake.AgentID) && row.WaitKind != nil && *row.WaitKind != waitKind
+		if row.Wake.NotBefore != nil && !otherCause {
+			row.Wake.NotBefore = nil
+			if err := Save(ctx, tx, row.Wake); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Tick lets an agent's pending wakes run as its timer's, for an agent that wakes on nothing else.
+func Tick(ctx context.Context, tx *store.Tx, agentID string) error {
+	return eachPending(ctx, tx, Scope{AgentID: agentID}, func(row db.Wake) error {
+		row.Source = SourceTimer
 		return Save(ctx, tx, row)
 	})
 }

@@ -4,15 +4,16 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
+	"slices"
 	"sync"
-	"unicode"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/connection"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/keychain"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/programs"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/secret"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
@@ -20,22 +21,28 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
 )
 
-const (
-	maxKeyBytes = 8192
-	hintLength  = 4
-)
-
 // Accounts keeps the database and the keychain in step. A keychain item is noted as stray before
 // it is written and after its account lets go of it, so a crash at any point leaves no orphan.
 type Accounts struct {
-	Store     *store.Store
-	Keychain  *keychain.Keychain
-	Providers *provider.Client
+	Store      *store.Store
+	Keychain   *keychain.Keychain
+	Providers  *provider.Client
+	Simulation Simulation
+	Dir        datadir.Dir
+	Programs   *programs.Finder
 	// MemoryOnly says that the app was started without the OS keychain.
 	MemoryOnly bool
 
 	// changing keeps a sweep from deleting an item whose account is about to commit.
 	changing sync.Mutex
+	signIns  signIns
+}
+
+// Simulation is the scripted model that stands in for the providers in a simulated company.
+type Simulation struct {
+	// Key is the only key that it takes. It is no secret, so the keychain is not involved.
+	Key    secret.Value
+	Client func() (*provider.Client, error)
 }
 
 // NewAccount is an API key to connect.
@@ -46,44 +53,17 @@ type NewAccount struct {
 	Ownership    string      `json:"ownership" enum:"personal,shared"`
 	APIKey       PastedKey   `json:"apiKey" writeOnly:"true"`
 	ConnectionID string      `json:"connectionId,omitempty" doc:"Replaces the key of this account."`
-}
-
-// PastedKey is a key as it arrives in a request.
-type PastedKey struct{ secret.Value }
-
-// UnmarshalText drops the space, line breaks and invisible marks that copying adds around a key.
-func (k *PastedKey) UnmarshalText(pasted []byte) error {
-	k.Value = secret.New(strings.TrimFunc(string(pasted), func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }))
-	return nil
-}
-
-func (k PastedKey) validate() error {
-	key := k.Reveal()
-	if key == "" {
-		return fault.New(fault.Invalid, "Paste an API key.")
-	}
-	if len(key) > maxKeyBytes || strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return fault.New(fault.Refused, "That does not look like an API key. A key is one line of letters, digits and signs, with no spaces.")
-	}
-	return nil
-}
-
-// hint is empty for a key so short that its end would give most of it away.
-func (k PastedKey) hint() *string {
-	key := k.Reveal()
-	if len(key) < 3*hintLength {
-		return nil
-	}
-	return new(key[len(key)-hintLength:])
+	ForCard
 }
 
 // Connect is for the board. It checks the key with the provider, stores it, and resumes every
-// task that was waiting for it. If it fails, nothing is stored.
+// task that was waiting for it. If it fails, nothing is stored. Repeating it adds no account.
 func (a *Accounts) Connect(ctx context.Context, by actor.Actor, companyID string, input NewAccount) (connection.Granted, error) {
-	if _, err := a.target(ctx, by, companyID, input); err != nil {
-		return connection.Granted{}, err
+	account, err := a.target(ctx, by, companyID, input)
+	if err == nil {
+		err = a.CheckKey(ctx, account, input.APIKey.Value)
 	}
-	if err := a.Providers.CheckKey(ctx, input.Provider, input.APIKey.Value); err != nil {
+	if err != nil {
 		return connection.Granted{}, err
 	}
 	ctx = context.WithoutCancel(ctx)
@@ -91,103 +71,129 @@ func (a *Accounts) Connect(ctx context.Context, by actor.Actor, companyID string
 	defer a.changing.Unlock()
 	defer a.sweep(ctx)
 
-	account, err := a.target(ctx, by, companyID, input)
-	if err != nil {
+	// A twin of this request may have got here first.
+	if account, err = a.target(ctx, by, companyID, input); err != nil {
 		return connection.Granted{}, err
 	}
-	item := db.InsertStrayKeyParams{KeyID: store.NewID(), KeyStore: string(a.Keychain.Status(ctx).Mode)}
-	if err := a.Store.Write(ctx, func(tx *store.Tx) error { return tx.InsertStrayKey(ctx, item) }); err != nil {
-		return connection.Granted{}, err
-	}
-	if err := a.Keychain.Set(ctx, item.KeyID, input.APIKey.Value); err != nil {
-		return connection.Granted{}, err
-	}
-	return store.Value(ctx, a.Store.Write, func(tx *store.Tx) (connection.Granted, error) {
-		action := "ai_connection.reconnected"
-		if account.CreatedAt == 0 {
-			action, account.CreatedAt = "ai_connection.connected", tx.Now
-		}
-		if err := errors.Join(connection.DiscardKey(ctx, tx, &account), tx.DeleteStrayKey(ctx, item.KeyID)); err != nil {
+	var item db.InsertStrayKeyParams
+	if !account.Simulated && !a.holds(ctx, account, input.APIKey) {
+		if item, err = a.storeKey(ctx, input.APIKey.Value); err != nil {
 			return connection.Granted{}, err
 		}
-		account.KeyID, account.KeyStore, account.KeyHint = &item.KeyID, &item.KeyStore, input.APIKey.hint()
-		return activate(ctx, tx, by, companyID, account, action)
+	}
+	return store.Value(ctx, a.Store.Write, func(tx *store.Tx) (connection.Granted, error) {
+		if item.KeyID != "" {
+			if err := errors.Join(connection.DiscardKey(ctx, tx, &account), tx.DeleteStrayKey(ctx, item.KeyID)); err != nil {
+				return connection.Granted{}, err
+			}
+			account.KeyID, account.KeyStore = &item.KeyID, &item.KeyStore
+		}
+		account.KeyHint = input.APIKey.hint()
+		return activate(ctx, tx, by, companyID, account, input.ForCard)
 	})
+}
+
+// storeKey writes a keychain item, which counts as stray until an account claims it.
+func (a *Accounts) storeKey(ctx context.Context, key secret.Value) (db.InsertStrayKeyParams, error) {
+	item := db.InsertStrayKeyParams{KeyID: store.NewID(), KeyStore: string(a.Keychain.Status(ctx).Mode)}
+	if err := a.Store.Write(ctx, func(tx *store.Tx) error { return tx.InsertStrayKey(ctx, item) }); err != nil {
+		return item, err
+	}
+	return item, a.Keychain.Set(ctx, item.KeyID, key)
 }
 
 // target returns the account that input is for: the one it names, one that an identical request
 // has just made, or a new one that is not stored yet.
 func (a *Accounts) target(ctx context.Context, by actor.Actor, companyID string, input NewAccount) (db.Account, error) {
-	all, err := store.Value(ctx, a.Store.Read, func(tx *store.Tx) ([]connection.Granted, error) {
-		return connection.List(ctx, tx, by, companyID)
-	})
+	fresh, all, err := a.draft(ctx, by, companyID, input.Provider, input.ForCard)
 	name, nameErr := text.Required("name", input.Name)
 	if err := cmp.Or(err, nameErr, input.APIKey.validate()); err != nil {
 		return db.Account{}, err
 	}
+	fresh.Method, fresh.Name, fresh.Ownership = input.Method, name, input.Ownership
+	if input.ConnectionID != "" {
+		named, err := sameKind(all, input.ConnectionID, fresh)
+		named.Name = name
+		return named, err
+	}
 	for _, granted := range all {
 		account := granted.Account
-		sameKind := account.Provider == string(input.Provider) && account.Method == input.Method
-		if account.ID == input.ConnectionID && !sameKind {
-			return account, fault.New(fault.Refused, "“%s” is another kind of account. Add a new one instead.", account.Name)
-		}
-		repeats := input.ConnectionID == "" && sameKind && account.Name == name && account.Ownership == input.Ownership
-		if account.ID == input.ConnectionID || (repeats && a.holds(ctx, account, input.APIKey)) {
-			account.Name = name
+		alike := input.InteractionID != "" || (account.Name == name && account.Ownership == input.Ownership)
+		if alike && account.Provider == fresh.Provider && a.holds(ctx, account, input.APIKey) {
 			return account, nil
 		}
 	}
-	if input.ConnectionID != "" {
+	return fresh, nil
+}
+
+// draft checks that the board may add an account here, and returns one to fill in, with those
+// that the company has.
+func (a *Accounts) draft(ctx context.Context, by actor.Actor, companyID string, id provider.ID, card ForCard) (fresh db.Account, all []connection.Granted, err error) {
+	err = a.Store.Read(ctx, func(tx *store.Tx) error {
+		if all, err = connection.List(ctx, tx, by, companyID); err != nil {
+			return err
+		}
+		company, companyErr := tx.GetCompany(ctx, companyID)
+		fresh = db.Account{ID: store.NewID(), Provider: string(id), Ownership: "personal", OwnerUserID: by.UserID, Simulated: company.Simulated}
+		return cmp.Or(companyErr, card.check(ctx, tx, by, companyID, id))
+	})
+	return fresh, all, err
+}
+
+// sameKind returns the account to reconnect, whose provider and method cannot change.
+func sameKind(all []connection.Granted, id string, wanted db.Account) (db.Account, error) {
+	index := slices.IndexFunc(all, func(granted connection.Granted) bool { return granted.Account.ID == id })
+	if index < 0 {
 		return db.Account{}, store.NotFound(nil, false, "Account")
 	}
-	return db.Account{
-		ID: store.NewID(), Provider: string(input.Provider), Method: input.Method, Name: name, Ownership: input.Ownership, OwnerUserID: by.UserID,
-	}, nil
+	account := all[index].Account
+	if account.Provider != wanted.Provider || account.Method != wanted.Method {
+		return account, fault.New(fault.Refused, "“%s” is another kind of account. Add a new one instead.", account.Name)
+	}
+	return account, nil
 }
 
 func (a *Accounts) holds(ctx context.Context, account db.Account, key PastedKey) bool {
-	if account.KeyID == nil || optional.Value(account.KeyHint) != optional.Value(key.hint()) {
+	if optional.Value(account.KeyHint) != optional.Value(key.hint()) {
 		return false
 	}
-	stored, err := a.Keychain.Get(ctx, *account.KeyID)
+	stored, err := a.Key(ctx, account)
 	return err == nil && stored.Reveal() == key.Reveal()
 }
 
-// activate stores a working account, grants it and resumes what waited for it.
-func activate(ctx context.Context, tx *store.Tx, by actor.Actor, companyID string, account db.Account, action string) (connection.Granted, error) {
-	if err := connection.Save(ctx, tx, &account, connection.Connected, ""); err != nil {
-		return connection.Granted{}, err
-	}
-	granted, err := connection.Grant(ctx, tx, by, companyID, account, action)
-	if err != nil {
-		return granted, err
-	}
-	return granted, resumeAccountWaits(ctx, tx, by)
-}
-
-// Recheck is for the board. It tries an account's stored key again, as after topping up a balance.
+// Recheck is for the board. It tries an account's key or sign-in again, as after topping up a balance.
 func (a *Accounts) Recheck(ctx context.Context, by actor.Actor, companyID, accountID string) (connection.Granted, error) {
 	a.changing.Lock()
 	defer a.changing.Unlock()
 	granted, err := store.Value(ctx, a.Store.Read, func(tx *store.Tx) (connection.Granted, error) {
 		return connection.Find(ctx, tx, by, companyID, accountID)
 	})
+	switch {
+	case err != nil:
+	case connection.Status(granted) == connection.Revoked:
+		err = fault.New(fault.Refused, "“%s” was removed. Connect it again.", granted.Account.Name)
+	case granted.Account.Method == connection.Subscription:
+		err = a.requireSignedIn(ctx, granted.Account)
+	default:
+		err = a.recheckKey(ctx, granted.Account)
+	}
 	if err != nil {
-		return granted, err
-	}
-	key, err := a.Key(ctx, granted.Account)
-	if connection.Status(granted) == connection.Revoked || errors.Is(err, keychain.ErrNotFound) {
-		return granted, fault.New(fault.Refused, "“%s” has no key any more. Paste it again.", granted.Account.Name)
-	}
-	if err != nil {
-		return granted, err
-	}
-	if err := a.Providers.CheckKey(ctx, provider.ID(granted.Account.Provider), key); err != nil {
 		return granted, err
 	}
 	return store.Value(ctx, a.Store.Write, func(tx *store.Tx) (connection.Granted, error) {
-		return activate(ctx, tx, by, companyID, granted.Account, "ai_connection.reconnected")
+		return activate(ctx, tx, by, companyID, granted.Account, ForCard{})
 	})
+}
+
+func (a *Accounts) recheckKey(ctx context.Context, account db.Account) error {
+	key, err := a.Key(ctx, account)
+	if errors.Is(err, keychain.ErrNotFound) {
+		return fault.New(fault.Refused, "“%s” has no key any more. Paste it again.", account.Name)
+	}
+	if err != nil {
+		return err
+	}
+	return a.CheckKey(ctx, account, key)
 }
 
 // Remove is for the board. If the keychain is not usable now, the item is deleted once it is.
@@ -195,8 +201,17 @@ func (a *Accounts) Remove(ctx context.Context, by actor.Actor, accountID, grantI
 	ctx = context.WithoutCancel(ctx)
 	a.changing.Lock()
 	defer a.changing.Unlock()
-	if err := a.Store.Write(ctx, func(tx *store.Tx) error { return connection.Revoke(ctx, tx, by, accountID, grantID) }); err != nil {
+	account, err := store.Value(ctx, a.Store.Write, func(tx *store.Tx) (db.Account, error) {
+		if err := connection.Revoke(ctx, tx, by, accountID, grantID); err != nil {
+			return db.Account{}, err
+		}
+		return tx.GetAccount(ctx, accountID)
+	})
+	if err != nil {
 		return err
+	}
+	if account.Status == connection.Revoked {
+		a.forgetLogin(ctx, account)
 	}
 	a.sweep(ctx)
 	return nil

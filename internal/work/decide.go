@@ -88,3 +88,15 @@ func closeApproval(ctx context.Context, tx *store.Tx, by actor.Actor, row *db.Ap
 	}
 	return nil
 }
+
+// IssuesOfApproval returns the tasks that an approval is shown in.
+func IssuesOfApproval(ctx context.Context, tx *store.Tx, by actor.Actor, id string) ([]task.Issue, error) {
+	if _, err := approval.Get(ctx, tx, by, id); err != nil {
+		return nil, err
+	}
+	rows, err := tx.ListIssuesOfApproval(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return task.Show(ctx, tx, rows)
+}

@@ -10,6 +10,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/keychain"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/secret"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/settings"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
@@ -21,6 +22,9 @@ import (
 // Key reads an account's key. The error is keychain.ErrNotFound only if the key is really gone,
 // and a fault.Unavailable if the keychain cannot be asked.
 func (a *Accounts) Key(ctx context.Context, account db.Account) (secret.Value, error) {
+	if account.Simulated {
+		return a.Simulation.Key, nil
+	}
 	if account.KeyID == nil {
 		return secret.Value{}, keychain.ErrNotFound
 	}
@@ -29,6 +33,25 @@ func (a *Accounts) Key(ctx context.Context, account db.Account) (secret.Value, e
 			"The key of “%s” is in the keychain, but the app was started with --keychain memory. Start it without that flag.", account.Name)
 	}
 	return a.Keychain.Get(ctx, *account.KeyID)
+}
+
+// Upstream returns the client that an account's key is sent with.
+func (a *Accounts) Upstream(account db.Account) (*provider.Client, error) {
+	if account.Simulated {
+		return a.Simulation.Client()
+	}
+	return a.Providers, nil
+}
+
+// CheckKey asks an account's provider whether it accepts key.
+func (a *Accounts) CheckKey(ctx context.Context, account db.Account, key secret.Value) error {
+	if account.Simulated && key.Reveal() != a.Simulation.Key.Reveal() {
+		return fault.New(fault.Refused, "This company is simulated, so it takes only the sample key.").WithCode(provider.CodeKeyRefused)
+	}
+	if account.Simulated {
+		return nil
+	}
+	return a.Providers.CheckKey(ctx, provider.ID(account.Provider), key)
 }
 
 func (a *Accounts) outOfReach(keyStore string) bool {
@@ -46,12 +69,11 @@ func (a *Accounts) ForgetMemoryKeys(ctx context.Context) error {
 			if !optional.Is(account.KeyStore, string(keychain.ModeMemory)) {
 				continue
 			}
-			reason := fmt.Sprintf("The key of “%s” was held in memory until the app quit. Paste it again.", account.Name)
-			if err := connection.Flag(ctx, tx, account, reason); err != nil {
-				return err
+			problem := connection.Problem{
+				Code: connection.KeyMissing, Message: fmt.Sprintf("The key of “%s” was held in memory until the app quit. Paste it again.", account.Name),
 			}
 			account.KeyID, account.KeyStore = nil, nil
-			if err := connection.Save(ctx, tx, &account, connection.NeedsAttention, reason); err != nil {
+			if err := connection.Save(ctx, tx, &account, connection.NeedsAttention, problem); err != nil {
 				return err
 			}
 		}
@@ -93,9 +115,7 @@ func (a *Accounts) WatchKeychain(ctx context.Context) {
 	for {
 		err := a.Store.Write(ctx, func(tx *store.Tx) error {
 			tx.Publish("", settings.Updated, struct{}{})
-			return eachWaiting(ctx, tx, wait.Keychain, func(issue db.Issue) error {
-				return wake.Hurry(ctx, tx, wake.Scope{IssueID: issue.ID})
-			})
+			return wake.HurryWaiting(ctx, tx, wait.Keychain)
 		})
 		if err != nil && ctx.Err() == nil {
 			slog.Warn("tasks that wait for the keychain are not resumed yet", "error", err)

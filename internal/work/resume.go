@@ -7,6 +7,9 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/registry"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/connection"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/interaction"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/project"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/task"
@@ -40,6 +43,48 @@ func SetDefaultAccount(ctx context.Context, tx *store.Tx, by actor.Actor, compan
 	return resumeAccountWaits(ctx, tx, by)
 }
 
+// ReuseAccount is for the board. It gives a company an account that another has, with no key pasted.
+func ReuseAccount(ctx context.Context, tx *store.Tx, by actor.Actor, companyID, accountID string) (connection.Granted, error) {
+	granted, err := reuse(ctx, tx, by, companyID, accountID)
+	if err != nil {
+		return granted, err
+	}
+	return granted, resumeAccountWaits(ctx, tx, by)
+}
+
+func reuse(ctx context.Context, tx *store.Tx, by actor.Actor, companyID, accountID string) (connection.Granted, error) {
+	available, err := connection.Available(ctx, tx, by, companyID)
+	if err != nil {
+		return connection.Granted{}, err
+	}
+	for _, other := range available {
+		if other.Account.ID == accountID {
+			return connection.Grant(ctx, tx, by, companyID, other.Account, "ai_connection.connected")
+		}
+	}
+	granted, err := connection.Find(ctx, tx, by, companyID, accountID)
+	return granted, store.NotFound(err, connection.Status(granted) != connection.Revoked, "Account")
+}
+
+// activate stores a working account, grants it, and resumes what waited for it.
+func activate(ctx context.Context, tx *store.Tx, by actor.Actor, companyID string, account db.Account, card ForCard) (connection.Granted, error) {
+	action := "ai_connection.reconnected"
+	if account.CreatedAt == 0 {
+		action, account.CreatedAt = "ai_connection.connected", tx.Now
+	}
+	if err := connection.Save(ctx, tx, &account, connection.Connected, connection.Problem{}); err != nil {
+		return connection.Granted{}, err
+	}
+	granted, err := connection.Grant(ctx, tx, by, companyID, account, action)
+	if err != nil {
+		return granted, err
+	}
+	if err := card.answer(ctx, tx, by, granted); err != nil {
+		return granted, err
+	}
+	return granted, resumeAccountWaits(ctx, tx, by)
+}
+
 // resumeAccountWaits resumes every task whose agent now has a working account.
 func resumeAccountWaits(ctx context.Context, tx *store.Tx, by actor.Actor) error {
 	return eachWaiting(ctx, tx, wait.Account, func(issue db.Issue) error {
@@ -51,6 +96,41 @@ func resumeAccountWaits(ctx context.Context, tx *store.Tx, by actor.Actor) error
 		if err != nil || choice.Trouble != "" {
 			return err
 		}
+		if err := interaction.SettleCard(ctx, tx, by, issue, choice.Provider, choice.Account.ID); err != nil {
+			return err
+		}
 		return task.Resume(ctx, tx, by, issue, wake.AccountConnected)
 	})
+}
+
+// UpdateProject is project.Update. A new folder resumes the tasks that failed in the old one.
+func UpdateProject(ctx context.Context, tx *store.Tx, by actor.Actor, id string, change project.Change) (project.Project, error) {
+	updated, err := project.Update(ctx, tx, by, id, change)
+	if err != nil || change.Workspace == nil {
+		return updated, err
+	}
+	return updated, eachWaiting(ctx, tx, wait.Failed, func(issue db.Issue) error {
+		if !optional.Is(issue.ProjectID, id) {
+			return nil
+		}
+		return task.Resume(ctx, tx, by, issue, wake.Retried)
+	})
+}
+
+// eachWaiting visits the tasks of agents that have a wait of one kind.
+func eachWaiting(ctx context.Context, tx *store.Tx, kind string, visit func(db.Issue) error) error {
+	waits, err := tx.ListWaitsOfKind(ctx, kind)
+	if err != nil {
+		return err
+	}
+	for _, waiting := range waits {
+		issue, err := tx.GetIssue(ctx, waiting.IssueID)
+		if err == nil && issue.AssigneeAgentID != nil {
+			err = visit(issue)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -98,24 +98,6 @@ func retryWithNewSettings(ctx context.Context, tx *store.Tx, by actor.Actor, cha
 	return resumeAccountWaits(ctx, tx, by)
 }
 
-// eachWaiting visits the tasks of agents that have a wait of one kind.
-func eachWaiting(ctx context.Context, tx *store.Tx, kind string, visit func(db.Issue) error) error {
-	waits, err := tx.ListWaitsOfKind(ctx, kind)
-	if err != nil {
-		return err
-	}
-	for _, waiting := range waits {
-		issue, err := tx.GetIssue(ctx, waiting.IssueID)
-		if err == nil && issue.AssigneeAgentID != nil {
-			err = visit(issue)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // Terminate is for the board. The agent's open tasks are left unassigned, and say so.
 func Terminate(ctx context.Context, tx *store.Tx, by actor.Actor, ref agent.Ref) (agent.Agent, error) {
 	row, err := agent.FindForBoard(ctx, tx, by, ref)

@@ -11,6 +11,17 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 )
 
+const countRunsOnAccount = `-- name: CountRunsOnAccount :one
+SELECT count(*) FROM runs WHERE status = 'running' AND account_id = ?
+`
+
+func (q *Queries) CountRunsOnAccount(ctx context.Context, accountID *string) (int64, error) {
+	row := q.db.QueryRowContext(ctx, countRunsOnAccount, accountID)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
+}
+
 const deleteStrayKey = `-- name: DeleteStrayKey :exec
 DELETE FROM stray_keys WHERE key_id = ?
 `
@@ -21,7 +32,7 @@ func (q *Queries) DeleteStrayKey(ctx context.Context, keyID string) error {
 }
 
 const getAccount = `-- name: GetAccount :one
-SELECT id, provider, method, name, ownership, owner_user_id, status, status_reason, key_id, key_store, key_hint, created_at, updated_at FROM accounts WHERE id = ?
+SELECT id, provider, method, name, ownership, owner_user_id, status, problem, status_reason, key_id, key_store, key_hint, sign_in, max_leases, simulated, created_at, updated_at FROM accounts WHERE id = ?
 `
 
 func (q *Queries) GetAccount(ctx context.Context, id string) (Account, error) {
@@ -35,10 +46,14 @@ func (q *Queries) GetAccount(ctx context.Context, id string) (Account, error) {
 		&i.Ownership,
 		&i.OwnerUserID,
 		&i.Status,
+		&i.Problem,
 		&i.StatusReason,
 		&i.KeyID,
 		&i.KeyStore,
 		&i.KeyHint,
+		&i.SignIn,
+		&i.MaxLeases,
+		&i.Simulated,
 		&i.CreatedAt,
 		&i.UpdatedAt,
 	)
@@ -60,7 +75,7 @@ func (q *Queries) InsertStrayKey(ctx context.Context, arg InsertStrayKeyParams) 
 }
 
 const listAccounts = `-- name: ListAccounts :many
-SELECT id, provider, method, name, ownership, owner_user_id, status, status_reason, key_id, key_store, key_hint, created_at, updated_at FROM accounts ORDER BY rowid
+SELECT id, provider, method, name, ownership, owner_user_id, status, problem, status_reason, key_id, key_store, key_hint, sign_in, max_leases, simulated, created_at, updated_at FROM accounts ORDER BY rowid
 `
 
 func (q *Queries) ListAccounts(ctx context.Context) ([]Account, error) {
@@ -80,10 +95,14 @@ func (q *Queries) ListAccounts(ctx context.Context) ([]Account, error) {
 			&i.Ownership,
 			&i.OwnerUserID,
 			&i.Status,
+			&i.Problem,
 			&i.StatusReason,
 			&i.KeyID,
 			&i.KeyStore,
 			&i.KeyHint,
+			&i.SignIn,
+			&i.MaxLeases,
+			&i.Simulated,
 			&i.CreatedAt,
 			&i.UpdatedAt,
 		); err != nil {
@@ -135,7 +154,7 @@ func (q *Queries) ListGrantsOfAccount(ctx context.Context, accountID string) ([]
 }
 
 const listGrantsOfCompany = `-- name: ListGrantsOfCompany :many
-SELECT grants.id, grants.account_id, grants.company_id, grants.is_default, grants.revoked_at, grants.created_at, accounts.id, accounts.provider, accounts.method, accounts.name, accounts.ownership, accounts.owner_user_id, accounts.status, accounts.status_reason, accounts.key_id, accounts.key_store, accounts.key_hint, accounts.created_at, accounts.updated_at
+SELECT grants.id, grants.account_id, grants.company_id, grants.is_default, grants.revoked_at, grants.created_at, accounts.id, accounts.provider, accounts.method, accounts.name, accounts.ownership, accounts.owner_user_id, accounts.status, accounts.problem, accounts.status_reason, accounts.key_id, accounts.key_store, accounts.key_hint, accounts.sign_in, accounts.max_leases, accounts.simulated, accounts.created_at, accounts.updated_at
 FROM grants JOIN accounts ON accounts.id = grants.account_id
 WHERE grants.company_id = ? ORDER BY grants.rowid
 `
@@ -168,10 +187,14 @@ func (q *Queries) ListGrantsOfCompany(ctx context.Context, companyID string) ([]
 			&i.Account.Ownership,
 			&i.Account.OwnerUserID,
 			&i.Account.Status,
+			&i.Account.Problem,
 			&i.Account.StatusReason,
 			&i.Account.KeyID,
 			&i.Account.KeyStore,
 			&i.Account.KeyHint,
+			&i.Account.SignIn,
+			&i.Account.MaxLeases,
+			&i.Account.Simulated,
 			&i.Account.CreatedAt,
 			&i.Account.UpdatedAt,
 		); err != nil {
@@ -217,12 +240,13 @@ func (q *Queries) ListStrayKeys(ctx context.Context) ([]StrayKey, error) {
 
 const saveAccount = `-- name: SaveAccount :exec
 INSERT INTO accounts (
-    id, provider, method, name, ownership, owner_user_id, status, status_reason, key_id, key_store,
-    key_hint, created_at, updated_at
-) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+    id, provider, method, name, ownership, owner_user_id, status, problem, status_reason, key_id,
+    key_store, key_hint, sign_in, max_leases, simulated, created_at, updated_at
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (id) DO UPDATE SET
-    name = excluded.name, status = excluded.status, status_reason = excluded.status_reason,
-    key_id = excluded.key_id, key_store = excluded.key_store, key_hint = excluded.key_hint,
+    name = excluded.name, status = excluded.status, problem = excluded.problem,
+    status_reason = excluded.status_reason, key_id = excluded.key_id,
+    key_store = excluded.key_store, key_hint = excluded.key_hint, max_leases = excluded.max_leases,
     updated_at = excluded.updated_at
 `
 
@@ -234,10 +258,14 @@ type SaveAccountParams struct {
 	Ownership    string      `json:"ownership"`
 	OwnerUserID  string      `json:"ownerUserId"`
 	Status       string      `json:"status"`
+	Problem      *string     `json:"problem"`
 	StatusReason *string     `json:"statusReason"`
 	KeyID        *string     `json:"keyId"`
 	KeyStore     *string     `json:"keyStore"`
 	KeyHint      *string     `json:"keyHint"`
+	SignIn       *string     `json:"signIn"`
+	MaxLeases    *int64      `json:"maxLeases"`
+	Simulated    bool        `json:"simulated"`
 	CreatedAt    column.Time `json:"createdAt"`
 	UpdatedAt    column.Time `json:"updatedAt"`
 }
@@ -251,10 +279,14 @@ func (q *Queries) SaveAccount(ctx context.Context, arg SaveAccountParams) error 
 		arg.Ownership,
 		arg.OwnerUserID,
 		arg.Status,
+		arg.Problem,
 		arg.StatusReason,
 		arg.KeyID,
 		arg.KeyStore,
 		arg.KeyHint,
+		arg.SignIn,
+		arg.MaxLeases,
+		arg.Simulated,
 		arg.CreatedAt,
 		arg.UpdatedAt,
 	)

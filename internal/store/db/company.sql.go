@@ -11,8 +11,44 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 )
 
+const countCompanyRecords = `-- name: CountCompanyRecords :many
+SELECT companies.id,
+    (SELECT count(*) FROM agents WHERE agents.company_id = companies.id) AS agent_count,
+    (SELECT count(*) FROM issues WHERE issues.company_id = companies.id) AS issue_count
+FROM companies
+`
+
+type CountCompanyRecordsRow struct {
+	ID         string `json:"id"`
+	AgentCount int64  `json:"agentCount"`
+	IssueCount int64  `json:"issueCount"`
+}
+
+func (q *Queries) CountCompanyRecords(ctx context.Context) ([]CountCompanyRecordsRow, error) {
+	rows, err := q.db.QueryContext(ctx, countCompanyRecords)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []CountCompanyRecordsRow{}
+	for rows.Next() {
+		var i CountCompanyRecordsRow
+		if err := rows.Scan(&i.ID, &i.AgentCount, &i.IssueCount); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const getCompany = `-- name: GetCompany :one
-SELECT id, name, description, status, issue_prefix, issue_counter, budget_monthly_cents, default_responsible_user_id, require_board_approval_for_new_agents, created_at, updated_at FROM companies WHERE id = ?
+SELECT id, name, description, status, issue_prefix, issue_counter, budget_monthly_cents, default_responsible_user_id, require_board_approval_for_new_agents, simulated, created_at, updated_at FROM companies WHERE id = ?
 `
 
 func (q *Queries) GetCompany(ctx context.Context, id string) (Company, error) {
@@ -28,6 +64,7 @@ func (q *Queries) GetCompany(ctx context.Context, id string) (Company, error) {
 		&i.BudgetMonthlyCents,
 		&i.DefaultResponsibleUserID,
 		&i.RequireBoardApprovalForNewAgents,
+		&i.Simulated,
 		&i.CreatedAt,
 		&i.UpdatedAt,
 	)
@@ -46,7 +83,7 @@ func (q *Queries) IssuePrefixTaken(ctx context.Context, issuePrefix string) (boo
 }
 
 const listCompanies = `-- name: ListCompanies :many
-SELECT id, name, description, status, issue_prefix, issue_counter, budget_monthly_cents, default_responsible_user_id, require_board_approval_for_new_agents, created_at, updated_at FROM companies ORDER BY rowid
+SELECT id, name, description, status, issue_prefix, issue_counter, budget_monthly_cents, default_responsible_user_id, require_board_approval_for_new_agents, simulated, created_at, updated_at FROM companies ORDER BY rowid
 `
 
 func (q *Queries) ListCompanies(ctx context.Context) ([]Company, error) {
@@ -68,6 +105,7 @@ func (q *Queries) ListCompanies(ctx context.Context) ([]Company, error) {
 			&i.BudgetMonthlyCents,
 			&i.DefaultResponsibleUserID,
 			&i.RequireBoardApprovalForNewAgents,
+			&i.Simulated,
 			&i.CreatedAt,
 			&i.UpdatedAt,
 		); err != nil {
@@ -87,8 +125,9 @@ func (q *Queries) ListCompanies(ctx context.Context) ([]Company, error) {
 const saveCompany = `-- name: SaveCompany :exec
 INSERT INTO companies (
     id, name, description, status, issue_prefix, issue_counter, budget_monthly_cents,
-    default_responsible_user_id, require_board_approval_for_new_agents, created_at, updated_at
-) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+    default_responsible_user_id, require_board_approval_for_new_agents, simulated, created_at,
+    updated_at
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (id) DO UPDATE SET
     name = excluded.name, description = excluded.description, status = excluded.status,
     budget_monthly_cents = excluded.budget_monthly_cents,
@@ -107,6 +146,7 @@ type SaveCompanyParams struct {
 	BudgetMonthlyCents               int64       `json:"budgetMonthlyCents"`
 	DefaultResponsibleUserID         string      `json:"defaultResponsibleUserId"`
 	RequireBoardApprovalForNewAgents bool        `json:"requireBoardApprovalForNewAgents"`
+	Simulated                        bool        `json:"simulated"`
 	CreatedAt                        column.Time `json:"createdAt"`
 	UpdatedAt                        column.Time `json:"updatedAt"`
 }
@@ -122,6 +162,7 @@ func (q *Queries) SaveCompany(ctx context.Context, arg SaveCompanyParams) error 
 		arg.BudgetMonthlyCents,
 		arg.DefaultResponsibleUserID,
 		arg.RequireBoardApprovalForNewAgents,
+		arg.Simulated,
 		arg.CreatedAt,
 		arg.UpdatedAt,
 	)

@@ -16,10 +16,14 @@ type Account struct {
 	Ownership    string      `json:"ownership"`
 	OwnerUserID  string      `json:"ownerUserId"`
 	Status       string      `json:"status"`
+	Problem      *string     `json:"problem"`
 	StatusReason *string     `json:"statusReason"`
 	KeyID        *string     `json:"keyId"`
 	KeyStore     *string     `json:"keyStore"`
 	KeyHint      *string     `json:"keyHint"`
+	SignIn       *string     `json:"signIn"`
+	MaxLeases    *int64      `json:"maxLeases"`
+	Simulated    bool        `json:"simulated"`
 	CreatedAt    column.Time `json:"createdAt"`
 	UpdatedAt    column.Time `json:"updatedAt"`
 }
@@ -139,6 +143,7 @@ type Company struct {
 	BudgetMonthlyCents               int64       `json:"budgetMonthlyCents"`
 	DefaultResponsibleUserID         string      `json:"defaultResponsibleUserId"`
 	RequireBoardApprovalForNewAgents bool        `json:"requireBoardApprovalForNewAgents"`
+	Simulated                        bool        `json:"simulated"`
 	CreatedAt                        column.Time `json:"createdAt"`
 	UpdatedAt                        column.Time `json:"updatedAt"`
 }
@@ -224,6 +229,27 @@ type Instance struct {
 	MaxConcurrentRuns int64  `json:"maxConcurrentRuns"`
 }
 
+type Interaction struct {
+	ID                 string        `json:"id"`
+	CompanyID          string        `json:"companyId"`
+	IssueID            string        `json:"issueId"`
+	Kind               string        `enum:"connection_intent" json:"kind"`
+	Status             string        `enum:"pending,accepted,rejected,expired,cancelled" json:"status"`
+	Title              string        `json:"title"`
+	Summary            string        `json:"summary"`
+	Payload            column.Object `json:"payload"`
+	Result             column.Object `json:"result" nullable:"true"`
+	ContinuationPolicy string        `json:"continuationPolicy"`
+	ResolverPolicy     string        `json:"resolverPolicy"`
+	SourceRunID        *string       `json:"sourceRunId"`
+	CreatedByAgentID   *string       `json:"createdByAgentId"`
+	AddresseeUserID    *string       `json:"addresseeUserId"`
+	ResolvedByUserID   *string       `json:"resolvedByUserId"`
+	ResolvedAt         *column.Time  `json:"resolvedAt"`
+	CreatedAt          column.Time   `json:"createdAt"`
+	UpdatedAt          column.Time   `json:"updatedAt"`
+}
+
 type Issue struct {
 	ID                string        `json:"id"`
 	CompanyID         string        `json:"companyId"`
@@ -250,6 +276,7 @@ type Issue struct {
 	OriginID          *string       `json:"originId"`
 	OriginRunID       *string       `json:"originRunId"`
 	RequestDepth      int64         `json:"requestDepth"`
+	UnattendedRuns    int64         `json:"-"`
 	BillingCode       *string       `json:"billingCode"`
 	UnblockDescriptor column.Object `json:"unblockDescriptor" nullable:"true"`
 	IdempotencyKey    *string       `json:"-"`
@@ -357,7 +384,7 @@ type StrayKey struct {
 type Wait struct {
 	IssueID   string       `json:"-"`
 	CompanyID string       `json:"-"`
-	Kind      string       `enum:"account,keychain,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,folder,capacity,approval,stopped,failed,stalled,blocked" json:"kind"`
+	Kind      string       `enum:"account,keychain,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,folder,capacity,lease,budget,approval,stopped,failed,stalled,blocked" json:"kind"`
 	Message   string       `json:"message"`
 	Provider  *string      `json:"provider"`
 	Until     *column.Time `json:"until"`
@@ -379,6 +406,7 @@ type Wake struct {
 	ResponsibleUserID string        `json:"responsibleUserId"`
 	Addressed         bool          `json:"addressed"`
 	FromUser          bool          `json:"fromUser"`
+	ByAgents          bool          `json:"byAgents"`
 	FollowUp          bool          `json:"followUp"`
 	FreshSession      bool          `json:"freshSession"`
 	Failures          int64         `json:"failures"`

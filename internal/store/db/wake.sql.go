@@ -12,7 +12,7 @@ import (
 )
 
 const getPendingWake = `-- name: GetPendingWake :one
-SELECT id, company_id, agent_id, issue_id, status, source, trigger_detail, reason, payload, comment_id, approval_id, responsible_user_id, addressed, from_user, follow_up, fresh_session, failures, delays, retry_of_run_id, not_before, run_id, created_at FROM wakes
+SELECT id, company_id, agent_id, issue_id, status, source, trigger_detail, reason, payload, comment_id, approval_id, responsible_user_id, addressed, from_user, by_agents, follow_up, fresh_session, failures, delays, retry_of_run_id, not_before, run_id, created_at FROM wakes
 WHERE status = 'pending' AND agent_id = ?1 AND coalesce(issue_id, '') = CAST(?2 AS TEXT)
 `
 
@@ -39,6 +39,7 @@ func (q *Queries) GetPendingWake(ctx context.Context, arg GetPendingWakeParams) 
 		&i.ResponsibleUserID,
 		&i.Addressed,
 		&i.FromUser,
+		&i.ByAgents,
 		&i.FollowUp,
 		&i.FreshSession,
 		&i.Failures,
@@ -52,7 +53,7 @@ func (q *Queries) GetPendingWake(ctx context.Context, arg GetPendingWakeParams) 
 }
 
 const getWake = `-- name: GetWake :one
-SELECT id, company_id, agent_id, issue_id, status, source, trigger_detail, reason, payload, comment_id, approval_id, responsible_user_id, addressed, from_user, follow_up, fresh_session, failures, delays, retry_of_run_id, not_before, run_id, created_at FROM wakes WHERE id = ?
+SELECT id, company_id, agent_id, issue_id, status, source, trigger_detail, reason, payload, comment_id, approval_id, responsible_user_id, addressed, from_user, by_agents, follow_up, fresh_session, failures, delays, retry_of_run_id, not_before, run_id, created_at FROM wakes WHERE id = ?
 `
 
 func (q *Queries) GetWake(ctx context.Context, id string) (Wake, error) {
@@ -73,6 +74,7 @@ func (q *Queries) GetWake(ctx context.Context, id string) (Wake, error) {
 		&i.ResponsibleUserID,
 		&i.Addressed,
 		&i.FromUser,
+		&i.ByAgents,
 		&i.FollowUp,
 		&i.FreshSession,
 		&i.Failures,
@@ -86,7 +88,7 @@ func (q *Queries) GetWake(ctx context.Context, id string) (Wake, error) {
 }
 
 const getWakeByReceipt = `-- name: GetWakeByReceipt :one
-SELECT wakes.id, wakes.company_id, wakes.agent_id, wakes.issue_id, wakes.status, wakes.source, wakes.trigger_detail, wakes.reason, wakes.payload, wakes.comment_id, wakes.approval_id, wakes.responsible_user_id, wakes.addressed, wakes.from_user, wakes.follow_up, wakes.fresh_session, wakes.failures, wakes.delays, wakes.retry_of_run_id, wakes.not_before, wakes.run_id, wakes.created_at FROM wake_receipts JOIN wakes ON wakes.id = wake_receipts.wake_id
+SELECT wakes.id, wakes.company_id, wakes.agent_id, wakes.issue_id, wakes.status, wakes.source, wakes.trigger_detail, wakes.reason, wakes.payload, wakes.comment_id, wakes.approval_id, wakes.responsible_user_id, wakes.addressed, wakes.from_user, wakes.by_agents, wakes.follow_up, wakes.fresh_session, wakes.failures, wakes.delays, wakes.retry_of_run_id, wakes.not_before, wakes.run_id, wakes.created_at FROM wake_receipts JOIN wakes ON wakes.id = wake_receipts.wake_id
 WHERE wake_receipts.agent_id = ? AND wake_receipts.idempotency_key = ?
 `
 
@@ -113,6 +115,7 @@ func (q *Queries) GetWakeByReceipt(ctx context.Context, arg GetWakeByReceiptPara
 		&i.ResponsibleUserID,
 		&i.Addressed,
 		&i.FromUser,
+		&i.ByAgents,
 		&i.FollowUp,
 		&i.FreshSession,
 		&i.Failures,
@@ -143,7 +146,7 @@ func (q *Queries) InsertWakeReceipt(ctx context.Context, arg InsertWakeReceiptPa
 }
 
 const listPendingWakes = `-- name: ListPendingWakes :many
-SELECT id, company_id, agent_id, issue_id, status, source, trigger_detail, reason, payload, comment_id, approval_id, responsible_user_id, addressed, from_user, follow_up, fresh_session, failures, delays, retry_of_run_id, not_before, run_id, created_at FROM wakes WHERE status = 'pending' ORDER BY created_at, rowid
+SELECT id, company_id, agent_id, issue_id, status, source, trigger_detail, reason, payload, comment_id, approval_id, responsible_user_id, addressed, from_user, by_agents, follow_up, fresh_session, failures, delays, retry_of_run_id, not_before, run_id, created_at FROM wakes WHERE status = 'pending' ORDER BY created_at, rowid
 `
 
 func (q *Queries) ListPendingWakes(ctx context.Context) ([]Wake, error) {
@@ -170,6 +173,7 @@ func (q *Queries) ListPendingWakes(ctx context.Context) ([]Wake, error) {
 			&i.ResponsibleUserID,
 			&i.Addressed,
 			&i.FromUser,
+			&i.ByAgents,
 			&i.FollowUp,
 			&i.FreshSession,
 			&i.Failures,
@@ -193,15 +197,20 @@ func (q *Queries) ListPendingWakes(ctx context.Context) ([]Wake, error) {
 }
 
 const listQueue = `-- name: ListQueue :many
-SELECT wakes.id, wakes.company_id, wakes.agent_id, wakes.issue_id, wakes.status, wakes.source, wakes.trigger_detail, wakes.reason, wakes.payload, wakes.comment_id, wakes.approval_id, wakes.responsible_user_id, wakes.addressed, wakes.from_user, wakes.follow_up, wakes.fresh_session, wakes.failures, wakes.delays, wakes.retry_of_run_id, wakes.not_before, wakes.run_id, wakes.created_at,
+SELECT wakes.id, wakes.company_id, wakes.agent_id, wakes.issue_id, wakes.status, wakes.source, wakes.trigger_detail, wakes.reason, wakes.payload, wakes.comment_id, wakes.approval_id, wakes.responsible_user_id, wakes.addressed, wakes.from_user, wakes.by_agents, wakes.follow_up, wakes.fresh_session, wakes.failures, wakes.delays, wakes.retry_of_run_id, wakes.not_before, wakes.run_id, wakes.created_at,
     agents.name AS agent_name, agents.status AS agent_status,
     CAST(coalesce(json_extract(agents.runtime_config, '$.heartbeat.maxConcurrentRuns'), 0) AS INTEGER) AS agent_max_runs,
+    CAST(json_extract(agents.runtime_config, '$.heartbeat.wakeOnDemand') IS 0 AS BOOLEAN) AS timer_only,
     companies.status AS company_status,
-    issues.status AS issue_status, issues.assignee_agent_id, issues.execution_run_id, issues.hidden_at,
+    issues.status AS issue_status, issues.assignee_agent_id, issues.hidden_at, issues.unattended_runs,
+    CAST(issues.unblock_descriptor IS NOT NULL AS BOOLEAN) AS asks_for_action,
+    CAST(coalesce(issues.execution_run_id, (
+        SELECT runs.id FROM runs WHERE runs.issue_id = wakes.issue_id AND runs.status = 'running'
+    ), '') AS TEXT) AS holding_run_id,
     project_workspaces.cwd AS project_folder,
     waits.kind AS wait_kind, waits.message AS wait_message,
     CAST(coalesce((
-        SELECT group_concat(blocker.identifier, ', ')
+        SELECT group_concat(blocker.identifier || iif(blocker.status = 'cancelled', ' (cancelled)', ''), ', ')
         FROM issue_blockers JOIN issues AS blocker ON blocker.id = issue_blockers.blocker_id
         WHERE issue_blockers.issue_id = wakes.issue_id AND blocker.status != 'done'
     ), '') AS TEXT) AS open_blockers
@@ -220,13 +229,16 @@ type ListQueueRow struct {
 	AgentName       string       `json:"agentName"`
 	AgentStatus     string       `enum:"idle,running,error,paused,pending_approval,terminated" json:"agentStatus"`
 	AgentMaxRuns    int64        `json:"agentMaxRuns"`
+	TimerOnly       bool         `json:"timerOnly"`
 	CompanyStatus   string       `enum:"active,paused,archived" json:"companyStatus"`
 	IssueStatus     *string      `enum:"backlog,todo,in_progress,in_review,done,blocked,cancelled" json:"issueStatus"`
 	AssigneeAgentID *string      `json:"assigneeAgentId"`
-	ExecutionRunID  *string      `json:"executionRunId"`
 	HiddenAt        *column.Time `json:"hiddenAt"`
+	UnattendedRuns  *int64       `json:"-"`
+	AsksForAction   bool         `json:"asksForAction"`
+	HoldingRunID    string       `json:"holdingRunId"`
 	ProjectFolder   *string      `json:"projectFolder"`
-	WaitKind        *string      `enum:"account,keychain,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,folder,capacity,approval,stopped,failed,stalled,blocked" json:"waitKind"`
+	WaitKind        *string      `enum:"account,keychain,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,folder,capacity,lease,budget,approval,stopped,failed,stalled,blocked" json:"waitKind"`
 	WaitMessage     *string      `json:"waitMessage"`
 	OpenBlockers    string       `json:"openBlockers"`
 }
@@ -256,6 +268,7 @@ func (q *Queries) ListQueue(ctx context.Context) ([]ListQueueRow, error) {
 			&i.Wake.ResponsibleUserID,
 			&i.Wake.Addressed,
 			&i.Wake.FromUser,
+			&i.Wake.ByAgents,
 			&i.Wake.FollowUp,
 			&i.Wake.FreshSession,
 			&i.Wake.Failures,
@@ -267,11 +280,14 @@ func (q *Queries) ListQueue(ctx context.Context) ([]ListQueueRow, error) {
 			&i.AgentName,
 			&i.AgentStatus,
 			&i.AgentMaxRuns,
+			&i.TimerOnly,
 			&i.CompanyStatus,
 			&i.IssueStatus,
 			&i.AssigneeAgentID,
-			&i.ExecutionRunID,
 			&i.HiddenAt,
+			&i.UnattendedRuns,
+			&i.AsksForAction,
+			&i.HoldingRunID,
 			&i.ProjectFolder,
 			&i.WaitKind,
 			&i.WaitMessage,
@@ -293,15 +309,16 @@ func (q *Queries) ListQueue(ctx context.Context) ([]ListQueueRow, error) {
 const saveWake = `-- name: SaveWake :exec
 INSERT INTO wakes (
     id, company_id, agent_id, issue_id, status, source, trigger_detail, reason, payload, comment_id,
-    approval_id, responsible_user_id, addressed, from_user, follow_up, fresh_session, failures,
-    delays, retry_of_run_id, not_before, run_id, created_at
-) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+    approval_id, responsible_user_id, addressed, from_user, by_agents, follow_up, fresh_session,
+    failures, delays, retry_of_run_id, not_before, run_id, created_at
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (id) DO UPDATE SET
     status = excluded.status, source = excluded.source, trigger_detail = excluded.trigger_detail,
     reason = excluded.reason, payload = excluded.payload, comment_id = excluded.comment_id,
     approval_id = excluded.approval_id, responsible_user_id = excluded.responsible_user_id,
-    addressed = excluded.addressed, from_user = excluded.from_user, follow_up = excluded.follow_up,
-    fresh_session = excluded.fresh_session, failures = excluded.failures, delays = excluded.delays,
+    addressed = excluded.addressed, from_user = excluded.from_user, by_agents = excluded.by_agents,
+    follow_up = excluded.follow_up, fresh_session = excluded.fresh_session,
+    failures = excluded.failures, delays = excluded.delays,
     retry_of_run_id = excluded.retry_of_run_id, not_before = excluded.not_before,
     run_id = excluded.run_id
 `
@@ -321,6 +338,7 @@ type SaveWakeParams struct {
 	ResponsibleUserID string        `json:"responsibleUserId"`
 	Addressed         bool          `json:"addressed"`
 	FromUser          bool          `json:"fromUser"`
+	ByAgents          bool          `json:"byAgents"`
 	FollowUp          bool          `json:"followUp"`
 	FreshSession      bool          `json:"freshSession"`
 	Failures          int64         `json:"failures"`
@@ -347,6 +365,7 @@ func (q *Queries) SaveWake(ctx context.Context, arg SaveWakeParams) error {
 		arg.ResponsibleUserID,
 		arg.Addressed,
 		arg.FromUser,
+		arg.ByAgents,
 		arg.FollowUp,
 		arg.FreshSession,
 		arg.Failures,

@@ -19,6 +19,7 @@ CREATE TABLE companies (
     budget_monthly_cents                  INTEGER NOT NULL,
     default_responsible_user_id           TEXT    NOT NULL,
     require_board_approval_for_new_agents BOOLEAN NOT NULL,
+    simulated                             BOOLEAN NOT NULL,
     created_at                            INT_MS  NOT NULL,
     updated_at                            INT_MS  NOT NULL
 );
@@ -114,6 +115,7 @@ CREATE TABLE issues (
     origin_id           TEXT,
     origin_run_id       TEXT,
     request_depth       INTEGER NOT NULL,
+    unattended_runs     INTEGER NOT NULL,
     billing_code        TEXT,
     unblock_descriptor  JSON_TEXT,
     idempotency_key     TEXT,
@@ -204,6 +206,29 @@ CREATE TABLE attachments (
 );
 CREATE INDEX attachments_by_issue ON attachments (issue_id);
 
+CREATE TABLE interactions (
+    id                  TEXT      NOT NULL PRIMARY KEY,
+    company_id          TEXT      NOT NULL,
+    issue_id            TEXT      NOT NULL REFERENCES issues (id) ON DELETE CASCADE,
+    kind                TEXT      NOT NULL,
+    status              TEXT      NOT NULL,
+    title               TEXT      NOT NULL,
+    summary             TEXT      NOT NULL,
+    payload             JSON_TEXT NOT NULL,
+    result              JSON_TEXT,
+    continuation_policy TEXT      NOT NULL,
+    resolver_policy     TEXT      NOT NULL,
+    source_run_id       TEXT,
+    created_by_agent_id TEXT,
+    addressee_user_id   TEXT,
+    resolved_by_user_id TEXT,
+    resolved_at         INT_MS,
+    created_at          INT_MS    NOT NULL,
+    updated_at          INT_MS    NOT NULL
+);
+CREATE INDEX interactions_by_issue ON interactions (issue_id);
+CREATE UNIQUE INDEX one_connection_card ON interactions (issue_id) WHERE kind = 'connection_intent' AND status = 'pending';
+
 CREATE TABLE waits (
     issue_id   TEXT   NOT NULL PRIMARY KEY REFERENCES issues (id) ON DELETE CASCADE,
     company_id TEXT   NOT NULL,
@@ -230,6 +255,7 @@ CREATE TABLE wakes (
     responsible_user_id TEXT    NOT NULL,
     addressed           BOOLEAN NOT NULL,
     from_user           BOOLEAN NOT NULL,
+    by_agents           BOOLEAN NOT NULL,
     follow_up           BOOLEAN NOT NULL,
     fresh_session       BOOLEAN NOT NULL,
     failures            INTEGER NOT NULL,
@@ -334,19 +360,23 @@ CREATE INDEX activity_by_company ON activity (company_id);
 CREATE INDEX activity_by_entity ON activity (entity_id);
 
 CREATE TABLE accounts (
-    id            TEXT   NOT NULL PRIMARY KEY,
-    provider      TEXT   NOT NULL,
-    method        TEXT   NOT NULL,
-    name          TEXT   NOT NULL,
-    ownership     TEXT   NOT NULL,
-    owner_user_id TEXT   NOT NULL,
-    status        TEXT   NOT NULL,
+    id            TEXT    NOT NULL PRIMARY KEY,
+    provider      TEXT    NOT NULL,
+    method        TEXT    NOT NULL,
+    name          TEXT    NOT NULL,
+    ownership     TEXT    NOT NULL,
+    owner_user_id TEXT    NOT NULL,
+    status        TEXT    NOT NULL,
+    problem       TEXT,
     status_reason TEXT,
     key_id        TEXT,
     key_store     TEXT,
     key_hint      TEXT,
-    created_at    INT_MS NOT NULL,
-    updated_at    INT_MS NOT NULL
+    sign_in       TEXT,
+    max_leases    INTEGER,
+    simulated     BOOLEAN NOT NULL,
+    created_at    INT_MS  NOT NULL,
+    updated_at    INT_MS  NOT NULL
 );
 
 CREATE TABLE grants (

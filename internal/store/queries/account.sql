@@ -1,11 +1,12 @@
 -- name: SaveAccount :exec
 INSERT INTO accounts (
-    id, provider, method, name, ownership, owner_user_id, status, status_reason, key_id, key_store,
-    key_hint, created_at, updated_at
-) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+    id, provider, method, name, ownership, owner_user_id, status, problem, status_reason, key_id,
+    key_store, key_hint, sign_in, max_leases, simulated, created_at, updated_at
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (id) DO UPDATE SET
-    name = excluded.name, status = excluded.status, status_reason = excluded.status_reason,
-    key_id = excluded.key_id, key_store = excluded.key_store, key_hint = excluded.key_hint,
+    name = excluded.name, status = excluded.status, problem = excluded.problem,
+    status_reason = excluded.status_reason, key_id = excluded.key_id,
+    key_store = excluded.key_store, key_hint = excluded.key_hint, max_leases = excluded.max_leases,
     updated_at = excluded.updated_at;
 
 -- name: GetAccount :one
@@ -37,3 +38,6 @@ SELECT * FROM stray_keys;
 
 -- name: DeleteStrayKey :exec
 DELETE FROM stray_keys WHERE key_id = ?;
+
+-- name: CountRunsOnAccount :one
+SELECT count(*) FROM runs WHERE status = 'running' AND account_id = ?;

@@ -8,7 +8,7 @@ INSERT INTO runs (
     updated_at
 ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (id) DO UPDATE SET
-    status = excluded.status, adapter_type = excluded.adapter_type,
+    issue_id = excluded.issue_id, status = excluded.status, adapter_type = excluded.adapter_type,
     invocation_source = excluded.invocation_source, trigger_detail = excluded.trigger_detail,
     responsible_user_id = excluded.responsible_user_id, runtime_mode = excluded.runtime_mode,
     account_id = excluded.account_id, folder = excluded.folder, stop_reason = excluded.stop_reason,

@@ -1,15 +1,16 @@
 -- name: SaveWake :exec
 INSERT INTO wakes (
     id, company_id, agent_id, issue_id, status, source, trigger_detail, reason, payload, comment_id,
-    approval_id, responsible_user_id, addressed, from_user, follow_up, fresh_session, failures,
-    delays, retry_of_run_id, not_before, run_id, created_at
-) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+    approval_id, responsible_user_id, addressed, from_user, by_agents, follow_up, fresh_session,
+    failures, delays, retry_of_run_id, not_before, run_id, created_at
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (id) DO UPDATE SET
     status = excluded.status, source = excluded.source, trigger_detail = excluded.trigger_detail,
     reason = excluded.reason, payload = excluded.payload, comment_id = excluded.comment_id,
     approval_id = excluded.approval_id, responsible_user_id = excluded.responsible_user_id,
-    addressed = excluded.addressed, from_user = excluded.from_user, follow_up = excluded.follow_up,
-    fresh_session = excluded.fresh_session, failures = excluded.failures, delays = excluded.delays,
+    addressed = excluded.addressed, from_user = excluded.from_user, by_agents = excluded.by_agents,
+    follow_up = excluded.follow_up, fresh_session = excluded.fresh_session,
+    failures = excluded.failures, delays = excluded.delays,
     retry_of_run_id = excluded.retry_of_run_id, not_before = excluded.not_before,
     run_id = excluded.run_id;
 
@@ -28,12 +29,17 @@ SELECT * FROM wakes WHERE status = 'pending' ORDER BY created_at, rowid;
 SELECT sqlc.embed(wakes),
     agents.name AS agent_name, agents.status AS agent_status,
     CAST(coalesce(json_extract(agents.runtime_config, '$.heartbeat.maxConcurrentRuns'), 0) AS INTEGER) AS agent_max_runs,
+    CAST(json_extract(agents.runtime_config, '$.heartbeat.wakeOnDemand') IS 0 AS BOOLEAN) AS timer_only,
     companies.status AS company_status,
-    issues.status AS issue_status, issues.assignee_agent_id, issues.execution_run_id, issues.hidden_at,
+    issues.status AS issue_status, issues.assignee_agent_id, issues.hidden_at, issues.unattended_runs,
+    CAST(issues.unblock_descriptor IS NOT NULL AS BOOLEAN) AS asks_for_action,
+    CAST(coalesce(issues.execution_run_id, (
+        SELECT runs.id FROM runs WHERE runs.issue_id = wakes.issue_id AND runs.status = 'running'
+    ), '') AS TEXT) AS holding_run_id,
     project_workspaces.cwd AS project_folder,
     waits.kind AS wait_kind, waits.message AS wait_message,
     CAST(coalesce((
-        SELECT group_concat(blocker.identifier, ', ')
+        SELECT group_concat(blocker.identifier || iif(blocker.status = 'cancelled', ' (cancelled)', ''), ', ')
         FROM issue_blockers JOIN issues AS blocker ON blocker.id = issue_blockers.blocker_id
         WHERE issue_blockers.issue_id = wakes.issue_id AND blocker.status != 'done'
     ), '') AS TEXT) AS open_blockers

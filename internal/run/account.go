@@ -1,0 +1,53 @@
+package run
+
+import (
+	"context"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/cost"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/gateway"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
+)
+
+// openAccount lets the run's program reach its provider, and returns what ends that. A key is
+// used through the gateway; a subscription's login is the program's own business.
+func (p *performance) openAccount(ctx context.Context) (revoke func()) {
+	if !p.metered() {
+		if p.account.Provider != "" {
+			p.request.Subscription = &adapter.Subscription{ConfigDir: p.Accounts.LoginDir(p.account.Account)}
+		}
+		return func() {}
+	}
+	pass := p.Gateway.Issue(gateway.Grant{
+		Provider: p.account.Provider, Key: p.key, Upstream: p.upstream,
+		Admit: func() error { return p.admitCall(ctx) },
+		Report: func(call gateway.Call) {
+			p.book(cost.Call{Model: call.Model, Usage: call.Usage, Estimated: call.Estimated, Billing: cost.MeteredAPI})
+			if p.calls.observe(call) {
+				p.slot.stop(errProvider)
+			}
+		},
+	})
+	p.request.GatewayURL, p.request.GatewayToken = gateway.BaseURL(p.Origin, p.account.Provider), pass.Token()
+	return pass.Revoke
+}
+
+// admitCall ends the run once the budget is reached, so that it overshoots by no more than the
+// calls that it has in flight.
+func (p *performance) admitCall(ctx context.Context) error {
+	spent, err := store.Value(ctx, p.Store.Read, func(tx *store.Tx) (bool, error) { return cost.BudgetReached(ctx, tx, p.row.CompanyID) })
+	if spent {
+		p.slot.stop(errBudget)
+		return errBudget
+	}
+	return err
+}
+
+func (p *performance) book(call cost.Call) {
+	if call.Usage == (provider.Usage{}) {
+		return
+	}
+	call.Provider = p.account.Provider
+	p.record("book a model call", func(ctx context.Context, tx *store.Tx) error { return cost.Book(ctx, tx, p.row.ID, call) })
+}
