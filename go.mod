@@ -23,6 +23,7 @@ require (
 	github.com/zalando/go-keyring v0.2.9
 	golang.org/x/net v0.64.0
 	golang.org/x/sys v0.50.0
+	golang.org/x/term v0.48.0
 	golang.org/x/text v0.44.0
 )
 

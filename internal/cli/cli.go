@@ -30,6 +30,9 @@ func Main(window Window) int {
 	erased := hostenv.EraseProviderKeys()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	// A closed pipe on the output must not end the process before it has tidied up. The signal is
+	// caught, not ignored, because programs would inherit an ignored one.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	root := rootCommand(window, erased)
 	if err := root.ExecuteContext(ctx); err != nil {
 		root.PrintErrln(root.Name()+":", err)
@@ -62,7 +65,7 @@ func rootCommand(window Window, erased []string) *cobra.Command {
 		Short: "Serve the app to a browser, with no window of its own",
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return serve(cmd, options) },
-	}, &cobra.Command{
+	}, testDriveCommand(options), trialCommand(options), &cobra.Command{
 		Use:   "version",
 		Short: "Print the version",
 		Args:  cobra.NoArgs,

@@ -61,3 +61,12 @@ func (o *options) config(cmd *cobra.Command) (config instance.Config, err error)
 	config.Supervisor, err = local.FindSupervisor()
 	return config, err
 }
+
+// sideConfig is config for an instance beside the real one, whose port it leaves free.
+func (o *options) sideConfig(cmd *cobra.Command) (instance.Config, error) {
+	config, err := o.config(cmd)
+	if config.NextFreePort {
+		config.Port, config.NextFreePort = 0, false
+	}
+	return config, err
+}

@@ -32,15 +32,18 @@ func serve(cmd *cobra.Command, o *options) error {
 	if err != nil {
 		return err
 	}
-	return withInstance(cmd, o, config, func(app *instance.Instance) error {
-		if !o.noBrowser && hasDisplay() {
-			if err := opener.Open(cmd.Context(), app.URL); err != nil {
-				cmd.PrintErrln(err)
-			}
+	return withInstance(cmd, o, config, func(app *instance.Instance) error { return browse(cmd, o, app) })
+}
+
+// browse opens the app in a browser if it should, and waits for a signal.
+func browse(cmd *cobra.Command, o *options, app *instance.Instance) error {
+	if !o.noBrowser && hasDisplay() {
+		if err := opener.Open(cmd.Context(), app.URL); err != nil {
+			cmd.PrintErrln(err)
 		}
-		<-cmd.Context().Done()
-		return nil
-	})
+	}
+	<-cmd.Context().Done()
+	return nil
 }
 
 func showWindow(cmd *cobra.Command, o *options, window Window) error {
