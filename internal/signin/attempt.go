@@ -70,6 +70,9 @@ type Attempt struct {
 
 // Start begins a sign-in. changed is called after each change of State, with no lock held,
 // from the attempt's goroutines or from SubmitCode. It must not call Cancel.
+//
+// Codex removes the folder's login as soon as it starts, so a folder whose login is in use,
+// above all the user's own, is no place for an attempt.
 func Start(program Program, changed func()) (*Attempt, error) {
 	command, err := program.command(nil)
 	if err != nil {

@@ -25,7 +25,7 @@ type vendor struct {
 	folderVariable string
 	login          func() []string
 	status, logout []string
-	// readStatus says whether the status command answered, and whether with a subscription.
+	// readStatus says whether it knows the status command's answer, and whether that is a subscription.
 	readStatus func(stdout, stderr string) (answered, subscribed bool)
 }
 
@@ -49,7 +49,7 @@ type Program struct {
 	Path     string
 	// Env is the program's whole environment, as NAME=value entries.
 	Env []string
-	// ConfigDir is made if it is missing. Empty stands for the user's own folder.
+	// ConfigDir is made if it is missing. Empty stands for the program's default folder.
 	ConfigDir string
 }
 
@@ -66,7 +66,8 @@ func (p Program) SignedIn(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	answered, subscribed := v.readStatus(stdout, stderr)
-	if !answered {
+	// A clean exit in other words describes another kind of login.
+	if !answered && err != nil {
 		return false, fault.New(fault.Unavailable, "%s did not say whether it is signed in.%s", v.name, quote(stderr))
 	}
 	return subscribed, nil
@@ -140,5 +141,6 @@ func readClaudeStatus(stdout, _ string) (answered, subscribed bool) {
 
 func readCodexStatus(stdout, stderr string) (answered, subscribed bool) {
 	said := stdout + stderr
-	return strings.Contains(said, "Logged in") || strings.Contains(said, "Not logged in"), strings.Contains(said, "Logged in using ChatGPT")
+	subscribed = strings.Contains(said, "Logged in using ChatGPT")
+	return subscribed || strings.Contains(said, "Not logged in"), subscribed
 }

@@ -7,9 +7,9 @@
 #
 #   claude auth login   shows a link and asks for a code. good-code signs in. Another code is
 #                       asked for again or, if it has a # in it, fails the sign-in.
-#   codex login         shows a link, and with --device-auth a code too. It signs in once a file
-#                       named fake-approval is in $HOME or the config folder, and removes that
-#                       file. Create it at any time, before or after the link appears.
+#   codex login         drops any login and shows a link, with --device-auth a code too. It signs
+#                       in once a file named fake-approval is in $HOME or the config folder, and
+#                       removes that file. Create it before or after the link appears.
 #   claude auth status, claude auth logout, codex login status, codex logout, --version
 #
 # Anything else is a run. It fails if it is given a base URL or a token, and as signed out if
@@ -52,6 +52,7 @@ claude_login() {
 }
 
 codex_login() {
+	rm -f "$login"
 	if [ "${1:-}" = --device-auth ]; then
 		printf '1. Open this link\n   \033[94mhttps://sign-in.invalid/codex/device\033[0m\n\n'
 		printf '2. Enter this one-time code\n   \033[94mFAKE-12345\033[0m\n'
