@@ -113,7 +113,7 @@ func TestTheKeyIsOnlyInTheKeychain(t *testing.T) {
 		equal(t, items[0].Service, "paperclip-desktop")
 		contains(t, items[0].Secret, canary)
 
-		p.expect(http.StatusOK, "DELETE", "/tool-connections/"+connected.Get("connectionId").Str+"/grants/"+connected.Get("grantId").Str, nil)
+		p.remove(connected)
 		equal(t, len(keyring.Items()), 0)
 	})
 }

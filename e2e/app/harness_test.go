@@ -31,7 +31,7 @@ import (
 
 const (
 	// patience only bounds a failing test. Nothing waits for it to pass.
-	patience = 90 * time.Second
+	patience = 60 * time.Second
 	canary   = "sk-canary-5f1c0a7e93b24d6888aa"
 )
 

@@ -140,6 +140,7 @@ func TestCommentsAndDocuments(t *testing.T) {
 	has(t, w.get(issue+"/comments?order=asc&after="+id(first)), object{"#": 1})
 	has(t, w.get(issue+"/heartbeat-context"), object{"commentCursor.totalComments": 2, "issue.identifier": "LAN-1"})
 
+	has(t, w.get(w.addIssue(object{"initialPlan": "Walk it."})), object{"planDocument.body": "Walk it."})
 	plan := issue + "/documents/plan"
 	base := w.expect(http.StatusCreated, "PUT", plan, object{"format": "markdown", "title": "Plan", "body": "v1"}).Get("latestRevisionId").Str
 	has(t, w.expect(http.StatusConflict, "PUT", plan, object{"format": "markdown", "body": "blind"}), object{"details.currentRevisionId": base})

@@ -86,7 +86,7 @@ func TestBadInputIsAlwaysA4xx(t *testing.T) {
 	t.Parallel()
 	w := startApp(t)
 	ids := map[string]string{"companies": path.Base(w.company), "agents": w.addAgent("Mara", "process", nil), "issues": path.Base(w.addIssue(nil))}
-	bodies := []string{`{"name":`, "{\"name\":\"\xff\xfe\"}", `[1]`, `null`, `{} {}`, `{"metadata":` + strings.Repeat("[", 64) + strings.Repeat("]", 64) + `}`}
+	bodies := []string{`{"name":`, "{\"name\":\"\xff\xfe\"}", `[1]`, `null`, `{} {}`, `{"status":"todo","STATUS":"bogus"}`, `{"metadata":` + strings.Repeat("[", 64) + strings.Repeat("]", 64) + `}`}
 	w.everyRoute(func(collection, _ string) string { return cmp.Or(ids[collection], "x") }, func(method, route string, operation gjson.Result) {
 		if !operation.Get("requestBody").Exists() {
 			return

@@ -115,7 +115,7 @@ func TestBlockersHoldATaskUntilTheyAreDone(t *testing.T) {
 	w.until(issue, "wait.message", "Waiting for LAN-1, LAN-2 to be done.")
 	w.patch(one, object{"status": "done"})
 	w.patch(two, object{"status": "cancelled"})
-	w.until(issue, "wait.message", "Waiting for LAN-2 to be done.")
+	w.until(issue, "wait.message", "Waiting for LAN-2 (cancelled) to be done.")
 	has(t, w.get(issue+"/runs"), object{"#": 0})
 
 	w.patch(two, object{"status": "done"})
