@@ -86,6 +86,8 @@ func TestTheSignInOnThisComputerIsUsedAndNeverEnded(t *testing.T) {
 	elsewhere := p.create(p.addCompany("Other")+"/ai-connections/local", request)
 	has(t, elsewhere, object{"connectionId": connected.Get("connectionId").Str})
 
+	p.refused(http.StatusConflict, "own sign-in", "POST", local+"/attempts", object{"provider": "anthropic", "connectionId": connected.Get("connectionId").Str})
+
 	mara := p.addAgent("Mara", "claude_local", nil)
 	p.until(p.assign(mara, ""), "status", "done")
 	limited := p.until(p.assign(mara, "script: fail 429"), "wait.kind", "rate_limit")

@@ -93,6 +93,10 @@ func accountFailure(code, problem, format string, args ...any) outcome {
 	return ended
 }
 
+func signedOut(account string) outcome {
+	return accountFailure("subscription_signed_out", connection.SignedOut, "“%s” is signed out. Sign in again.", account)
+}
+
 // unknownPlanReset is how long to leave a subscription that is at its limit and has not said until when.
 const unknownPlanReset = 15 * time.Minute
 
@@ -100,7 +104,7 @@ const unknownPlanReset = 15 * time.Minute
 func subscriptionFailure(id provider.ID, account string, result adapter.Result) (outcome, bool) {
 	switch {
 	case result.SignedOut:
-		return accountFailure("subscription_signed_out", connection.SignedOut, "“%s” is signed out. Sign in again.", account), true
+		return signedOut(account), true
 	case result.LimitReached:
 		return delayedUntil(cmp.Or(result.ResetAt, time.Now().Add(unknownPlanReset)), "provider_rate_limited", wait.RateLimit,
 			fmt.Sprintf("“%s” has reached its usage limit. The task goes on when that resets.", account)), true

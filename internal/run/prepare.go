@@ -78,10 +78,26 @@ func (s *Scheduler) prepare(ctx context.Context, j *job) *outcome {
 	if err := cmp.Or(j.adapter.Validate(j.config.Config), s.chooseFolder(j)); err != nil {
 		return new(misconfigured(err))
 	}
-	if obstacle := s.findProgram(ctx, j); obstacle != nil || !j.metered() {
+	if obstacle := s.findProgram(ctx, j); obstacle != nil || j.account.Provider == "" {
 		return obstacle
 	}
-	return s.fetchKey(ctx, j, wasOffline)
+	if j.metered() {
+		return s.fetchKey(ctx, j, wasOffline)
+	}
+	return s.checkLogin(ctx, j)
+}
+
+// checkLogin keeps a subscription's run from being billed to a key that has taken the login's place.
+func (s *Scheduler) checkLogin(ctx context.Context, j *job) *outcome {
+	signedIn, err := s.Accounts.SignedIn(ctx, j.account.Account, j.program)
+	switch {
+	case err != nil:
+		return new(failure("adapter_failed", err.Error(), retry))
+	case !signedIn:
+		return new(signedOut(j.account.Account.Name))
+	default:
+		return nil
+	}
 }
 
 func (j *job) load(ctx context.Context, tx *store.Tx) (wasOffline bool, err error) {

@@ -64,6 +64,10 @@ func (a *Accounts) StartSignIn(ctx context.Context, by actor.Actor, companyID st
 	if err != nil {
 		return SignIn{}, err
 	}
+	// Codex drops a folder's login as its sign-in starts, and this one is the user's own.
+	if optional.Is(account.SignIn, connection.SignedInComputer) && account.Status != connection.NeedsAttention {
+		return SignIn{}, fault.New(fault.Conflict, "“%s” is this computer's own sign-in, and it works. To use another, add a subscription.", account.Name)
+	}
 	program, err := a.vendorProgram(ctx, account)
 	if err != nil {
 		return SignIn{}, err

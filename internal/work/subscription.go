@@ -50,11 +50,21 @@ func (a *Accounts) LoginDir(account db.Account) string {
 	return filepath.Join(a.Dir.Logins(), account.ID)
 }
 
-// vendorProgram returns the program as a run on account would meet it.
+// programAt returns the vendor's program at path as a run on account would meet it.
+func (a *Accounts) programAt(ctx context.Context, account db.Account, path string) signin.Program {
+	return signin.Program{
+		Provider: provider.ID(account.Provider), Path: path, Env: programs.Entries(a.Programs.Variables(ctx, path)), ConfigDir: a.LoginDir(account),
+	}
+}
+
 func (a *Accounts) vendorProgram(ctx context.Context, account db.Account) (signin.Program, error) {
-	id := provider.ID(account.Provider)
-	found, err := a.Programs.ForProvider(ctx, id)
-	return signin.Program{Provider: id, Path: found, Env: programs.Entries(a.Programs.Variables(ctx, found)), ConfigDir: a.LoginDir(account)}, err
+	found, err := a.Programs.ForProvider(ctx, provider.ID(account.Provider))
+	return a.programAt(ctx, account, found), err
+}
+
+// SignedIn asks the program at path whether account's login is still a subscription's.
+func (a *Accounts) SignedIn(ctx context.Context, account db.Account, path string) (bool, error) {
+	return a.programAt(ctx, account, path).SignedIn(ctx)
 }
 
 func (a *Accounts) requireSignedIn(ctx context.Context, account db.Account) error {
