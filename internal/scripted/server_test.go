@@ -172,3 +172,16 @@ func TestACommandThatCodexHandsBackIsAwaited(t *testing.T) {
 		t.Errorf("got %+v after %q", got, results)
 	}
 }
+
+func TestOldCallsAreForgotten(t *testing.T) {
+	t.Parallel()
+	f := setUp(t)
+	const calls = 4
+	for i := range calls {
+		f.ask(provider.Anthropic, false, fmt.Sprint(i, strings.Repeat("x", 3<<20)))
+	}
+	kept := f.model.Requests()
+	if len(kept) != 2 || !strings.HasPrefix(kept[1].Prompt, "3") || kept[1].Status != http.StatusOK {
+		t.Fatalf("%d of %d large calls are kept, want the newest two", len(kept), calls)
+	}
+}

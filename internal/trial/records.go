@@ -88,7 +88,8 @@ type Task struct {
 	ResponsibleUserID string `json:"responsibleUserId"`
 	Wait              Wait   `json:"wait,omitzero"`
 	ActiveRun         struct {
-		ID string `json:"id"`
+		ID     string `json:"id"`
+		Status string `json:"status"`
 	} `json:"activeRun,omitzero"`
 	Comments []Comment `json:"comments"`
 	Cards    []Card    `json:"interactions"`

@@ -88,10 +88,12 @@ func (s *story) follow(task Task, by Agent) error {
 		return fmt.Errorf("%s is no longer assigned to %s", task.Identifier, by.Name)
 	case task.ActiveRun.ID == "" && slices.Contains([]string{"cancelled", "backlog", "in_review"}, task.Status):
 		return fmt.Errorf("%s was left with the status %s", task.Identifier, task.Status)
-	default:
+	case task.ActiveRun.Status == "running":
 		s.show(Running, fmt.Sprintf("%s is working on %s.", by.Name, task.Identifier))
-		return nil
+	case s.step.State == NeedsYou:
+		s.show(Running, task.Identifier+" is about to start.")
 	}
+	return nil
 }
 
 func (s *story) runWriting(ctx context.Context) (err error) {
