@@ -9,7 +9,7 @@ have() { command -v "$1" >/dev/null 2>&1; }
 have_library() { pkg-config --exists "$1" 2>/dev/null; }
 have_browser() { [ -n "${CHROMIUM:-}" ] || have chromium || have chromium-browser || have google-chrome; }
 have_accessibility() { [ -x /usr/libexec/at-spi2-registryd ] || [ -x /usr/lib/at-spi2-registryd ]; }
-have_font() { [ -n "$(fc-list 2>/dev/null)" ]; }
+have_font() { [ -n "$(fc-list "$@" 2>/dev/null)" ]; }
 
 # need APT DNF PACMAN CHECK... notes the package, by this system's name for it, if CHECK fails.
 need() {
@@ -32,6 +32,9 @@ find_missing() {
 		;;
 	test)
 		need git git git have git
+		need curl curl curl have curl
+		need zsh zsh zsh have zsh
+		need fish fish fish have fish
 		need procps procps-ng procps-ng have ps
 		need dbus dbus-daemon dbus have dbus-daemon
 		need gnome-keyring gnome-keyring gnome-keyring have gnome-keyring-daemon
@@ -43,6 +46,7 @@ find_missing() {
 		need wmctrl wmctrl wmctrl have wmctrl
 		need at-spi2-core at-spi2-core at-spi2-core have_accessibility
 		need fonts-dejavu-core dejavu-sans-fonts ttf-dejavu have_font
+		need fonts-noto-cjk google-noto-sans-cjk-fonts noto-fonts-cjk have_font :lang=ja
 		;;
 	*)
 		echo "usage: $0 window|test" >&2
