@@ -120,6 +120,9 @@ func (s *Server) sendAttachment(w http.ResponseWriter, r *http.Request, in *cont
 	if !in.Download && slices.Contains(shownInline, row.ContentType) {
 		disposition = "inline"
 	}
+	if row.ContentType == "text/plain" {
+		row.ContentType += "; charset=utf-8"
+	}
 	w.Header().Set("Content-Type", row.ContentType)
 	w.Header().Set("Content-Disposition", mime.FormatMediaType(disposition, map[string]string{"filename": row.OriginalFilename}))
 	w.Header().Set("Content-Security-Policy", "sandbox; default-src 'none'")

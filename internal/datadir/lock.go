@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -32,6 +33,10 @@ func Acquire(folder string) (*Lock, error) {
 	}
 	if err := os.MkdirAll(absolute, 0o700); err != nil {
 		return nil, fmt.Errorf("create the data folder: %w", err)
+	}
+	// Making a folder such as /tmp private would lock everyone else out of it.
+	if info, err := os.Stat(absolute); err == nil && info.Mode()&fs.ModeSticky != 0 {
+		return nil, fault.New(fault.Refused, "%s is shared with other users, so it cannot be the data folder. Choose a folder inside it.", absolute)
 	}
 	dir := Dir(absolute)
 	file, err := os.OpenFile(dir.join("instance.lock"), os.O_RDWR|os.O_CREATE, 0o600)
