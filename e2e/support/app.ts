@@ -1,10 +1,14 @@
-import { mkdir, symlink } from "node:fs/promises";
+import { chmod, copyFile, mkdir, symlink } from "node:fs/promises";
 import { createServer } from "node:net";
 import path from "node:path";
 import { type Started, start } from "./process";
 import { built } from "./programs";
 
+/** Which `claude` and `codex` the computer has: the real ones, stand-ins that can sign in to a subscription, or none. */
+export type Programs = "real" | "subscription" | "none";
+
 interface Surroundings {
+  programs: Programs;
   home: string;
   modelUrl: string;
   /** Without a bus, the app finds no keychain. */
@@ -29,13 +33,18 @@ export class App {
   constructor(private readonly around: Surroundings) {}
 
   async start(): Promise<void> {
-    const { home, modelUrl, busAddress } = this.around;
+    const { home, modelUrl, busAddress, programs } = this.around;
     const tools = path.join(home, "bin");
     if (!this.url) {
       this.url = `http://127.0.0.1:${await freePort()}`;
       // Node's own folder may hold the developer's agent programs, so only Node itself is linked.
       await mkdir(tools);
       await symlink(process.execPath, path.join(tools, "node"));
+      await copyFile(built("e2e/support/npm.sh"), path.join(tools, "npm"));
+      for (const name of programs === "subscription" ? ["claude", "codex"] : []) {
+        await copyFile(built("internal/signin/signintest/program.sh"), path.join(tools, name));
+        await chmod(path.join(tools, name), 0o755);
+      }
     }
     const args = [
       ...["serve", "--no-browser", "--data-dir", path.join(home, "data"), "--port", new URL(this.url).port],
@@ -43,7 +52,8 @@ export class App {
       // On macOS the only keychain is the developer's own.
       ...["--keychain", process.platform === "linux" ? "os" : "memory"],
     ];
-    const PATH = [built(".tools/agents/node_modules/.bin"), tools, "/usr/bin", "/bin"].join(path.delimiter);
+    const agents = programs === "real" ? [built(".tools/agents/node_modules/.bin")] : [];
+    const PATH = [...agents, tools, "/usr/bin", "/bin"].join(path.delimiter);
     this.earlierOutput = this.output();
     this.server = start(built("build/bin/paperclip-server"), args, {
       PATH,

@@ -7,14 +7,21 @@ export async function seedCompany(app: App) {
   const post = <Reply = { id: string }>(route: string, body: object) =>
     app.call<Reply>("POST", `/companies/${id}/${route}`, body);
   return {
+    id,
     post,
-    connect: (provider: "anthropic" | "openai") =>
-      post("ai-connections", { provider, method: "api_key", name: "Studio", ownership: "personal", apiKey: KEY }),
+    connect: (provider: "anthropic" | "openai", name = "Studio") =>
+      post("ai-connections", { provider, method: "api_key", name, ownership: "personal", apiKey: KEY }),
     claude: (name: string, config: object = {}) =>
       post("agents", {
         name,
         adapterType: "claude_local",
         adapterConfig: { dangerouslySkipPermissions: true, ...config },
+      }),
+    codex: (name: string) =>
+      post("agents", {
+        name,
+        adapterType: "codex_local",
+        adapterConfig: { dangerouslyBypassApprovalsAndSandbox: true },
       }),
     /** An agent that is a shell script, for tests in which no model matters. */
     shell: (name: string, source: string) =>

@@ -2,7 +2,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { test as base, expect } from "@playwright/test";
-import { App } from "./app";
+import { App, type Programs } from "./app";
 import { type Company, seedCompany } from "./company";
 import { startKeyring } from "./keyring";
 import { type Model, startModel } from "./model";
@@ -10,6 +10,7 @@ import { type Model, startModel } from "./model";
 interface Fixtures {
   /** Whether the computer has a Secret Service. */
   hasKeychain: boolean;
+  programs: Programs;
   home: string;
   busAddress: string | undefined;
   model: Model;
@@ -22,6 +23,7 @@ const NETWORK_NOISE = /^(Failed to load resource|WebSocket connection to)/;
 
 export const test = base.extend<Fixtures>({
   hasKeychain: [true, { option: true }],
+  programs: ["real", { option: true }],
 
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
   home: async ({}, use) => {
@@ -43,8 +45,8 @@ export const test = base.extend<Fixtures>({
     await model.stop();
   },
 
-  app: async ({ home, model, busAddress }, use, info) => {
-    const app = new App({ home, modelUrl: model.url, busAddress });
+  app: async ({ home, model, busAddress, programs }, use, info) => {
+    const app = new App({ home, modelUrl: model.url, busAddress, programs });
     await app.start();
     await use(app);
     await app.stop();

@@ -13,6 +13,10 @@ export async function startModel() {
     stop: server.stop,
     /** Resolves once a reply has come to `script: hold NAME`. */
     held: (name: string) => fetch(`${url}/control/holds/${name}`),
+    /** Makes these the only keys that the model accepts. */
+    accept: (...keys: string[]) => fetch(`${url}/control/keys`, { method: "PUT", body: JSON.stringify(keys) }),
+    /** Fails the next model call. Status 402 is an empty balance. */
+    failNext: (status: number) => fetch(`${url}/control/fail`, { method: "POST", body: JSON.stringify({ status }) }),
     release: (name: string) => fetch(`${url}/control/release/${name}`, { method: "POST" }),
   };
 }
@@ -21,4 +25,11 @@ export type Model = Awaited<ReturnType<typeof startModel>>;
 
 export function script(...directives: string[]): string {
   return directives.map((directive) => `script: ${directive}`).join("\n");
+}
+
+/** A directive by which the agent posts `body` to a route of its company. The run's variables are filled in. */
+export function post(route: string, body: object): string {
+  const address = `"$PAPERCLIP_API_URL/api/companies/$PAPERCLIP_COMPANY_ID/${route}"`;
+  const headers = '-H "Authorization: Bearer $PAPERCLIP_API_KEY" -H "Content-Type: application/json"';
+  return `run curl -sS ${address} ${headers} -d ${JSON.stringify(JSON.stringify(body))}`;
 }

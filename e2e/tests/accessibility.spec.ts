@@ -1,19 +1,8 @@
-import { AxeBuilder } from "@axe-core/playwright";
-import type { Page } from "@playwright/test";
+import { audit } from "../support/audit";
 import { expect, test } from "../support/fixtures";
-import { button, transcript } from "../support/screens";
+import { button, chooseKey, transcript } from "../support/screens";
 
 const LONG = `地図の凡例を見直す ${"Donaudampfschifffahrtsgesellschaft".repeat(3)}`;
-
-/** The elements whose content is wider than they are and that the user could scroll sideways. */
-function sidewaysScrollers(page: Page): Promise<string[]> {
-  return page.evaluate(() =>
-    [...document.querySelectorAll("html, div, main, nav, figure")]
-      .filter((element) => element.scrollWidth > element.clientWidth)
-      .filter((element) => element.matches("html, main") || getComputedStyle(element).overflowX === "auto")
-      .map((element) => element.outerHTML.slice(0, 120)),
-  );
-}
 
 for (const { colorScheme, width } of [
   { colorScheme: "light", width: 1280 },
@@ -22,14 +11,10 @@ for (const { colorScheme, width } of [
   test.describe(`${colorScheme}, ${width} px wide`, () => {
     test.use({ colorScheme, viewport: { width, height: 800 }, contextOptions: { reducedMotion: "reduce" } });
 
-    test("every screen passes axe and does not scroll sideways", async ({ page, company }) => {
+    test("every screen passes axe and does not scroll sideways", async ({ page, app, company }) => {
       async function check(screen: string, ready: string) {
         await expect(page.getByText(ready).filter({ visible: true }).first()).toBeVisible();
-        await expect(page.getByRole("status", { name: "Loading" })).toHaveCount(0);
-        const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-        const findings = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-        expect.soft(findings, screen).toEqual([]);
-        expect.soft(await sidewaysScrollers(page), screen).toEqual([]);
+        await audit(page, screen);
       }
       async function visit(address: string, ready: string) {
         await page.goto(address);
@@ -49,6 +34,10 @@ for (const { colorScheme, width } of [
       await company.task("Print it", { assigneeAgentId: other.id, parentId: parent.id, priority: "critical" });
 
       await visit("/LAN/issues/LAN-2", "Fix connection");
+      await button(page, "Fix connection").click();
+      await check("the card", "Use the plan you already pay for");
+      await chooseKey(page);
+      await check("the card’s key form", "Get a key");
       await page.goto("/LAN/issues/LAN-1");
       await expect(transcript(page)).toContainText(LONG);
       await check("a task at work", "Noor is working");
@@ -63,6 +52,9 @@ for (const { colorScheme, width } of [
       await check("the palette", "LAN-1");
       await visit("/LAN/agents", "Claude Code");
       await visit("/LAN/new-agent", "Be more careful");
+      await app.call("PATCH", `/agents/${other.id}`, { reportsTo: noor.id });
+      await visit("/LAN/org", "The board");
+      await visit("/try-it", "Start the trial");
       await visit("/LAN/agents/noor", "Given a task");
       await visit("/LAN/agents/noor?tab=instructions", "should know");
       await visit("/LAN/agents/noor?tab=settings", "Program path");

@@ -7,11 +7,12 @@ test("an agent is added, instructed, renamed, given a key, paused and terminated
   company: _,
 }) => {
   await page.goto("/LAN/agents");
-  await page.getByRole("link", { name: "New agent" }).click();
+  await page.getByRole("link", { name: "Hire an agent" }).click();
   await page.getByLabel("Agent name").fill("Ida");
+  await page.getByLabel("Role").selectOption("Designer");
   await page.getByRole("radio", { name: "Codex" }).check();
   await page.getByRole("radio", { name: "Be more careful" }).check();
-  await button(page, "Agree and create agent").click();
+  await button(page, "Agree and hire").click();
   await expect(page).toHaveURL("/LAN/agents/ida");
   const tab = (name: string) => page.getByRole("tab", { name }).click();
   const save = async () => {
@@ -40,6 +41,7 @@ test("an agent is added, instructed, renamed, given a key, paused and terminated
   expect(await pageMemory(page)).not.toContain(token);
   const whoAmI = () => fetch(`${app.url}/api/agents/me`, { headers: { Authorization: `Bearer ${token}` } });
   expect(await (await whoAmI()).json()).toMatchObject({
+    role: "designer",
     adapterType: "codex_local",
     adapterConfig: { timeoutSec: 300, dangerouslyBypassApprovalsAndSandbox: false },
   });

@@ -1,6 +1,16 @@
 import { expect, test } from "../support/fixtures";
 import { KEY, script } from "../support/model";
-import { button, commentBy, composer, connect, goTo, pageMemory, status, transcript } from "../support/screens";
+import {
+  button,
+  chooseKey,
+  commentBy,
+  composer,
+  connect,
+  goTo,
+  pageMemory,
+  status,
+  transcript,
+} from "../support/screens";
 
 for (const { choice, program } of [
   { choice: "Claude", program: "Claude Code" },
@@ -13,6 +23,7 @@ for (const { choice, program } of [
       await button(page, "Continue").click();
 
       await page.getByRole("radio", { name: choice }).check();
+      await chooseKey(page);
       await connect(page, `  ${KEY} `);
       await expect(page.getByRole("heading", { name: "Create your first agent" })).toBeVisible();
       expect(await pageMemory(page)).not.toContain(KEY);
@@ -80,6 +91,7 @@ for (const { choice, program } of [
       // Only Linux can give a test a keychain of its own. Elsewhere the key was held in memory, and is asked for again.
       if (process.platform !== "linux") {
         await button(page, "Fix connection").click();
+        await chooseKey(page);
         await connect(page, KEY);
       }
       await expect(commentBy(page, "Noor", "The legend is added.")).toBeVisible();

@@ -48,6 +48,11 @@ const screens = [
   }),
   createRoute({
     ...inShell,
+    path: "org",
+    component: lazyRouteComponent(() => import("./features/org/OrgPage"), "OrgPage"),
+  }),
+  createRoute({
+    ...inShell,
     path: "new-agent",
     component: lazyRouteComponent(() => import("./features/agents/NewAgentPage"), "NewAgentPage"),
   }),
@@ -86,6 +91,11 @@ const routeTree = root.addChildren([
     getParentRoute: () => root,
     path: "new-company",
     component: lazyRouteComponent(() => import("./features/setup/CompanyStep"), "CompanyStep"),
+  }),
+  createRoute({
+    getParentRoute: () => root,
+    path: "try-it",
+    component: lazyRouteComponent(() => import("./features/trial/TrialPreparation"), "TrialPreparation"),
   }),
   company.addChildren([
     createRoute({ getParentRoute: () => company, path: "/", component: CompanyHome }),

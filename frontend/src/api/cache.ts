@@ -12,9 +12,10 @@ export const RECORD_TOPICS = [
   "projects",
   "runs",
   "tasks",
+  "trial",
 ] as const;
 
-export type TopicKey = readonly [(typeof RECORD_TOPICS)[number] | "transcript" | "log", ...unknown[]];
+export type TopicKey = readonly [(typeof RECORD_TOPICS)[number] | "transcript" | "log" | "sign-in", ...unknown[]];
 
 declare module "@tanstack/react-query" {
   interface Register {

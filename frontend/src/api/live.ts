@@ -15,9 +15,10 @@ const TOPICS_OF_EVENT: Record<string, Topic[]> = {
   "agent.status": ["agents"],
   "cost.booked": ["costs", "runs", "tasks", "agents", "companies"],
   "heartbeat.run.queued": ["runs", "tasks"],
-  "heartbeat.run.status": ["runs", "tasks", "agents", "costs"],
+  "heartbeat.run.status": ["runs", "tasks", "agents", "costs", "accounts"],
   "instance.updated": ["instance", "accounts", "costs"],
   "issue.wait": ["tasks"],
+  "trial.updated": ["trial"],
 };
 
 const TOPICS_OF_ENTITY: Record<string, Topic[]> = {
@@ -36,6 +37,7 @@ function absorb(client: QueryClient, { type, payload }: LiveEvent): TopicKey[] {
     return entry && appendEntry(client, runId, entry) ? [] : [["transcript", runId]];
   }
   if (type === "heartbeat.run.log") return [["log", runId]];
+  if (type === "sign_in.updated") return [["sign-in", "attempt"]];
   const topics = type === "activity.logged" ? (TOPICS_OF_ENTITY[entityType] ?? RECORD_TOPICS) : TOPICS_OF_EVENT[type];
   return (topics ?? []).map((topic) => [topic]);
 }

@@ -229,6 +229,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/approvals/{id}/issues": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the tasks that an approval is shown in */
+        get: operations["listApprovalIssues"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/approvals/{id}/reject": {
         parameters: {
             query?: never;
@@ -280,6 +297,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/auth/get-session": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Describe the board's standing session */
+        get: operations["getSession"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/cli-auth/me": {
         parameters: {
             query?: never;
@@ -309,6 +343,23 @@ export interface paths {
         put?: never;
         /** Create a company */
         post: operations["createCompany"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/stats": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count each company's agents and tasks */
+        get: operations["countCompanies"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -420,6 +471,109 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/companies/{companyId}/ai-connections/local": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Use the sign-in that is already on this computer */
+        post: operations["useLocalSignIn"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/{companyId}/ai-connections/local/attempts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start the vendor program's own sign-in */
+        post: operations["startSignIn"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/{companyId}/ai-connections/local/attempts/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read where a sign-in stands */
+        get: operations["getSignIn"];
+        put?: never;
+        post?: never;
+        /** Cancel a sign-in */
+        delete: operations["cancelSignIn"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/{companyId}/ai-connections/local/attempts/{id}/code": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Give a sign-in the code from the vendor's page */
+        post: operations["submitSignInCode"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/{companyId}/ai-connections/local/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Ask the vendor's program whether it is signed in on this computer */
+        post: operations["checkLocalSignIn"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/{companyId}/ai-connections/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Rename an account, or change its number of leases */
+        patch: operations["updateAccount"];
+        trace?: never;
+    };
     "/api/companies/{companyId}/ai-connections/{id}/check": {
         parameters: {
             query?: never;
@@ -429,8 +583,25 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Try an account's stored key again */
+        /** Try an account's key or sign-in again */
         post: operations["checkAccount"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/{companyId}/ai-connections/{id}/grant": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Use another company's account here too */
+        post: operations["reuseAccount"];
         delete?: never;
         options?: never;
         head?: never;
@@ -448,6 +619,23 @@ export interface paths {
         get: operations["listApprovals"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/{companyId}/archive": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Put a company away and stop its runs */
+        post: operations["archiveCompany"];
         delete?: never;
         options?: never;
         head?: never;
@@ -592,6 +780,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/connection-intents/{id}/complete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Answer a connection card with an account */
+        post: operations["completeCard"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/connection-intents/{id}/decline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Turn a connection card down */
+        post: operations["declineCard"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/connection-intents/{id}/setup-options": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read what a connection card can offer */
+        get: operations["getCardOptions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/desktop/open": {
         parameters: {
             query?: never;
@@ -669,6 +908,23 @@ export interface paths {
         };
         /** List a run's life-cycle events */
         get: operations["listRunEvents"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/heartbeat-runs/{id}/issues": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the tasks that a run worked on */
+        get: operations["listRunIssues"];
         put?: never;
         post?: never;
         delete?: never;
@@ -794,6 +1050,23 @@ export interface paths {
         post?: never;
         /** Remove a price override */
         delete: operations["resetPrice"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/instance/programs/{adapterType}/install": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Install an agent program into the data folder */
+        post: operations["installProgram"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -989,6 +1262,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/issues/{id}/interactions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the cards in a task's thread */
+        get: operations["listInteractions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/issues/{id}/live-runs": {
         parameters: {
             query?: never;
@@ -1126,6 +1416,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/trials": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Play the hiring story in a new, simulated company */
+        post: operations["startTrial"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/trials/{companyId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read how far a trial is */
+        get: operations["getTrial"];
+        put?: never;
+        post?: never;
+        /** End a trial and its runs */
+        delete: operations["cancelTrial"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -1198,6 +1523,13 @@ export interface components {
         };
         AgentAccess: {
             canAssignTasks: boolean;
+        };
+        AgentBinding: {
+            connectionId?: string;
+            grantId?: string;
+            method: string;
+            mode: string;
+            provider: string;
         };
         AgentBundle: {
             agentId: string;
@@ -1329,6 +1661,10 @@ export interface components {
             type: "hire_agent" | "change_agent";
             updatedAt: string;
         };
+        BoardSession: {
+            session: components["schemas"]["SessionOwner"];
+            user: components["schemas"]["User"];
+        };
         BundleFile: {
             isEntryFile: boolean;
             /** @enum {string} */
@@ -1348,6 +1684,17 @@ export interface components {
         };
         Capabilities: {
             window: boolean;
+        };
+        CardAnswer: {
+            connectionId: string;
+        };
+        CardRepair: {
+            connection: components["schemas"]["Connection"];
+        };
+        CardService: {
+            name: string;
+            /** @enum {string} */
+            slug: "anthropic" | "openai";
         };
         ChangedAgent: {
             adapterConfig: {
@@ -1425,6 +1772,7 @@ export interface components {
             logoUrl: string | null;
             name: string;
             requireBoardApprovalForNewAgents: boolean;
+            simulated: boolean;
             /** Format: int64 */
             spentMonthlyCents: number;
             /** @enum {string} */
@@ -1440,6 +1788,12 @@ export interface components {
             /** @enum {string} */
             status?: "active" | "paused" | "archived";
         };
+        CompanyCounts: {
+            /** Format: int64 */
+            agentCount: number;
+            /** Format: int64 */
+            issueCount: number;
+        };
         Connected: {
             connectionId: string;
             grantId: string;
@@ -1454,20 +1808,41 @@ export interface components {
             keyHint: string | null;
             /** @enum {string|null} */
             keyStore: "os" | "memory" | null;
+            /** Format: int64 */
+            leasesInUse: number;
+            /**
+             * Format: int64
+             * @description How many runs can use a subscription at once.
+             */
+            maxLeases: number | null;
             /** @enum {string} */
-            method: "api_key";
+            method: "api_key" | "subscription";
             name: string;
             ownerName: string;
             ownerUserId: string;
             /** @enum {string} */
             ownership: "personal" | "shared";
+            /** @enum {string|null} */
+            problem: "key_refused" | "no_credit" | "key_missing" | "signed_out" | null;
             /** @enum {string} */
             provider: "anthropic" | "openai";
+            /**
+             * @description Where a subscription was signed in.
+             * @enum {string|null}
+             */
+            signIn: "app" | "computer" | null;
             /** @enum {string} */
             status: "connected" | "needs_attention" | "revoked";
             statusReason: string | null;
         };
+        ConnectionChange: {
+            /** Format: int64 */
+            maxLeases?: number;
+            name?: string;
+        };
         ConnectionList: {
+            /** @description Other companies' accounts. Their grantId and companyId are empty. */
+            available: components["schemas"]["Connection"][];
             connections: components["schemas"]["Connection"][];
             currentUserId: string;
         };
@@ -1590,15 +1965,22 @@ export interface components {
             title: string | null;
             updatedAt: string;
         };
+        Features: {
+            companyDeletionEnabled: boolean;
+        };
         Health: {
             authReady: boolean;
             bootstrapInviteActive: boolean;
             bootstrapStatus: string;
             deploymentExposure: string;
             deploymentMode: string;
+            features: components["schemas"]["Features"];
+            localAiLoginSupported: boolean;
             serverVersion: string;
+            startupRecovery: components["schemas"]["Recovery"];
             status: string;
             version: string;
+            warnings: string[];
         };
         HeartbeatContext: {
             ancestors: components["schemas"]["IssueLink"][];
@@ -1660,15 +2042,52 @@ export interface components {
             unresolvedBlockerIssueIds: string[];
             updatedAt: string;
         };
+        InstallStatus: {
+            /** Format: int64 */
+            bytes: number;
+            message?: string;
+            /** @enum {string} */
+            phase: "idle" | "installing" | "installed" | "failed";
+            /** Format: int64 */
+            totalBytes: number;
+        };
         InstanceStatus: {
             capabilities: components["schemas"]["Capabilities"];
             dataDir: string;
             keychain: components["schemas"]["KeychainStatus"];
             /** Format: int64 */
             maxConcurrentRuns: number;
+            /** @description Whether the app can install a program. */
+            npm: boolean;
             paused: boolean;
             programs: components["schemas"]["ProgramStatus"][];
             version: string;
+        };
+        Interaction: {
+            addresseeUserId: string | null;
+            companyId: string;
+            continuationPolicy: string;
+            createdAt: string;
+            createdByAgentId: string | null;
+            id: string;
+            issueId: string;
+            /** @enum {string} */
+            kind: "connection_intent";
+            payload: {
+                [key: string]: unknown;
+            };
+            resolvedAt: string | null;
+            resolvedByUserId: string | null;
+            resolverPolicy: string;
+            result: {
+                [key: string]: unknown;
+            } | null;
+            sourceRunId: string | null;
+            /** @enum {string} */
+            status: "pending" | "accepted" | "rejected" | "expired" | "cancelled";
+            summary: string;
+            title: string;
+            updatedAt: string;
         };
         Issue: {
             activeRun: components["schemas"]["ActiveRun"] | null;
@@ -1939,6 +2358,10 @@ export interface components {
         Link: {
             url: string;
         };
+        LocalSignIn: {
+            installed: boolean;
+            signedIn: boolean;
+        };
         LogSlice: {
             content: string;
             logRef: string;
@@ -1958,6 +2381,8 @@ export interface components {
             apiKey: string;
             /** @description Replaces the key of this account. */
             connectionId?: string;
+            /** @description Completes this connection card with the account. */
+            interactionId?: string;
             /** @enum {string} */
             method: "api_key";
             name: string;
@@ -2014,6 +2439,8 @@ export interface components {
             budgetMonthlyCents?: number;
             description?: string;
             name: string;
+            /** @description Its agents talk to the app's scripted model, at no cost. This cannot be changed later. */
+            simulated?: boolean;
         };
         NewFile: {
             content: string;
@@ -2027,6 +2454,8 @@ export interface components {
             blockedByIssueIds?: string[];
             description?: string;
             idempotencyKey?: string;
+            /** @description Becomes the document plan. */
+            initialPlan?: string;
             parentId?: string;
             /** @enum {string} */
             priority?: "critical" | "high" | "medium" | "low";
@@ -2062,6 +2491,20 @@ export interface components {
             format: "markdown";
             title?: string;
         };
+        NewSignIn: {
+            /** @description Signs this account in again. */
+            connectionId?: string;
+            /** @description Completes this connection card with the account. */
+            interactionId?: string;
+            /** @enum {string} */
+            provider: "anthropic" | "openai";
+        };
+        NewSubscription: {
+            /** @description Completes this connection card with the account. */
+            interactionId?: string;
+            /** @enum {string} */
+            provider: "anthropic" | "openai";
+        };
         NewWorkspace: {
             cwd: string;
             name?: string;
@@ -2091,10 +2534,16 @@ export interface components {
         ProgramStatus: {
             /** @enum {string} */
             adapterType: "claude_local" | "codex_local";
+            guideUrl: string;
+            install: components["schemas"]["InstallStatus"];
             installCommand: string;
+            /** @description The vendor's command, which needs no npm. */
+            instructions: string;
             name: string;
             /** @description Null if the program is not installed. */
             path: string | null;
+            /** @description The version that the app installs. */
+            version: string;
         };
         Project: {
             companyId: string;
@@ -2136,6 +2585,9 @@ export interface components {
             name: string;
             projectId: string;
             updatedAt: string;
+        };
+        Recovery: {
+            phase: string;
         };
         Run: {
             adapterType: string;
@@ -2215,7 +2667,8 @@ export interface components {
             comments: components["schemas"]["Comment"][];
             cost: components["schemas"]["CostTotals"];
             documents: components["schemas"]["Document"][];
-            /** @description Oldest first, without their output and snapshots. */
+            interactions: components["schemas"]["Interaction"][];
+            /** @description Oldest first, without their output and most of their snapshots. */
             runs: components["schemas"]["Run"][];
         };
         RunlogEntry: {
@@ -2227,11 +2680,40 @@ export interface components {
             text?: string;
             tool?: components["schemas"]["ToolCall"];
         };
+        SessionOwner: {
+            id: string;
+            userId: string;
+        };
         SettingsChange: {
             /** Format: int64 */
             maxConcurrentRuns?: number;
             /** @description Stops every run. They resume when this is false again. */
             paused?: boolean;
+        };
+        SetupOptions: {
+            aiConnection: components["schemas"]["AgentBinding"] | null;
+            aiRepair: components["schemas"]["CardRepair"] | null;
+            /** @description Working accounts of the provider, other companies' included. */
+            existingConnections: components["schemas"]["Connection"][];
+            requestedAgentId: string;
+            /** @description The made-up key that a simulated company takes. */
+            sampleKey: string | null;
+            service: components["schemas"]["CardService"];
+        };
+        SignIn: {
+            /** @description Set once the phase is done. */
+            connectionId: string | null;
+            expiresAt: string;
+            message?: string;
+            needsCode: boolean;
+            /** @enum {string} */
+            phase: "starting" | "waiting" | "verifying" | "done" | "failed";
+            sessionId: string;
+            url?: string;
+            userCode?: string;
+        };
+        SignInCode: {
+            code: string;
         };
         ToolCall: {
             id: string;
@@ -2240,6 +2722,29 @@ export interface components {
             output?: string;
             /** @enum {string} */
             state: "running" | "succeeded" | "failed";
+            title: string;
+        };
+        TrialProgress: {
+            companyId: string;
+            issuePrefix: string;
+            /** @enum {string} */
+            state: "running" | "needs_you" | "passed" | "failed" | "cancelled";
+            steps: components["schemas"]["TrialStep"][];
+        };
+        TrialRequest: {
+            /**
+             * @description The provider that the manager runs on. The default is anthropic.
+             * @enum {string}
+             */
+            manager?: "anthropic" | "openai";
+        };
+        TrialStep: {
+            /** @description What is happening, what you need to do, or what went wrong. It can be empty. */
+            detail: string;
+            /** @description The task to look at, or empty. */
+            issueIdentifier: string;
+            /** @enum {string} */
+            state: "pending" | "running" | "needs_you" | "passed" | "failed";
             title: string;
         };
         UnblockDescriptor: {
@@ -2310,7 +2815,7 @@ export interface components {
         };
         Wait: {
             /** @enum {string} */
-            kind: "account" | "keychain" | "program" | "rate_limit" | "offline" | "retry" | "blocker" | "subtasks" | "paused" | "agent_paused" | "folder" | "capacity" | "approval" | "stopped" | "failed" | "stalled" | "blocked";
+            kind: "account" | "keychain" | "program" | "rate_limit" | "offline" | "retry" | "blocker" | "subtasks" | "paused" | "agent_paused" | "folder" | "capacity" | "lease" | "budget" | "approval" | "stopped" | "failed" | "stalled" | "blocked";
             message: string;
             provider: string | null;
             since: string;
@@ -2958,6 +3463,37 @@ export interface operations {
             };
         };
     };
+    listApprovalIssues: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Issue"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     reject: {
         parameters: {
             query?: never;
@@ -3055,6 +3591,35 @@ export interface operations {
             };
         };
     };
+    getSession: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BoardSession"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getIdentity: {
         parameters: {
             query?: never;
@@ -3133,6 +3698,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Company"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    countCompanies: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: components["schemas"]["CompanyCounts"];
+                    };
                 };
             };
             /** @description Error */
@@ -3453,7 +4049,280 @@ export interface operations {
             };
         };
     };
+    useLocalSignIn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSubscription"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Connected"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    startSignIn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSignIn"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignIn"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getSignIn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignIn"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancelSignIn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignIn"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    submitSignInCode: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SignInCode"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignIn"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    checkLocalSignIn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSubscription"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LocalSignIn"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    updateAccount: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ConnectionChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Connected"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     checkAccount: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Connected"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    reuseAccount: {
         parameters: {
             query?: never;
             header?: never;
@@ -3505,6 +4374,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Approval"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    archiveCompany: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Company"];
                 };
             };
             /** @description Error */
@@ -3875,6 +4775,103 @@ export interface operations {
             };
         };
     };
+    completeCard: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CardAnswer"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Interaction"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    declineCard: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Interaction"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getCardOptions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SetupOptions"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     openLink: {
         parameters: {
             query?: never;
@@ -4021,6 +5018,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RunEvent"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listRunIssues: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Issue"][];
                 };
             };
             /** @description Error */
@@ -4336,6 +5364,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PriceTable"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    installProgram: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                adapterType: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Acknowledged"];
                 };
             };
             /** @description Error */
@@ -4814,6 +5873,37 @@ export interface operations {
             };
         };
     };
+    listInteractions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Interaction"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listLiveIssueRuns: {
         parameters: {
             query?: never;
@@ -5083,6 +6173,101 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Acknowledged"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    startTrial: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TrialRequest"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TrialProgress"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getTrial: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TrialProgress"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancelTrial: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TrialProgress"];
                 };
             };
             /** @description Error */

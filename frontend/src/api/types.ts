@@ -9,6 +9,9 @@ export type Program = Instance["programs"][number];
 export type Prices = Reply<"/api/instance/prices">;
 export type Company = Reply<"/api/companies">[number];
 export type Account = Reply<"/api/companies/{companyId}/ai-connections">["connections"][number];
+export type SignInAttempt = Reply<"/api/companies/{companyId}/ai-connections/local/attempts/{id}">;
+export type Trial = Reply<"/api/trials/{companyId}">;
+export type TrialStep = Trial["steps"][number];
 export type Activity = Reply<"/api/companies/{companyId}/activity">[number];
 export type Agent = Reply<"/api/companies/{companyId}/agents">[number];
 export type AgentChange = Patch<"/api/agents/{id}">;
@@ -24,6 +27,7 @@ export type Wait = NonNullable<Task["wait"]>;
 export type Thread = Reply<"/api/issues/{id}/thread">;
 export type Comment = Thread["comments"][number];
 export type Attachment = Thread["attachments"][number];
+export type Card = Thread["interactions"][number];
 export type Approval = Thread["approvals"][number];
 
 export type Run = Reply<"/api/heartbeat-runs/{id}">;

@@ -8,6 +8,7 @@ import { isComposing } from "./keyboard";
 
 const frames = {
   narrow: "mx-auto w-full max-w-md rounded-xl bg-raised animate-appear",
+  medium: "mx-auto w-full max-w-xl rounded-xl bg-raised animate-appear",
   wide: "mx-auto w-full max-w-2xl rounded-xl bg-raised animate-appear",
   drawer: "fixed inset-y-0 left-0 w-64 bg-canvas",
 };

@@ -1,15 +1,23 @@
+import type { Account } from "@/api/types";
+
 export const PROVIDERS = {
   anthropic: {
     name: "Anthropic",
     choice: "Claude",
-    detail: "With an Anthropic key",
+    plan: "Claude",
+    detail: "Agents run Claude Code",
+    leaseAdvice: "More at once use up the plan’s allowance sooner.",
+    billingPage: "https://console.anthropic.com/settings/billing",
     keysPage: "https://console.anthropic.com/settings/keys",
     adapterType: "claude_local",
   },
   openai: {
     name: "OpenAI",
     choice: "OpenAI",
-    detail: "With an OpenAI key",
+    plan: "ChatGPT",
+    detail: "Agents run Codex",
+    leaseAdvice: "With more than one, runs that renew the sign-in at the same moment can sign you out.",
+    billingPage: "https://platform.openai.com/settings/organization/billing",
     keysPage: "https://platform.openai.com/api-keys",
     adapterType: "codex_local",
   },
@@ -26,4 +34,11 @@ export function asProvider(id: string | null | undefined): Provider | undefined 
 export function providerName(id: string): string {
   const provider = asProvider(id);
   return provider ? PROVIDERS[provider].name : id;
+}
+
+/** What kind of account it is, such as "OpenAI API key ending in 7Q2x". */
+export function describeAccount({ provider, method, keyHint, signIn }: Account): string {
+  const { name, plan } = PROVIDERS[provider];
+  if (method === "api_key") return `${name} API key${keyHint ? ` ending in ${keyHint}` : ""}`;
+  return `${plan} subscription, ${signIn === "computer" ? "with this computer’s sign-in" : "signed in for this app"}`;
 }

@@ -19,7 +19,9 @@ import { AgentSettings } from "./AgentSettings";
 import { AgentStatus } from "./AgentStatus";
 import { AgentWork } from "./AgentWork";
 import { Instructions } from "./Instructions";
+import { PendingHire } from "./PendingHire";
 import { programName } from "./programs";
+import { jobOf } from "./roles";
 import { useAgentSwitch } from "./useAgentSwitch";
 
 const ROUTE = "/$prefix/shell/agents/$urlKey";
@@ -87,7 +89,7 @@ function Profile({ agent }: { agent: Agent }) {
         <div className="min-w-0 flex-1">
           <h1 className="truncate text-xl font-semibold">{agent.name}</h1>
           <p className="truncate text-muted">
-            {[agent.title, programName(agent.adapterType)].filter(Boolean).join(" · ")}
+            {[jobOf(agent), programName(agent.adapterType)].filter(Boolean).join(" · ")}
           </p>
         </div>
         <AgentStatus status={agent.status} />
@@ -95,6 +97,11 @@ function Profile({ agent }: { agent: Agent }) {
       {agent.status === "error" && agent.errorReason && (
         <div className="mb-5">
           <Notice tone="bad" icon={CircleAlert} title={agent.errorReason} />
+        </div>
+      )}
+      {agent.status === "pending_approval" && (
+        <div className="mb-5">
+          <PendingHire agent={agent} />
         </div>
       )}
       <Tabs

@@ -1,25 +1,27 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ChangeEvent, useId } from "react";
 import { api, byId, reply } from "@/api/client";
-import { pricesQuery } from "@/api/queries";
+import { accountsQuery, pricesQuery } from "@/api/queries";
 import type { Agent } from "@/api/types";
 import { useAction } from "@/api/useAction";
+import { useProgram } from "@/features/programs/useProgram";
 import { useDraft } from "@/ui/drafts";
 import { Form } from "@/ui/Form";
 import { TextField } from "@/ui/fields";
 import { SaveBar } from "@/ui/SaveBar";
 import { useToast } from "@/ui/Toasts";
+import { AccountField } from "./AccountField";
 import { ManagerField } from "./ManagerField";
 import { PermissionChoice } from "./PermissionChoice";
-import { useProgram } from "./ProgramFix";
 import { modelProgram } from "./programs";
 import { type SettingsForm, toChange, toForm } from "./settingsForm";
 
 export function AgentSettings({ agent }: { agent: Agent }) {
   const toast = useToast();
   const draft = useDraft(`agent:${agent.id}`, toForm(agent));
+  const accounts = useQuery(accountsQuery(agent.companyId)).data;
   const save = useAction(
-    () => reply(api.PATCH("/api/agents/{id}", { ...byId(agent.id), body: toChange(agent, draft.value) })),
+    () => reply(api.PATCH("/api/agents/{id}", { ...byId(agent.id), body: toChange(agent, draft.value, accounts) })),
     {
       inline: true,
       onDone: () => {
@@ -55,6 +57,14 @@ export function AgentSettings({ agent }: { agent: Agent }) {
             list={modelsId}
             placeholder={`${program.name}’s default`}
             {...bind("model")}
+          />
+        )}
+        {program && accounts && (
+          <AccountField
+            provider={program.provider}
+            accounts={accounts}
+            value={draft.value.grantId}
+            onChange={(grantId) => draft.change({ grantId })}
           />
         )}
         <datalist id={modelsId}>

@@ -5,7 +5,7 @@ import { agentRunsQuery, spendByAgentQuery } from "@/api/queries";
 import { openTasksQuery } from "@/api/tasks";
 import type { Agent, Run } from "@/api/types";
 import { usePrefix } from "@/features/company/context";
-import { causeOf, costOf, lengthOf, stateOf, taskTitleOf } from "@/features/runs/facts";
+import { causeOf, lengthOf, spendOf, stateOf, taskTitleOf } from "@/features/runs/facts";
 import { TaskRows } from "@/features/tasks/TaskRows";
 import { Button } from "@/ui/Button";
 import { compactNumber, dollars } from "@/ui/format";
@@ -85,7 +85,7 @@ function RunRow({ run, urlKey }: { run: Run; urlKey: string }) {
           {causeOf(run)}
         </span>
         <span className="text-muted max-sm:hidden">{lengthOf(run)}</span>
-        <span className="min-w-14 text-right text-muted max-sm:hidden">{dollars(costOf(run))}</span>
+        <span className="min-w-14 text-right text-muted max-sm:hidden">{spendOf(run)}</span>
         <Time at={run.createdAt} className="min-w-14 text-right text-xs text-muted" />
       </Link>
     </li>

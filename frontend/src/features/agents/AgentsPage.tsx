@@ -9,6 +9,7 @@ import { Column, List, Page, Section } from "@/ui/Page";
 import { Empty, Loaded } from "@/ui/states";
 import { AgentStatus } from "./AgentStatus";
 import { programName } from "./programs";
+import { jobOf } from "./roles";
 
 export function AgentsPage() {
   const params = usePrefix();
@@ -17,7 +18,7 @@ export function AgentsPage() {
       title="Agents"
       actions={
         <Link to="/$prefix/new-agent" params={params} className={buttonLook({ size: "small" })}>
-          <Plus /> New agent
+          <Plus /> Hire an agent
         </Link>
       }
     >
@@ -38,7 +39,7 @@ export function AgentsPage() {
                     title="Nobody works here yet"
                     action={
                       <Link to="/$prefix/new-agent" params={params} className={buttonLook({ variant: "primary" })}>
-                        Add an agent
+                        Hire the first agent
                       </Link>
                     }
                   >
@@ -71,7 +72,7 @@ function AgentList({ agents }: { agents: Agent[] }) {
 
 function AgentRow({ agent }: { agent: Agent }) {
   const manager = useAgent(agent.reportsTo);
-  const about = [agent.title, programName(agent.adapterType), manager && `reports to ${manager.name}`];
+  const about = [jobOf(agent), programName(agent.adapterType), manager && `reports to ${manager.name}`];
   return (
     <li>
       <Link

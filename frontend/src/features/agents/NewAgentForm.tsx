@@ -1,22 +1,21 @@
 import { useQuery } from "@tanstack/react-query";
-import { PackageX } from "lucide-react";
 import type { KeyboardEvent } from "react";
 import { api, inCompany, reply } from "@/api/client";
-import { accountsQuery, instanceQuery } from "@/api/queries";
+import { accountsQuery } from "@/api/queries";
 import type { Agent } from "@/api/types";
 import { useAction } from "@/api/useAction";
 import { PROVIDERS } from "@/features/accounts/providers";
 import { useCompany, useStaff } from "@/features/company/context";
+import { MissingProgram } from "@/features/programs/MissingProgram";
 import { Button } from "@/ui/Button";
 import { useDraft } from "@/ui/drafts";
 import { Form, FormError } from "@/ui/Form";
-import { Choices, Field, TextArea, TextField } from "@/ui/fields";
+import { Choices, Field, SelectField, TextArea, TextField } from "@/ui/fields";
 import { isEnter } from "@/ui/keyboard";
-import { Notice } from "@/ui/Notice";
 import { ManagerField } from "./ManagerField";
 import { PermissionChoice } from "./PermissionChoice";
-import { ProgramHelp, useProgram } from "./ProgramFix";
 import { MODEL_PROGRAMS, type ModelAdapter } from "./programs";
+import { ROLE_NAMES, type Role } from "./roles";
 
 interface Props {
   /** The company's first agent leads it and takes the connected account's program, so there is less to ask. */
@@ -40,6 +39,7 @@ export function NewAgentForm({ first, onCreated }: Props) {
   const draft = useDraft(`new-agent:${company.id}`, {
     name: first ? "Chief" : "",
     title: "",
+    role: (first ? "ceo" : "general") as Role,
     adapterType: (hasAccount("codex_local") && !hasAccount("claude_local")
       ? "codex_local"
       : "claude_local") as ModelAdapter,
@@ -48,7 +48,7 @@ export function NewAgentForm({ first, onCreated }: Props) {
     command: "",
     free: true,
   });
-  const { name, title, adapterType, reportsTo, instructions, command, free } = draft.value;
+  const { name, title, role, adapterType, reportsTo, instructions, command, free } = draft.value;
   const { provider, freedom, careful } = MODEL_PROGRAMS[adapterType];
 
   const create = useAction(
@@ -56,7 +56,7 @@ export function NewAgentForm({ first, onCreated }: Props) {
       const body = {
         name: name.trim(),
         title: title.trim() || undefined,
-        role: first ? ("ceo" as const) : ("general" as const),
+        role,
         reportsTo: reportsTo || undefined,
         adapterType,
         adapterConfig: { [freedom]: free, command: command.trim() || undefined },
@@ -80,7 +80,7 @@ export function NewAgentForm({ first, onCreated }: Props) {
   const programs = (Object.keys(MODEL_PROGRAMS) as ModelAdapter[]).map((type) => {
     const vendor = PROVIDERS[MODEL_PROGRAMS[type].provider].name;
     const detail =
-      hasAccount(type) === false ? `Its first task will ask for an ${vendor} key` : `Uses your ${vendor} account`;
+      hasAccount(type) === false ? `Its first task will ask for an ${vendor} account` : `Uses your ${vendor} account`;
     return { value: type, label: MODEL_PROGRAMS[type].name, detail };
   });
 
@@ -105,6 +105,20 @@ export function NewAgentForm({ first, onCreated }: Props) {
       </div>
       {!first && (
         <>
+          <div className="grid gap-4 sm:grid-cols-2">
+            <SelectField
+              label="Role"
+              value={role}
+              onChange={(event) => draft.change({ role: event.target.value as Role })}
+            >
+              {Object.entries(ROLE_NAMES).map(([value, label]) => (
+                <option key={value} value={value}>
+                  {label}
+                </option>
+              ))}
+            </SelectField>
+            <ManagerField value={reportsTo} onChange={(id) => draft.change({ reportsTo: id })} />
+          </div>
           <Choices
             label="Program"
             sideBySide
@@ -112,7 +126,6 @@ export function NewAgentForm({ first, onCreated }: Props) {
             value={adapterType}
             onChange={(type) => draft.change({ adapterType: type, command: "" })}
           />
-          <ManagerField value={reportsTo} onChange={(id) => draft.change({ reportsTo: id })} />
           <Field
             label="Instructions"
             hint="What it is responsible for and how you like things done. It reads this on every task."
@@ -131,39 +144,14 @@ export function NewAgentForm({ first, onCreated }: Props) {
       <PermissionChoice careful={careful} free={free} onChange={(next) => draft.change({ free: next })} />
       <MissingProgram adapterType={adapterType} path={command} onPath={(path) => draft.change({ command: path })} />
       <FormError error={create.error} />
-      <div className="flex justify-end">
+      <div className="flex items-center justify-end gap-4">
+        {company.requireBoardApprovalForNewAgents && (
+          <p className="text-muted">It starts once you have approved the hire.</p>
+        )}
         <Button type="submit" variant="primary" busy={create.busy}>
-          Agree and create agent
+          {first ? "Agree and create agent" : "Agree and hire"}
         </Button>
       </div>
     </Form>
-  );
-}
-
-function MissingProgram({
-  adapterType,
-  path,
-  onPath,
-}: {
-  adapterType: string;
-  path: string;
-  onPath: (path: string) => void;
-}) {
-  const instance = useQuery(instanceQuery);
-  const program = useProgram(adapterType);
-  // A path typed earlier would still be used, so it stays in sight even once the program is found.
-  if (!program || (program.path && !path)) return null;
-  if (program.path)
-    return <TextField label="Program path" literal value={path} onChange={(event) => onPath(event.target.value)} />;
-  return (
-    <Notice tone="warn" icon={PackageX} title={`${program.name} wasn’t found on this computer`}>
-      <ProgramHelp program={program} path={path} onPath={onPath} />
-      <div className="flex items-center gap-3">
-        <Button busy={instance.isFetching} onClick={() => instance.refetch()}>
-          Check again
-        </Button>
-        <p>You can also go on now. Tasks will wait for it.</p>
-      </div>
-    </Notice>
   );
 }

@@ -8,7 +8,7 @@ export function NewAgentPage() {
   const navigate = useNavigate();
   return (
     <Page
-      title="New agent"
+      title="Hire"
       parent={
         <Link to="/$prefix/agents" params={params}>
           Agents
@@ -16,7 +16,7 @@ export function NewAgentPage() {
       }
     >
       <Column>
-        <h1 className="mb-6 text-xl font-semibold">Add an agent to the team</h1>
+        <h1 className="mb-6 text-xl font-semibold">Hire an agent</h1>
         <NewAgentForm
           onCreated={({ urlKey }) => navigate({ to: "/$prefix/agents/$urlKey", params: { ...params, urlKey } })}
         />

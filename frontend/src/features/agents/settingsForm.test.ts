@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import type { Account } from "@/api/types";
 import { toChange, toForm } from "./settingsForm";
 
 const agent = {
@@ -31,4 +32,22 @@ test("an emptied field is removed, and minutes become seconds", () => {
   });
   expect(change.adapterConfig).toEqual({ model: null, timeoutSec: 90, dangerouslyBypassApprovalsAndSandbox: false });
   expect(change.runtimeConfig).toEqual({ heartbeat: { enabled: true, intervalSec: 1800, maxConcurrentRuns: 3 } });
+});
+
+test("a chosen account becomes a shared binding, and the default a binding that names none", () => {
+  const account = { id: "account", grantId: "grant", method: "subscription" } as Account;
+  const shared = toChange(agent, { ...toForm(agent), grantId: "grant" }, [account]).runtimeConfig;
+  expect(shared).toEqual({
+    aiConnection: {
+      provider: "openai",
+      method: "subscription",
+      mode: "shared",
+      connectionId: "account",
+      grantId: "grant",
+    },
+  });
+  const bound = { ...agent, runtimeConfig: { ...shared } };
+  expect(toChange(bound, { ...toForm(bound), grantId: "" }, [account]).runtimeConfig).toEqual({
+    aiConnection: { provider: "openai", method: "api_key", mode: "responsible_user" },
+  });
 });

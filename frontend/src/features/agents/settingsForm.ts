@@ -1,5 +1,5 @@
 import { isRecord, textOf } from "@/api/client";
-import type { Agent, AgentChange } from "@/api/types";
+import type { Account, Agent, AgentChange } from "@/api/types";
 import { modelProgram } from "./programs";
 
 /** An agent's settings as a form holds them: numbers are text, and empty means none. */
@@ -7,6 +7,8 @@ export interface SettingsForm {
   name: string;
   title: string;
   reportsTo: string;
+  /** The account that it always uses, or empty for the default. */
+  grantId: string;
   model: string;
   command: string;
   url: string;
@@ -38,6 +40,7 @@ export function toForm(agent: Settings): SettingsForm {
     name: agent.name,
     title: agent.title ?? "",
     reportsTo: agent.reportsTo ?? "",
+    grantId: textOf(agent.runtimeConfig.aiConnection, "grantId") ?? "",
     model: text("model"),
     command: text("command"),
     url: text("url"),
@@ -48,8 +51,14 @@ export function toForm(agent: Settings): SettingsForm {
   };
 }
 
+function bindingOf({ adapterType }: Settings, account: Account | undefined) {
+  const provider = modelProgram(adapterType)?.provider;
+  if (!account) return { provider, method: "api_key", mode: "responsible_user" };
+  return { provider, method: account.method, mode: "shared", connectionId: account.id, grantId: account.grantId };
+}
+
 /** The change that a form stands for. The server merges configs, so they hold only what was touched; null removes. */
-export function toChange(agent: Settings, form: SettingsForm): AgentChange {
+export function toChange(agent: Settings, form: SettingsForm, accounts: Account[] = []): AgentChange {
   const before = toForm(agent);
   const changed = (field: keyof SettingsForm) => form[field] !== before[field];
   const adapterConfig: Record<string, unknown> = {};
@@ -61,12 +70,16 @@ export function toChange(agent: Settings, form: SettingsForm): AgentChange {
   if (changed("timeoutMinutes")) adapterConfig.timeoutSec = seconds(form.timeoutMinutes) || null;
 
   const intervalSec = seconds(form.timerMinutes);
-  const heartbeat = { ...heartbeatOf(agent), enabled: intervalSec > 0, intervalSec };
+  const runtimeConfig: Record<string, unknown> = {};
+  if (changed("timerMinutes"))
+    runtimeConfig.heartbeat = { ...heartbeatOf(agent), enabled: intervalSec > 0, intervalSec };
+  const account = accounts.find(({ grantId }) => grantId === form.grantId);
+  if (changed("grantId")) runtimeConfig.aiConnection = bindingOf(agent, account);
   return {
     name: form.name.trim(),
     title: form.title.trim() || null,
     reportsTo: form.reportsTo || null,
     adapterConfig,
-    runtimeConfig: changed("timerMinutes") ? { heartbeat } : undefined,
+    runtimeConfig: Object.keys(runtimeConfig).length > 0 ? runtimeConfig : undefined,
   };
 }

@@ -1,8 +1,8 @@
 import { ShieldQuestionMark } from "lucide-react";
-import { api, byId, reply } from "@/api/client";
+import { api, byId, reply, textOf } from "@/api/client";
 import type { Approval } from "@/api/types";
 import { useAction } from "@/api/useAction";
-import { useAgentName } from "@/features/company/context";
+import { useAgent, useAgentName } from "@/features/company/context";
 import { Button } from "@/ui/Button";
 import { useDraft } from "@/ui/drafts";
 import { Fold } from "@/ui/Fold";
@@ -13,6 +13,7 @@ import { factsOf, requestOf } from "./describe";
 /** A pending request, with what it would grant in plain sight. */
 export function ApprovalCard({ approval }: { approval: Approval }) {
   const asker = useAgentName(approval.requestedByAgentId);
+  const manager = useAgent(textOf(approval.payload, "reportsTo"));
   const draft = useDraft(`approval:${approval.id}`, { note: "" });
   const decide = useAction(
     (verb: "approve" | "reject") => {
@@ -29,7 +30,7 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
       {Array.isArray(reasons) && reasons.length > 0 && (
         <p>This needs you because it {new Intl.ListFormat("en").format(reasons.map(String))}.</p>
       )}
-      <Facts of={main} />
+      <Facts of={{ ...main, reportsTo: manager?.name }} />
       {factsOf(minor).length > 0 && (
         <Fold summary="More details" className="-ml-1.5">
           <div className="pl-1.5">

@@ -3,12 +3,13 @@ import { useNavigate } from "@tanstack/react-router";
 import { Check, ChevronDown, Plus } from "lucide-react";
 import { companiesQuery } from "@/api/queries";
 import { Menu, MenuItem, MenuSeparator } from "@/ui/Menu";
-import { Avatar } from "@/ui/marks";
+import { Avatar, Badge } from "@/ui/marks";
+import { switchable } from "./choose";
 import { useCompany } from "./context";
 
 export function CompanySwitcher() {
   const current = useCompany();
-  const companies = useQuery(companiesQuery).data ?? [];
+  const companies = switchable(useQuery(companiesQuery).data ?? [], current);
   const navigate = useNavigate();
   return (
     <Menu
@@ -25,10 +26,11 @@ export function CompanySwitcher() {
         </button>
       }
     >
-      {companies.map(({ id, name, issuePrefix }) => (
+      {companies.map(({ id, name, issuePrefix, simulated }) => (
         <MenuItem key={id} onSelect={() => navigate({ to: "/$prefix", params: { prefix: issuePrefix } })}>
           <Avatar name={name} square />
           <span className="flex-1 truncate">{name}</span>
+          {simulated && <Badge tone="accent">Simulated</Badge>}
           {id === current.id && <Check />}
         </MenuItem>
       ))}

@@ -6,16 +6,18 @@ import { companiesQuery } from "@/api/queries";
 import type { Company } from "@/api/types";
 import { NotFound } from "@/features/shell/Root";
 import { Loaded, Loading } from "@/ui/states";
-import { CompanyContext, useAgents, usePrefix } from "./context";
+import { isOwn } from "./choose";
+import { CompanyContext, useAgents, useCompany, usePrefix } from "./context";
 
 const LAST_COMPANY = "last-company";
 
-/** Goes to the company used last. Set-up begins only when the instance has said that there is none. */
+/** Goes to the company used last. Set-up begins only when the instance has said that the user has none. */
 export function Home() {
   return (
     <Loaded query={useQuery(companiesQuery)} what="your companies">
       {(companies) => {
-        const company = companies.find(({ id }) => id === localStorage.getItem(LAST_COMPANY)) ?? companies[0];
+        const own = companies.filter(isOwn);
+        const company = own.find(({ id }) => id === localStorage.getItem(LAST_COMPANY)) ?? own[0];
         if (!company) return <Navigate to="/new-company" replace />;
         return <Navigate to="/$prefix" params={{ prefix: company.issuePrefix }} replace />;
       }}
@@ -25,9 +27,16 @@ export function Home() {
 
 export function CompanyHome() {
   const params = usePrefix();
+  const { simulated } = useCompany();
   return (
     <Loaded query={useAgents()} what="this company">
-      {(agents) => <Navigate to={agents.length === 0 ? "/$prefix/setup" : "/$prefix/issues"} params={params} replace />}
+      {(agents) => (
+        <Navigate
+          to={agents.length === 0 && !simulated ? "/$prefix/setup" : "/$prefix/issues"}
+          params={params}
+          replace
+        />
+      )}
     </Loaded>
   );
 }
@@ -48,7 +57,9 @@ export function CompanyGate() {
 
 function LiveCompany({ company }: { company: Company }) {
   const connection = useLiveEvents(company.id);
-  useEffect(() => localStorage.setItem(LAST_COMPANY, company.id), [company.id]);
+  useEffect(() => {
+    if (isOwn(company)) localStorage.setItem(LAST_COMPANY, company.id);
+  }, [company]);
   // Screens load only once the socket listens, or a change between the two would be missed.
   if (connection === "connecting") return <Loading />;
   return (

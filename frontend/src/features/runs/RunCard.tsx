@@ -6,10 +6,9 @@ import type { Run } from "@/api/types";
 import { useAgent, useAgentName, usePrefix } from "@/features/company/context";
 import { Button, buttonLook } from "@/ui/Button";
 import { Chevron } from "@/ui/Fold";
-import { dollars } from "@/ui/format";
 import { Pulse } from "@/ui/marks";
 import { Stopwatch } from "@/ui/Time";
-import { costOf, isLive, lengthOf, stateOf } from "./facts";
+import { isLive, lengthOf, spendOf, stateOf } from "./facts";
 import { RawLog } from "./RawLog";
 import { OpenFolderButton, StopButton } from "./RunActions";
 import { Transcript } from "./Transcript";
@@ -23,7 +22,7 @@ export function RunCard({ run }: { run: Run }) {
   const open = chosen ?? live;
   const name = useAgentName(run.agentId);
   const { verb, tone } = stateOf(run);
-  const cost = costOf(run);
+  const spend = spendOf(run);
   return (
     <article
       aria-label={`Run by ${name}`}
@@ -44,7 +43,7 @@ export function RunCard({ run }: { run: Run }) {
             {run.status === "succeeded" && ` for ${lengthOf(run)}`}
           </span>
           {live && run.startedAt && <Stopwatch since={run.startedAt} />}
-          {cost > 0 && <span className="ml-auto text-xs tabular-nums">{dollars(cost)}</span>}
+          {spend && <span className="ml-auto shrink-0 text-xs tabular-nums">{spend}</span>}
         </button>
         {live && <StopButton runId={run.id} />}
       </div>

@@ -14,8 +14,9 @@ import { Column, Figures, Page } from "@/ui/Page";
 import { Loaded } from "@/ui/states";
 import { Tabs } from "@/ui/Tabs";
 import { Stopwatch } from "@/ui/Time";
-import { causeOf, costOf, isLive, lengthOf, stateOf, tokensOf } from "./facts";
+import { causeOf, costOf, isLive, lengthOf, onSubscription, stateOf, tokensOf } from "./facts";
 import { RawLog } from "./RawLog";
+import { RunAccount } from "./RunAccount";
 import { OpenFolderButton, StopButton } from "./RunActions";
 import { Transcript } from "./Transcript";
 
@@ -69,12 +70,13 @@ function RunReport({ run, agentName }: { run: Run; agentName: string }) {
         <Figures
           figures={{
             Time: lengthOf(run) ?? (run.startedAt ? <Stopwatch since={run.startedAt} /> : "Not started"),
-            Cost: dollars(costOf(run)),
+            Cost: onSubscription(run) ? "In your plan" : dollars(costOf(run)),
             "Tokens read": compactNumber(tokensOf(run).read),
             "Tokens written": compactNumber(tokensOf(run).written),
           }}
         />
-        {run.usageJson?.unknownModel === true && (
+        <RunAccount run={run} />
+        {run.usageJson?.unknownModel === true && !onSubscription(run) && (
           <p className="text-muted">
             This model has no known price, so its provider’s highest rate was counted. You can set one in Settings.
           </p>

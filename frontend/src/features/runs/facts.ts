@@ -1,6 +1,6 @@
 import { isRecord, textOf } from "@/api/client";
 import type { Run } from "@/api/types";
-import { duration } from "@/ui/format";
+import { compactNumber, dollars, duration } from "@/ui/format";
 import type { BadgeTone } from "@/ui/marks";
 
 interface RunState {
@@ -23,8 +23,11 @@ const RUN_STATES: Record<Run["status"], RunState> = {
 /** What a run lacked is the task's wait to explain, so the run itself is not shown as a failure. */
 const NOT_STARTED: RunState = { label: "Not started", verb: "couldn’t start", tone: "plain" };
 const LACKS = ["configuration_incomplete", "program_missing", "keychain_unavailable"];
+const CUT_SHORT: RunState = { label: "Cut short", verb: "had to stop", tone: "warn" };
+const RAN_OUT = ["provider_key_refused", "provider_no_credit", "budget_exceeded"];
 
 export function stateOf({ status, errorCode }: Run): RunState {
+  if (RAN_OUT.includes(errorCode ?? "")) return CUT_SHORT;
   return LACKS.includes(errorCode ?? "") ? NOT_STARTED : RUN_STATES[status];
 }
 
@@ -67,6 +70,20 @@ export function costOf(run: Run): number {
 export function tokensOf(run: Run): { read: number; written: number } {
   const read = usageOf(run, "inputTokens") + usageOf(run, "cachedInputTokens") + usageOf(run, "cacheWriteTokens");
   return { read, written: usageOf(run, "outputTokens") };
+}
+
+export function onSubscription(run: Run): boolean {
+  return textOf(run.contextSnapshot.aiConnection, "method") === "subscription";
+}
+
+export function tokensUsed(runs: Run[]): string {
+  return `${compactNumber(runs.map(tokensOf).reduce((sum, { read, written }) => sum + read + written, 0))} tokens`;
+}
+
+/** What a run used, if anything: tokens on a subscription, whose price is flat, and otherwise dollars. */
+export function spendOf(run: Run): string | undefined {
+  if (onSubscription(run)) return tokensOf(run).read > 0 ? tokensUsed([run]) : undefined;
+  return costOf(run) > 0 ? dollars(costOf(run)) : undefined;
 }
 
 /** The title that the run's task had when the run began. */

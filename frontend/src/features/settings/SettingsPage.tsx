@@ -4,12 +4,14 @@ import { instanceQuery } from "@/api/queries";
 import type { Instance } from "@/api/types";
 import { useAction } from "@/api/useAction";
 import { useCompany } from "@/features/company/context";
+import { ProgramList } from "@/features/programs/ProgramList";
 import { useDraft } from "@/ui/drafts";
 import { Form } from "@/ui/Form";
 import { Field, TextArea, TextField } from "@/ui/fields";
 import { Column, Page, Section } from "@/ui/Page";
 import { SaveBar } from "@/ui/SaveBar";
 import { Loaded } from "@/ui/states";
+import { Oversight } from "./Oversight";
 import { PriceTable } from "./PriceTable";
 
 export function SettingsPage() {
@@ -17,6 +19,7 @@ export function SettingsPage() {
     <Page title="Settings">
       <Column>
         <CompanySettings />
+        <Oversight />
         <Loaded query={useQuery(instanceQuery)} what="the settings">
           {(instance) => (
             <>
@@ -99,10 +102,6 @@ function About({ instance }: { instance: Instance }) {
   const facts = [
     ["Version", instance.version],
     ["Data folder", instance.dataDir],
-    ...instance.programs.map(({ name, path, installCommand }) => [
-      name,
-      path ?? `Not found. Install it with: ${installCommand}`,
-    ]),
   ];
   return (
     <Section title="This computer">
@@ -114,6 +113,9 @@ function About({ instance }: { instance: Instance }) {
           </div>
         ))}
       </dl>
+      <div className="card">
+        <ProgramList programs={instance.programs} />
+      </div>
     </Section>
   );
 }

@@ -3,6 +3,8 @@ import { Link, useNavigate } from "@tanstack/react-router";
 import { api, reply } from "@/api/client";
 import { companiesQuery } from "@/api/queries";
 import { useAction } from "@/api/useAction";
+import { isOwn, lastTrial } from "@/features/company/choose";
+import { TrialOffer } from "@/features/trial/TrialOffer";
 import { Button } from "@/ui/Button";
 import { useDraft } from "@/ui/drafts";
 import { Form, FormError } from "@/ui/Form";
@@ -27,8 +29,9 @@ export function CompanyStep() {
           step="Company"
           title="Name your company"
           lead="A company is a team of AI agents and the tasks you give them."
+          aside={<TrialOffer earlier={lastTrial(companies)} />}
           exit={
-            companies.length > 0 && (
+            companies.some(isOwn) && (
               <Link to="/" className={exitLook}>
                 Cancel
               </Link>

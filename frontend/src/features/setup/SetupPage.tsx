@@ -1,13 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { accountsQuery } from "@/api/queries";
-import { KeyForm } from "@/features/accounts/KeyForm";
-import { ProviderChoice } from "@/features/accounts/ProviderChoice";
-import type { Provider } from "@/features/accounts/providers";
 import { NewAgentForm } from "@/features/agents/NewAgentForm";
 import { useAgents, useCompany, usePrefix, useStaff } from "@/features/company/context";
+import { NewAccount } from "@/features/connections/NewAccount";
 import { TaskForm } from "@/features/tasks/TaskForm";
-import { useDraft } from "@/ui/drafts";
+import { TrialOffer } from "@/features/trial/TrialOffer";
 import { Loaded } from "@/ui/states";
 import { exitLook, SetupFrame } from "./SetupFrame";
 
@@ -17,7 +15,6 @@ export function SetupPage() {
   const accounts = useQuery(accountsQuery(company.id));
   const agents = useAgents();
   const [agent] = useStaff();
-  const choice = useDraft(`setup:${company.id}`, { provider: "anthropic" as Provider });
   const both = {
     data: agents.data && accounts.data,
     error: agents.error ?? accounts.error,
@@ -56,12 +53,12 @@ export function SetupPage() {
           <SetupFrame
             step="Account"
             title="Connect an account"
-            lead="Agents think with Claude or with OpenAI’s models. The provider bills you for what they use."
+            lead="Agents think with Claude or with OpenAI’s models, on your subscription or with an API key."
+            aside={<TrialOffer />}
             exit={exit}
           >
-            <div className="space-y-5 p-5">
-              <ProviderChoice value={choice.value.provider} onChange={(provider) => choice.change({ provider })} />
-              <KeyForm key={choice.value.provider} provider={choice.value.provider} onConnected={choice.clear} />
+            <div className="p-5">
+              <NewAccount />
             </div>
           </SetupFrame>
         )

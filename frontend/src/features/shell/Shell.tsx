@@ -1,6 +1,7 @@
 import { Outlet } from "@tanstack/react-router";
 import { CirclePause } from "lucide-react";
-import { useState } from "react";
+import { lazy, Suspense, useState } from "react";
+import { useCompany } from "@/features/company/context";
 import { NewTaskDialog } from "@/features/tasks/NewTaskDialog";
 import { NewTaskContext, type TaskPreset } from "@/features/tasks/newTask";
 import { Button } from "@/ui/Button";
@@ -11,10 +12,13 @@ import { CommandPalette } from "./CommandPalette";
 import { Sidebar } from "./Sidebar";
 import { usePause } from "./usePause";
 
+const TrialBar = lazy(async () => ({ default: (await import("@/features/trial/TrialBar")).TrialBar }));
+
 type Overlay = { kind: "sidebar" } | { kind: "palette" } | { kind: "new-task"; preset: TaskPreset };
 
 export function Shell() {
   const [overlay, setOverlay] = useState<Overlay>();
+  const { simulated } = useCompany();
   const close = () => setOverlay(undefined);
   const openPalette = () => setOverlay({ kind: "palette" });
   const openNewTask = (preset: TaskPreset = {}) => setOverlay({ kind: "new-task", preset });
@@ -28,6 +32,7 @@ export function Shell() {
           <Sidebar onSearch={openPalette} />
         </div>
         <main className="flex min-w-0 flex-1 flex-col overflow-hidden bg-surface md:my-2 md:mr-2 md:rounded-xl md:border md:shadow-rest">
+          <Suspense>{simulated && <TrialBar />}</Suspense>
           <PausedBanner />
           <OpenSidebar value={() => setOverlay({ kind: "sidebar" })}>
             <Outlet />

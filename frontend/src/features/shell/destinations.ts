@@ -1,9 +1,10 @@
-import { Bot, CircleCheckBig, History, KeyRound, LayoutGrid, Settings2 } from "lucide-react";
+import { Bot, CircleCheckBig, History, KeyRound, LayoutGrid, Network, Settings2 } from "lucide-react";
 
 export const WORK = [
   { label: "Overview", to: "/$prefix/dashboard", icon: LayoutGrid },
   { label: "Tasks", to: "/$prefix/issues", icon: CircleCheckBig },
   { label: "Agents", to: "/$prefix/agents", icon: Bot },
+  { label: "Org chart", to: "/$prefix/org", icon: Network },
   { label: "Activity", to: "/$prefix/activity", icon: History },
 ] as const;
 

@@ -1,12 +1,14 @@
 import { useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
-import { Building2, Pause, Play, SquarePen, UserPlus } from "lucide-react";
+import { Building2, FlaskConical, Pause, Play, SquarePen, UserPlus } from "lucide-react";
 import type { ReactNode } from "react";
 import { companiesQuery } from "@/api/queries";
 import { taskSearchQuery } from "@/api/tasks";
+import { switchable } from "@/features/company/choose";
 import { useCompany, usePrefix, useStaff } from "@/features/company/context";
 import { StatusIcon } from "@/features/tasks/icons";
 import { useNewTask } from "@/features/tasks/newTask";
+import { useStartTrial } from "@/features/trial/useStartTrial";
 import { Avatar } from "@/ui/marks";
 import { useDebounced } from "@/ui/useDebounced";
 import { UPKEEP, WORK } from "./destinations";
@@ -28,7 +30,8 @@ export function useCommands(text: string): { commands: Command[]; searching: boo
   const newTask = useNewTask();
   const pause = usePause();
   const staff = useStaff();
-  const companies = useQuery(companiesQuery).data ?? [];
+  const companies = switchable(useQuery(companiesQuery).data ?? [], company);
+  const trial = useStartTrial();
   const searched = useDebounced(text);
   const tasks = useQuery(taskSearchQuery(company.id, searched));
   const current = searched === text && !tasks.isPlaceholderData;
@@ -36,7 +39,7 @@ export function useCommands(text: string): { commands: Command[]; searching: boo
   const action = (label: string, icon: ReactNode, run: () => void) => ({ label, icon, run, note: "Action" });
   const fixed: Command[] = [
     action("New task", <SquarePen />, () => newTask()),
-    action("New agent", <UserPlus />, () => navigate({ to: "/$prefix/new-agent", params })),
+    action("Hire an agent", <UserPlus />, () => navigate({ to: "/$prefix/new-agent", params })),
     action(pause.label, pause.paused ? <Play /> : <Pause />, pause.toggle),
     ...[...WORK, ...UPKEEP].map(({ label, to, icon: Icon }) => ({
       label,
@@ -59,6 +62,7 @@ export function useCommands(text: string): { commands: Command[]; searching: boo
         run: () => navigate({ to: "/$prefix", params: { prefix: issuePrefix } }),
       })),
     action("New company", <Building2 />, () => navigate({ to: "/new-company" })),
+    action("Try it without a key", <FlaskConical />, () => trial.run()),
   ];
 
   const matches = (candidate: string) => candidate.toLowerCase().includes(text.toLowerCase());

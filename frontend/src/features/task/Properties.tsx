@@ -5,6 +5,7 @@ import { taskSearchQuery } from "@/api/tasks";
 import type { TaskDetail, Thread } from "@/api/types";
 import { useCompany } from "@/features/company/context";
 import { ProjectPicker } from "@/features/projects/ProjectPicker";
+import { onSubscription, tokensUsed } from "@/features/runs/facts";
 import { StatusIcon } from "@/features/tasks/icons";
 import { AssigneePicker, PriorityPicker, StatusPicker } from "@/features/tasks/pickers";
 import { TaskLink } from "@/features/tasks/TaskLink";
@@ -28,6 +29,7 @@ export function Properties({ task, thread }: { task: TaskDetail; thread: Thread 
   useShortcut(["p"], () => setOpen("priority"));
   useShortcut(["a"], () => setOpen("assignee"));
   const cost = thread.cost.costUsd;
+  const onPlan = thread.runs.filter(onSubscription);
 
   return (
     <dl
@@ -79,6 +81,13 @@ export function Properties({ task, thread }: { task: TaskDetail; thread: Thread 
         <Property label="Cost">
           <p className="px-2 py-1 tabular-nums">
             {dollars(cost)} <span className="text-muted">in {plural(thread.runs.length, "run")}</span>
+          </p>
+        </Property>
+      )}
+      {onPlan.length > 0 && (
+        <Property label="Usage">
+          <p className="px-2 py-1">
+            {tokensUsed(onPlan)} <span className="text-muted">on a subscription</span>
           </p>
         </Property>
       )}

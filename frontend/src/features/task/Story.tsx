@@ -3,18 +3,17 @@ import type { ReactNode } from "react";
 import type { Approval, Comment, TaskDetail, Thread } from "@/api/types";
 import { requestOf } from "@/features/approvals/describe";
 import { useAgentName } from "@/features/company/context";
+import { SettledCard } from "@/features/connections/SettledCard";
 import { RunCard } from "@/features/runs/RunCard";
 import { Markdown } from "@/ui/Markdown";
 import { Avatar } from "@/ui/marks";
 import { Time } from "@/ui/Time";
+import { withoutEchoes } from "./echoes";
 
-/** Comments, runs and decisions, in the order in which they happened. */
+/** Comments, runs, settled cards and decisions, in the order in which they happened. */
 export function Story({ task, thread }: { task: TaskDetail; thread: Thread }) {
   const creator = useAgentName(task.createdByAgentId);
-  const last = thread.comments.at(-1);
-  // While the wait lasts, its notice follows directly and says the same.
-  const echoesWait = last?.authorType === "system" && last.body === task.wait?.message;
-  const comments = echoesWait ? thread.comments.slice(0, -1) : thread.comments;
+  const { comments, runs } = withoutEchoes(thread, task.wait);
   // The sort is stable, so a comment comes before the run that it started in the same millisecond.
   const moments = [
     ...comments.map((comment) => ({ id: comment.id, at: comment.createdAt, view: <Said comment={comment} /> })),
@@ -24,7 +23,10 @@ export function Story({ task, thread }: { task: TaskDetail; thread: Thread }) {
         const at = approval.decidedAt ?? approval.updatedAt;
         return { id: approval.id, at, view: <Decision approval={approval} at={at} /> };
       }),
-    ...thread.runs.map((run) => ({ id: run.id, at: run.startedAt ?? run.createdAt, view: <RunCard run={run} /> })),
+    ...thread.interactions
+      .filter(({ status }) => status !== "pending")
+      .map((card) => ({ id: card.id, at: card.resolvedAt ?? card.updatedAt, view: <SettledCard card={card} /> })),
+    ...runs.map((run) => ({ id: run.id, at: run.startedAt ?? run.createdAt, view: <RunCard run={run} /> })),
   ].sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
 
   return (

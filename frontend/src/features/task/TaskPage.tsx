@@ -4,6 +4,7 @@ import { taskQuery, threadQuery } from "@/api/tasks";
 import type { TaskDetail, Thread } from "@/api/types";
 import { ApprovalCard } from "@/features/approvals/ApprovalCard";
 import { useAgents } from "@/features/company/context";
+import { ConnectionCard } from "@/features/connections/ConnectionCard";
 import { isLive } from "@/features/runs/facts";
 import { Page } from "@/ui/Page";
 import { Loaded } from "@/ui/states";
@@ -45,6 +46,10 @@ export function TaskPage() {
 function TaskView({ task, thread }: { task: TaskDetail; thread: Thread }) {
   const liveRun = thread.runs.find(isLive);
   const pending = thread.approvals.filter(({ status }) => status === "pending");
+  const cards = thread.interactions.filter(({ status }) => status === "pending");
+  // A pending approval or card says what its wait would say, and holds the fix.
+  const explained =
+    (task.wait?.kind === "approval" && pending.length > 0) || (task.wait?.kind === "account" && cards.length > 0);
   const { scroller, toEnd } = useFollow(!!liveRun || !!task.wait || pending.length > 0);
   return (
     <div ref={scroller} className="relative min-h-0 flex-1 scroll-pb-32 overflow-y-auto">
@@ -63,9 +68,10 @@ function TaskView({ task, thread }: { task: TaskDetail; thread: Thread }) {
             {pending.map((approval) => (
               <ApprovalCard key={approval.id} approval={approval} />
             ))}
-            {task.wait && !(task.wait.kind === "approval" && pending.length > 0) && (
-              <WaitNotice key={task.wait.kind} task={task} wait={task.wait} />
-            )}
+            {cards.map((card) => (
+              <ConnectionCard key={card.id} card={card} />
+            ))}
+            {task.wait && !explained && <WaitNotice key={task.wait.kind} task={task} wait={task.wait} />}
           </div>
           <div className="sticky bottom-0 -mx-1 bg-linear-to-b from-transparent to-surface to-[1.25rem] px-1 pt-5 pb-4">
             <Composer task={task} liveRun={liveRun} onSent={toEnd} />

@@ -1,24 +1,21 @@
-import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { CircleAlert, Hourglass, RotateCw } from "lucide-react";
-import { useState } from "react";
+import { lazy, Suspense } from "react";
 import { api, byId, reply } from "@/api/client";
-import { accountsQuery } from "@/api/queries";
 import type { Agent, TaskDetail, Wait } from "@/api/types";
 import { useAction } from "@/api/useAction";
 import { KeychainFixes } from "@/features/accounts/KeychainTrouble";
-import { KeyForm } from "@/features/accounts/KeyForm";
-import { asProvider, type Provider } from "@/features/accounts/providers";
-import { ProgramFix } from "@/features/agents/ProgramFix";
 import { useAgentSwitch } from "@/features/agents/useAgentSwitch";
-import { useAgent, useCompany, usePrefix } from "@/features/company/context";
+import { useAgent, usePrefix } from "@/features/company/context";
 import { usePause } from "@/features/shell/usePause";
 import { TaskLink } from "@/features/tasks/TaskLink";
 import { WAITS } from "@/features/tasks/vocabulary";
 import { Button, buttonLook } from "@/ui/Button";
 import { Notice } from "@/ui/Notice";
-import { Loaded } from "@/ui/states";
 import { Time } from "@/ui/Time";
+
+const BudgetFix = lazy(async () => ({ default: (await import("./BudgetFix")).BudgetFix }));
+const ProgramFix = lazy(async () => ({ default: (await import("@/features/programs/ProgramFix")).ProgramFix }));
 
 interface Props {
   task: TaskDetail;
@@ -32,7 +29,9 @@ export function WaitNotice({ task, wait }: Props) {
   return (
     <section aria-label="What this task is waiting for">
       <Notice tone={tone} icon={tone === "calm" ? Hourglass : CircleAlert} title={wait.message}>
-        <Fix task={task} wait={wait} />
+        <Suspense>
+          <Fix task={task} wait={wait} />
+        </Suspense>
       </Notice>
     </section>
   );
@@ -42,7 +41,6 @@ function Fix({ task, wait }: Props) {
   const agent = useAgent(task.assigneeAgentId);
   const params = usePrefix();
   const pause = usePause();
-  const provider = asProvider(wait.provider);
   const retry = useAction(() => reply(api.POST("/api/issues/{id}/retry", byId(task.id))));
   const retryButton = (label: string) => (
     <Button icon={RotateCw} busy={retry.busy} onClick={() => retry.run()} className="mt-1.5">
@@ -52,7 +50,23 @@ function Fix({ task, wait }: Props) {
 
   switch (wait.kind) {
     case "account":
-      return provider && <AccountFix provider={provider} />;
+      return (
+        <div>
+          <p>It goes on by itself once an account is connected, here or under Accounts.</p>
+          {retryButton("Ask me again")}
+        </div>
+      );
+    case "lease":
+      return (
+        <div>
+          <p>A subscription serves only so many runs at once. This one starts the moment another ends.</p>
+          <Link to="/$prefix/accounts" params={params} className={`${buttonLook()} mt-2`}>
+            Change the number of leases
+          </Link>
+        </div>
+      );
+    case "budget":
+      return <BudgetFix />;
     case "keychain":
       return (
         <>
@@ -137,37 +151,5 @@ function ResumeAgent({ agent }: { agent: Agent }) {
     <Button busy={busy} onClick={toggle} className="mt-1.5">
       Resume {agent.name}
     </Button>
-  );
-}
-
-function AccountFix({ provider }: { provider: Provider }) {
-  const [open, setOpen] = useState(false);
-  const accounts = useQuery({ ...accountsQuery(useCompany().id), enabled: open });
-  return (
-    <>
-      <p>Paste a key here, and the task goes on by itself.</p>
-      {open ? (
-        <div className="card p-4 text-ink">
-          <Loaded query={accounts} what="the accounts">
-            {(all) => (
-              <KeyForm
-                provider={provider}
-                // A second account would not become the default, so an ailing default gets the new key.
-                replacing={all.find(
-                  (account) =>
-                    account.provider === provider && account.isDefault && account.status === "needs_attention",
-                )}
-                autoFocus
-                onCancel={() => setOpen(false)}
-              />
-            )}
-          </Loaded>
-        </div>
-      ) : (
-        <Button variant="primary" onClick={() => setOpen(true)}>
-          Fix connection
-        </Button>
-      )}
-    </>
   );
 }

@@ -33,6 +33,7 @@ export const WAITS: Record<Wait["kind"], WaitMeaning> = {
   keychain: { label: "Needs the keychain", needsUser: true },
   program: { label: "Program missing", needsUser: true },
   approval: { label: "Needs your approval", needsUser: true },
+  budget: { label: "Budget reached", needsUser: true },
   agent_paused: { label: "Agent paused", needsUser: true },
   stopped: { label: "Stopped", needsUser: true },
   failed: { label: "Failed", needsUser: true },
@@ -44,6 +45,7 @@ export const WAITS: Record<Wait["kind"], WaitMeaning> = {
   blocker: { label: "Waiting for a task", needsUser: false },
   subtasks: { label: "Waiting for subtasks", needsUser: false },
   paused: { label: "Paused", needsUser: false },
+  lease: { label: "Waiting for a lease", needsUser: false },
   folder: { label: "Waiting for its folder", needsUser: false },
   capacity: { label: "In the queue", needsUser: false },
 };

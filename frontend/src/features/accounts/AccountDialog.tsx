@@ -1,0 +1,51 @@
+import { useState } from "react";
+import { api, reply } from "@/api/client";
+import type { Account } from "@/api/types";
+import { useAction } from "@/api/useAction";
+import { Button } from "@/ui/Button";
+import { Dialog } from "@/ui/Dialog";
+import { Form, FormError } from "@/ui/Form";
+import { TextField } from "@/ui/fields";
+import { PROVIDERS } from "./providers";
+
+/** Renames an account and, for a subscription, sets its number of leases. */
+export function AccountDialog({ account, onClose }: { account: Account; onClose: () => void }) {
+  const { id, companyId, provider, maxLeases } = account;
+  const [name, setName] = useState(account.name);
+  const [leases, setLeases] = useState(String(maxLeases));
+  const save = useAction(
+    () => {
+      const body = { name: name.trim(), maxLeases: maxLeases === null ? undefined : Number(leases) };
+      return reply(
+        api.PATCH("/api/companies/{companyId}/ai-connections/{id}", { params: { path: { companyId, id } }, body }),
+      );
+    },
+    { inline: true, onDone: onClose },
+  );
+  return (
+    <Dialog title={`Edit ${account.name}`} onClose={onClose}>
+      <Form onSubmit={save.run} busy={save.busy} className="space-y-4">
+        <TextField label="Account name" required value={name} onChange={(event) => setName(event.target.value)} />
+        {maxLeases !== null && (
+          <TextField
+            label="Leases"
+            type="number"
+            required
+            min={1}
+            hint={`How many runs may use this subscription at once. Further runs wait their turn. ${PROVIDERS[provider].leaseAdvice}`}
+            value={leases}
+            onChange={(event) => setLeases(event.target.value)}
+            className="[&>input]:w-28"
+          />
+        )}
+        <FormError error={save.error} />
+        <div className="flex justify-end gap-2">
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" variant="primary" busy={save.busy}>
+            Save
+          </Button>
+        </div>
+      </Form>
+    </Dialog>
+  );
+}

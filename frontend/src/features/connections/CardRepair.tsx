@@ -1,0 +1,46 @@
+import { useQuery } from "@tanstack/react-query";
+import { useEffect, useRef } from "react";
+import { api, byId, reply } from "@/api/client";
+import { cardOptionsQuery } from "@/api/queries";
+import type { Account, Card } from "@/api/types";
+import { Loaded } from "@/ui/states";
+import { ConnectFlow } from "./ConnectFlow";
+
+/** The connect flow for one card. Every way through it settles the card, which then takes it off the page. */
+export function CardRepair({ card, onCancel }: { card: Card; onCancel: () => void }) {
+  const options = useQuery(cardOptionsQuery(card.id));
+  const frame = useInView();
+  const complete = ({ id }: Account) =>
+    reply(api.POST("/api/connection-intents/{id}/complete", { ...byId(card.id), body: { connectionId: id } }));
+  return (
+    <div ref={frame} tabIndex={-1} className="outline-none">
+      <Loaded query={options} what="the ways to connect">
+        {({ service, existingConnections, aiRepair, sampleKey }) => (
+          <ConnectFlow
+            provider={service.slug}
+            cardId={card.id}
+            existing={existingConnections}
+            onChoose={complete}
+            ailing={aiRepair?.connection}
+            sampleKey={sampleKey}
+            onCancel={onCancel}
+          />
+        )}
+      </Loaded>
+    </div>
+  );
+}
+
+/** Takes the focus from the button that it replaces, and stays clear of the comment box as it grows. */
+function useInView() {
+  const frame = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const element = frame.current;
+    if (!element) return;
+    element.focus({ preventScroll: true });
+    const growth = new ResizeObserver(() => element.scrollIntoView({ block: "nearest" }));
+    growth.observe(element);
+    return () => growth.disconnect();
+  }, []);
+  return frame;
+}

@@ -1,0 +1,26 @@
+import { CircleCheck, Unplug } from "lucide-react";
+import type { Card } from "@/api/types";
+import { providerName } from "@/features/accounts/providers";
+import { Time } from "@/ui/Time";
+import { askOf } from "./ask";
+
+/** What became of a connection card, as one line of the task's story. */
+export function SettledCard({ card }: { card: Card }) {
+  const { provider, agent } = askOf(card);
+  const vendor = providerName(provider);
+  const connected = card.status === "accepted";
+  const [title, detail] = connected
+    ? [`${vendor} account connected`, `${agent} could go on.`]
+    : card.status === "rejected"
+      ? ["Connection declined", `You chose not to give ${agent} an ${vendor} account.`]
+      : ["Connection request withdrawn", `${agent} no longer needs an ${vendor} account for this task.`];
+  return (
+    <div role="status" className="flex gap-2.5 rounded-lg border bg-sunken px-3 py-2.5">
+      {connected ? <CircleCheck className="mt-0.5 text-good" /> : <Unplug className="mt-0.5 text-muted" />}
+      <p className="min-w-0 flex-1 text-muted">
+        <span className="mr-1.5 font-medium text-ink max-sm:block">{title}</span> {detail}
+      </p>
+      <Time at={card.resolvedAt ?? card.updatedAt} className="pt-px text-xs text-muted" />
+    </div>
+  );
+}

@@ -1,0 +1,125 @@
+import { ArrowUpRight, LoaderCircle } from "lucide-react";
+import { type ReactNode, useRef } from "react";
+import type { SignInAttempt } from "@/api/types";
+import { useAction } from "@/api/useAction";
+import { PROVIDERS, type Provider } from "@/features/accounts/providers";
+import { programName } from "@/features/agents/programs";
+import { Button, buttonLook } from "@/ui/Button";
+import { Copyable } from "@/ui/Copyable";
+import { Form, FormError } from "@/ui/Form";
+import type { SignIn } from "./useSignIn";
+
+interface Props {
+  provider: Provider;
+  attempt: SignInAttempt;
+  signIn: Pick<SignIn, "cancel" | "sendCode">;
+}
+
+/** A sign-in under way: its link, and the code that goes to the vendor's page or comes from it. */
+export function SignInSteps({ provider, attempt, signIn }: Props) {
+  const { plan, adapterType } = PROVIDERS[provider];
+  const { phase, url, userCode, needsCode, message } = attempt;
+  const progress = {
+    starting: `Starting ${programName(adapterType)}’s sign-in…`,
+    waiting: "Waiting for you to sign in…",
+    verifying: "Checking the sign-in…",
+    done: "Signed in.",
+    failed: message,
+  }[phase];
+  return (
+    <section aria-label={`Sign in to ${plan}`} className="space-y-4">
+      {url && (
+        <ol className="space-y-4 [counter-reset:step]">
+          <Step title={`Sign in to ${plan} in your browser`}>
+            <div className="flex flex-wrap items-center gap-2">
+              <a href={url} target="_blank" rel="noreferrer" className={buttonLook({ variant: "primary" })}>
+                Open the sign-in page <ArrowUpRight />
+              </a>
+              <div className="min-w-0 grow basis-40">
+                <Copyable text={url} oneLine />
+              </div>
+            </div>
+          </Step>
+          {userCode && (
+            <Step title="Enter this code there">
+              <div className="w-fit [&_code]:py-0.5 [&_code]:text-lg [&_code]:tracking-widest">
+                <Copyable text={userCode} />
+              </div>
+            </Step>
+          )}
+          {needsCode && (
+            <Step title="Paste the code that the page gives you">
+              <CodeForm
+                send={signIn.sendCode}
+                checking={phase !== "waiting"}
+                refusal={phase === "waiting" ? message : undefined}
+              />
+            </Step>
+          )}
+        </ol>
+      )}
+      <div className="flex items-center gap-2">
+        <LoaderCircle className="size-3.5 animate-spin text-muted" />
+        <p role="status" className="min-w-0 flex-1 text-muted">
+          {progress}
+        </p>
+        {phase !== "done" && (
+          <Button variant="ghost" onClick={() => signIn.cancel.run()}>
+            Cancel sign-in
+          </Button>
+        )}
+      </div>
+    </section>
+  );
+}
+
+function Step({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <li className="flex gap-3 [counter-increment:step] before:grid before:size-5 before:shrink-0 before:place-items-center before:rounded-full before:bg-pressed before:text-xs before:font-medium before:content-[counter(step)]">
+      <div className="min-w-0 flex-1 space-y-2">
+        <p className="font-medium">{title}</p>
+        {children}
+      </div>
+    </li>
+  );
+}
+
+interface CodeProps {
+  send: SignIn["sendCode"];
+  checking: boolean;
+  /** Why the program asks for the code again. */
+  refusal?: string;
+}
+
+/** The code is worth a sign-in, so it is handled as a key is: in no state or cache. */
+function CodeForm({ send, checking, refusal }: CodeProps) {
+  const field = useRef<HTMLInputElement>(null);
+  const submit = useAction(
+    async () => {
+      if (!field.current) return;
+      const code = field.current.value.trim();
+      field.current.value = "";
+      await send(code);
+    },
+    { inline: true },
+  );
+  const busy = submit.busy || checking;
+  return (
+    <Form onSubmit={submit.run} busy={busy} className="space-y-2">
+      <div className="flex gap-2">
+        <input
+          ref={field}
+          type="password"
+          required
+          aria-label="Sign-in code"
+          autoComplete="off"
+          className="control h-8"
+        />
+        <Button type="submit" busy={busy}>
+          Finish
+        </Button>
+      </div>
+      <FormError error={submit.error ?? (refusal ? new Error(refusal) : null)} />
+    </Form>
+  );
+}

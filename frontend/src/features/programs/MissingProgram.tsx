@@ -1,0 +1,31 @@
+import { PackageX } from "lucide-react";
+import { Fold } from "@/ui/Fold";
+import { TextField } from "@/ui/fields";
+import { Notice } from "@/ui/Notice";
+import { InstallProgram } from "./InstallProgram";
+import { useProgram } from "./useProgram";
+
+interface Props {
+  adapterType: string;
+  path: string;
+  onPath: (path: string) => void;
+}
+
+/** The part of a new agent's form that appears when its program is not on this computer. */
+export function MissingProgram({ adapterType, path, onPath }: Props) {
+  const program = useProgram(adapterType);
+  const field = (
+    <TextField label="Program path" literal value={path} onChange={(event) => onPath(event.target.value)} />
+  );
+  // A path typed earlier would still be used, so it stays in sight even once the program is found.
+  if (!program || program.path) return path ? field : null;
+  return (
+    <Notice tone="warn" icon={PackageX} title={`${program.name} wasn’t found on this computer`}>
+      <p>You can go on without it. Tasks will wait until it is there.</p>
+      <InstallProgram program={program} watch />
+      <Fold summary="I already have it" initiallyOpen={path !== ""} className="-ml-1.5">
+        <div className="pt-1 pl-1.5 text-ink">{field}</div>
+      </Fold>
+    </Notice>
+  );
+}

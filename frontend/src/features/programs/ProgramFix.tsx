@@ -1,0 +1,49 @@
+import { useState } from "react";
+import { api, byId, reply, textOf } from "@/api/client";
+import type { Agent } from "@/api/types";
+import { useAction } from "@/api/useAction";
+import { Button } from "@/ui/Button";
+import { Fold } from "@/ui/Fold";
+import { Form, FormError } from "@/ui/Form";
+import { TextField } from "@/ui/fields";
+import { InstallProgram } from "./InstallProgram";
+import { useProgram } from "./useProgram";
+
+/** Repairs an agent whose program could not be started: by installing it, or by saying where it is. */
+export function ProgramFix({ agent }: { agent: Agent }) {
+  const program = useProgram(agent.adapterType);
+  // An agent with a path of its own would not use what is installed.
+  if (!program || program.path || textOf(agent.adapterConfig, "command")) return <PathForm agent={agent} />;
+  return (
+    <div className="space-y-2 pt-1.5">
+      <InstallProgram program={program} />
+      <Fold summary="I already have it" className="-ml-1.5">
+        <div className="pt-1 pl-1.5">
+          <PathForm agent={agent} />
+        </div>
+      </Fold>
+    </div>
+  );
+}
+
+/** Saving an agent's settings, changed or not, resumes its tasks. */
+function PathForm({ agent }: { agent: Agent }) {
+  const [path, setPath] = useState(textOf(agent.adapterConfig, "command") ?? "");
+  const body = { adapterConfig: { command: path.trim() || null } };
+  const save = useAction(() => reply(api.PATCH("/api/agents/{id}", { ...byId(agent.id), body })), { inline: true });
+  return (
+    <Form onSubmit={save.run} busy={save.busy} className="space-y-3">
+      <TextField
+        label="Program path"
+        literal
+        value={path}
+        onChange={(event) => setPath(event.target.value)}
+        className="text-ink"
+      />
+      <FormError error={save.error} />
+      <Button type="submit" busy={save.busy}>
+        Try again
+      </Button>
+    </Form>
+  );
+}

@@ -1,0 +1,7 @@
+import { useQuery } from "@tanstack/react-query";
+import { instanceQuery } from "@/api/queries";
+import type { Program } from "@/api/types";
+
+export function useProgram(adapterType: string): Program | undefined {
+  return useQuery(instanceQuery).data?.programs.find((program) => program.adapterType === adapterType);
+}

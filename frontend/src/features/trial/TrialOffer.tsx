@@ -1,0 +1,31 @@
+import { Link } from "@tanstack/react-router";
+import { FlaskConical } from "lucide-react";
+import type { Company } from "@/api/types";
+import { Offer } from "@/features/connections/Offer";
+import { Button, buttonLook } from "@/ui/Button";
+import { useStartTrial } from "./useStartTrial";
+
+/** `earlier` is a simulated company that the user has not put away. */
+export function TrialOffer({ earlier }: { earlier?: Company }) {
+  const start = useStartTrial();
+  return (
+    <Offer
+      icon={FlaskConical}
+      title="Just looking?"
+      detail="Watch a simulated company hire and work. It is free and offline."
+    >
+      <Button busy={start.busy} onClick={() => start.run()}>
+        Try it without a key
+      </Button>
+      {earlier && (
+        <Link
+          to="/$prefix/issues"
+          params={{ prefix: earlier.issuePrefix }}
+          className={buttonLook({ variant: "ghost" })}
+        >
+          Open the last trial
+        </Link>
+      )}
+    </Offer>
+  );
+}
