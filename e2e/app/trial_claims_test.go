@@ -39,7 +39,7 @@ func (f falsehood) tellAbout(t *testing.T, origin string) string {
 	return proxy.URL
 }
 
-func TestEachClaimFailsWhenTheInstanceGetsItWrong(t *testing.T) {
+func TestATrialCatchesAnInstanceThatGetsAClaimWrong(t *testing.T) {
 	t.Parallel()
 	for claim, wrong := range map[string]falsehood{
 		"The activity log attributes both hires": {`/activity$`, `"actorType":"agent"`, `"actorType":"user"`},

@@ -49,6 +49,7 @@ func TestTheWindowsTrialWaitsAtTheCardForTheUser(t *testing.T) {
 	has(t, p.get(other), object{"status": "done"})
 	contains(t, p.get(other+"/comments").Get("0.body").Str, "scripted model")
 	equal(t, len(p.model.Requests()), 0)
+	p.stop()
 }
 
 func TestTheWindowsTrialAsksForAMissingProgramAndCanBeCancelled(t *testing.T) {
@@ -65,4 +66,11 @@ func TestTheWindowsTrialAsksForAMissingProgramAndCanBeCancelled(t *testing.T) {
 	p.until(again, "state", "needs_you")
 	p.patch(p.company, object{"status": "archived"})
 	p.until(again, "state", "cancelled")
+
+	left := p.startTrial(provider.Anthropic)
+	issue := "/issues/" + p.until(left, "state", "needs_you").Get("steps.1.issueIdentifier").Str
+	p.stop()
+	p.start()
+	p.expect(http.StatusNotFound, http.MethodGet, left, nil)
+	has(t, p.get(issue), object{"wait.kind": "program"})
 }
