@@ -28,7 +28,12 @@ type Window interface {
 // window is nil in the build that has none.
 func Main(window Window) int {
 	erased := hostenv.EraseProviderKeys()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	quitOn := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	// Under nohup, closing the terminal must leave the app running.
+	if !signal.Ignored(syscall.SIGHUP) {
+		quitOn = append(quitOn, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), quitOn...)
 	defer stop()
 	// A closed pipe on the output must not end the process before it has tidied up. The signal is
 	// caught, not ignored, because programs would inherit an ignored one.
