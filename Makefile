@@ -25,11 +25,11 @@ FRONTEND_MODULES := frontend/node_modules/.installed
 E2E_MODULES := e2e/node_modules/.installed
 FRONTEND := frontend/dist/index.html
 # Folders are listed too, so that deleting a file rebuilds.
-FRONTEND_SOURCES := $(shell find frontend/src frontend/public) frontend/index.html frontend/vite.config.ts
+FRONTEND_SOURCES := $(shell find frontend -mindepth 1 \( -name node_modules -o -path frontend/dist \) -prune -o -print)
 
 .DEFAULT_GOAL := build
 .DELETE_ON_ERROR:
-.PHONY: run build install uninstall test lint generate tools clean
+.PHONY: run build install uninstall test fixtures lint generate tools clean
 .PHONY: desktop server runnerd frontend scripted-model
 
 ## Open the window, or serve the app where none can be opened. Flags go in ARGS.
@@ -74,6 +74,10 @@ test: build scripted-model $(E2E_MODULES)
 	go test -race ./...
 	cd frontend && npm test
 	cd e2e && npm test
+
+## Compare every story's looks at BASE, a git ref, with the working tree's. OUT is the result's folder; ONLY filters ids.
+fixtures: $(FRONTEND_MODULES) $(E2E_MODULES)
+	@e2e/node_modules/.bin/tsx e2e/fixtures/main.ts --base="$$BASE" --out="$${OUT:-build/fixtures}" --only="$$ONLY"
 
 scripted-model:
 	go build -o .tools/bin/scripted-model ./cmd/scripted-model

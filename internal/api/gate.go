@@ -31,6 +31,16 @@ type client struct {
 	isBoard bool
 }
 
+// checkPeer admits this user's own programs, except those of a run.
+func (c *client) checkPeer(runs peer.Runs) error {
+	if c.isBoard {
+		return nil
+	}
+	err := peer.Check(c.conn, runs)
+	c.isBoard = err == nil
+	return err
+}
+
 func callerOf(ctx context.Context) actor.Actor {
 	by, _ := ctx.Value(callerKey{}).(actor.Actor)
 	return by
@@ -51,6 +61,17 @@ func (s *Server) Agents(models http.Handler) *http.Server {
 }
 
 func (s *Server) serve(admitBoard bool, outsideAPI http.Handler) *http.Server {
+	return gate(func(w http.ResponseWriter, r *http.Request, from *client) error {
+		if within(r.URL.Path, "/api") {
+			return s.serveAPI(w, r, from, admitBoard)
+		}
+		outsideAPI.ServeHTTP(w, r)
+		return nil
+	})
+}
+
+// gate returns a server that hands on only the requests with our own Host and no foreign Origin.
+func gate(handle func(http.ResponseWriter, *http.Request, *client) error) *http.Server {
 	return &http.Server{
 		ReadHeaderTimeout: readHeaderTimeout,
 		ConnContext: func(ctx context.Context, conn net.Conn) context.Context {
@@ -60,12 +81,8 @@ func (s *Server) serve(admitBoard bool, outsideAPI http.Handler) *http.Server {
 			from, _ := r.Context().Value(connectionKey{}).(*client)
 			w.Header().Set("X-Content-Type-Options", "nosniff")
 			err := checkAddress(r, from.conn.LocalAddr())
-			switch {
-			case err != nil:
-			case r.URL.Path == "/api" || strings.HasPrefix(r.URL.Path, "/api/"):
-				err = s.serveAPI(w, r, from, admitBoard)
-			default:
-				outsideAPI.ServeHTTP(w, r)
+			if err == nil {
+				err = handle(w, r, from)
 			}
 			if err != nil {
 				writeError(w, r, err)
@@ -73,6 +90,8 @@ func (s *Server) serve(admitBoard bool, outsideAPI http.Handler) *http.Server {
 		}),
 	}
 }
+
+func within(path, root string) bool { return path == root || strings.HasPrefix(path, root+"/") }
 
 // checkAddress stops web pages: a foreign Host is DNS rebinding, and a foreign Origin a forged request.
 func checkAddress(r *http.Request, local net.Addr) error {
@@ -89,11 +108,18 @@ func checkAddress(r *http.Request, local net.Addr) error {
 	return nil
 }
 
-func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request, from *client, admitBoard bool) error {
-	w.Header().Set("Cache-Control", "no-store")
-	// Browsers send no Origin when another page embeds or links to an address, but they say so here.
+// checkSite covers the pages that embed or link to an address, for which browsers send no Origin.
+func checkSite(r *http.Request) error {
 	if site := r.Header.Get("Sec-Fetch-Site"); site == "cross-site" || site == "same-site" {
 		return fault.New(fault.Forbidden, "Requests from another site are refused.")
+	}
+	return nil
+}
+
+func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request, from *client, admitBoard bool) error {
+	w.Header().Set("Cache-Control", "no-store")
+	if err := checkSite(r); err != nil {
+		return err
 	}
 	by, err := s.identify(r, from, admitBoard)
 	if err != nil {
@@ -113,11 +139,8 @@ func (s *Server) identify(r *http.Request, from *client, admitBoard bool) (actor
 	if !admitBoard {
 		return actor.Actor{}, fault.New(fault.Unauthenticated, "Send the run's token: Authorization: Bearer $PAPERCLIP_API_KEY.")
 	}
-	if !from.isBoard {
-		if err := peer.Check(from.conn, s.Runs); err != nil {
-			return actor.Actor{}, err
-		}
-		from.isBoard = true
+	if err := from.checkPeer(s.Runs); err != nil {
+		return actor.Actor{}, err
 	}
 	return actor.Board(), nil
 }

@@ -2,41 +2,74 @@ package api
 
 import (
 	"bytes"
+	"cmp"
 	"io/fs"
 	"net/http"
+	"path"
 	"strings"
 	"time"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 )
 
+// GalleryPath is where the fixture gallery is served.
+const GalleryPath = "/gallery/"
+
+const (
+	sharedPolicy = "base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
+	cacheForever = "max-age=31536000, immutable"
+)
+
 // interfaceHandler serves the built front end, and its page for every address that is a screen's.
 func interfaceHandler(files fs.FS) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		name := strings.TrimPrefix(r.URL.Path, "/")
-		info, err := fs.Stat(files, name)
-		isFile, isAsset := err == nil && !info.IsDir(), strings.HasPrefix(name, "assets/")
-		if (r.Method != http.MethodGet && r.Method != http.MethodHead) || (isAsset && !isFile) {
-			unknownRoute(w, r)
+		if within(r.URL.Path, "/gallery") {
+			serveGallery(w, r, files)
 			return
 		}
-		if !isFile {
+		name := strings.TrimPrefix(r.URL.Path, "/")
+		if !isFile(files, name) && !strings.HasPrefix(name, "assets/") {
 			name = "index.html"
 		}
-		content, err := fs.ReadFile(files, name)
-		if err != nil {
-			writeError(w, r, fault.New(fault.Unavailable, "This build has no interface. Build it with `make build`."))
-			return
-		}
-		header := w.Header()
-		header.Set("Cache-Control", "no-cache")
-		if isAsset {
-			header.Set("Cache-Control", "public, max-age=31536000, immutable")
-		}
 		// Safari 16 does not count a WebSocket as 'self'. The gate has checked Host.
-		header.Set("Content-Security-Policy", "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "+
-			"connect-src 'self' ws://"+r.Host+"; base-uri 'none'; form-action 'none'; frame-ancestors 'self'")
-		header.Set("Referrer-Policy", "same-origin")
-		http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))
+		serveBuilt(w, r, files, name, "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "+
+			"connect-src 'self' ws://"+r.Host+"; "+sharedPolicy)
 	})
+}
+
+// serveGallery serves the gallery's files at their exact addresses. Its pages can load from and
+// connect to the gallery and the paths in beyond, and nothing else, so no story reaches the API.
+func serveGallery(w http.ResponseWriter, r *http.Request, files fs.FS, beyond ...string) {
+	sources := "http://" + r.Host + GalleryPath
+	for _, allowed := range beyond {
+		sources += " http://" + r.Host + allowed
+	}
+	_, name, _ := strings.Cut(r.URL.Path, GalleryPath)
+	serveBuilt(w, r, files, "gallery/"+cmp.Or(name, "index.html"), "default-src "+sources+
+		"; style-src "+sources+" 'unsafe-inline'; img-src "+sources+" data:; "+sharedPolicy)
+}
+
+func serveBuilt(w http.ResponseWriter, r *http.Request, files fs.FS, name, policy string) {
+	content, err := fs.ReadFile(files, name)
+	if err != nil && (name == "index.html" || name == "gallery/index.html") {
+		writeError(w, r, fault.New(fault.Unavailable, "This build has no interface. Build it with `make build`."))
+		return
+	}
+	if err != nil || (r.Method != http.MethodGet && r.Method != http.MethodHead) {
+		unknownRoute(w, r)
+		return
+	}
+	header := w.Header()
+	header.Set("Cache-Control", "no-cache")
+	if path.Base(path.Dir(name)) == "assets" {
+		header.Set("Cache-Control", "public, "+cacheForever)
+	}
+	header.Set("Content-Security-Policy", policy)
+	header.Set("Referrer-Policy", "same-origin")
+	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))
+}
+
+func isFile(files fs.FS, name string) bool {
+	info, err := fs.Stat(files, name)
+	return err == nil && !info.IsDir()
 }
