@@ -4,8 +4,8 @@ import path from "node:path";
 import { type Started, start } from "./process";
 import { built } from "./programs";
 
-/** Which `claude` and `codex` the computer has: the real ones, stand-ins that can sign in to a subscription, or none. */
-export type Programs = "real" | "subscription" | "none";
+/** Which `claude` and `codex` the computer has: the real ones, or stand-ins that can sign in to a subscription. */
+export type Programs = "real" | "subscription";
 
 interface Surroundings {
   programs: Programs;

@@ -27,9 +27,9 @@ export function script(...directives: string[]): string {
   return directives.map((directive) => `script: ${directive}`).join("\n");
 }
 
-/** A directive by which the agent posts `body` to a route of its company. The run's variables are filled in. */
+/** A command by which an agent posts `body` to a route of its company. The run's variables are filled in. */
 export function post(route: string, body: object): string {
   const address = `"$PAPERCLIP_API_URL/api/companies/$PAPERCLIP_COMPANY_ID/${route}"`;
   const headers = '-H "Authorization: Bearer $PAPERCLIP_API_KEY" -H "Content-Type: application/json"';
-  return `run curl -sS ${address} ${headers} -d ${JSON.stringify(JSON.stringify(body))}`;
+  return `curl -sS ${address} ${headers} -d ${JSON.stringify(JSON.stringify(body))}`;
 }

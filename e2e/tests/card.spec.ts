@@ -86,7 +86,7 @@ test("an empty balance offers another try, and a refused key a new one", async (
   await connect(page, newKey);
   await expect(commentBy(page, "Noor", "It is printed.")).toBeVisible();
   await page.goto("/LAN/accounts");
-  await expect(page.getByRole("main").getByRole("listitem")).toHaveText([/Studio.*ending in 9Z4k.*Connected/]);
+  await expect(page.getByRole("main").getByRole("listitem")).toHaveText([/Studio.*Connected.*ending in 9Z4k/]);
 });
 
 test("a budget that stops a task is raised in place", async ({ page, company }) => {

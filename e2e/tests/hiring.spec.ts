@@ -11,7 +11,7 @@ test("hires wait for the board, which answers in the task or on the agent’s pa
   await page.getByRole("region", { name: "Hiring and spending" }).getByRole("button", { name: "Save" }).click();
   await expect(page.getByText("Not saved yet")).toBeHidden();
 
-  const hire = (name: string) => post("agent-hires", { name, adapterType: "codex_local", reportsTo: id });
+  const hire = (name: string) => `run ${post("agent-hires", { name, adapterType: "codex_local", reportsTo: id })}`;
   await company.task("Build a team", { assigneeAgentId: id, description: script(hire("Ida"), hire("Omar")) });
   await page.goto("/LAN/issues/LAN-1");
   await expect(page.getByText("Noor asks for your approval to hire")).toHaveCount(2);
@@ -62,7 +62,7 @@ test("an org chart of 100 agents, wide and deep, is searched and folded from the
 
   await page.getByLabel("Find an agent").fill("zoe");
   await page.keyboard.press("Enter");
-  await expect(rows.last()).toContainText("Level 21 · reports to Deputy 20");
+  await expect(rows.last()).toContainText("Under Deputy 20 · level 21");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("heading", { name: "Zoë", exact: true })).toBeVisible();
 });

@@ -62,13 +62,15 @@ for (const [own, other] of [
         assigneeAgentId: "$PAPERCLIP_AGENT_ID",
       });
       const ida = hire("Ida", own.adapterType);
+      // A subtask's prompt quotes its parent, so the script has to know when it has been played.
+      const commands = [ida, ida, hire("Omar", other.adapterType), "touch ~/hired", subtask].join("; ");
       await createTask(
         page,
         "Build a team",
         "Noor",
-        script(ida, ida, hire("Omar", other.adapterType), subtask, "finish The team is hired."),
+        script(`run [ -e ~/hired ] || { ${commands}; }`, "finish The team is hired."),
       );
-      await expect(commentBy(page, "Noor", "The team is hired.")).toBeVisible();
+      await expect(commentBy(page, "Noor", "The team is hired.").first()).toBeVisible();
     });
 
     await test.step("the subtask finishes on the original account", async () => {

@@ -49,7 +49,7 @@ test("Claude’s sign-in is cancelled, fails, succeeds and is renewed, all in th
   await expect(card(page)).toBeHidden();
   await goTo(page, "Accounts");
   await expect(page.getByRole("main").getByRole("listitem")).toHaveText([
-    /Claude subscription.*of 3 leases.*Connected/,
+    /Claude subscription.*Connected.*of 3 leases/,
   ]);
 });
 

@@ -40,10 +40,15 @@ export function AccountRow({ account }: { account: Account }) {
         <UserRoundCheck className="text-muted max-sm:hidden" />
       )}
       <div className="min-w-0 flex-1">
-        <p className="flex items-center gap-2 font-medium">
-          <span className="truncate">{name}</span> {account.isDefault && <Badge>Default</Badge>}
+        <p className="flex flex-wrap items-center gap-x-2 gap-y-1 font-medium">
+          <span className="truncate">{name}</span> {account.isDefault && <Badge>Default</Badge>}{" "}
+          {account.status === "connected" ? (
+            <Badge tone="good">Connected</Badge>
+          ) : (
+            <Badge tone="warn">Needs attention</Badge>
+          )}
         </p>
-        <p className="text-muted">{describeAccount(account)}</p>
+        <p className="mt-0.5 text-muted">{describeAccount(account)}</p>
         {maxLeases !== null && (
           <p className="text-muted">
             {leasesInUse} of {plural(maxLeases, "lease")} in use. Each run holds one.{" "}
@@ -70,11 +75,6 @@ export function AccountRow({ account }: { account: Account }) {
           </p>
         )}
       </div>
-      {account.status === "connected" ? (
-        <Badge tone="good">Connected</Badge>
-      ) : (
-        <Badge tone="warn">Needs attention</Badge>
-      )}
       <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${name}`} />}>
         <MenuItem onSelect={() => setDialog("edit")}>
           <Pencil /> Edit…

@@ -53,7 +53,7 @@ export function AccountsPage() {
                     <AccountRow key={account.id} account={account} />
                   ))}
                 </List>
-                {keychain?.state === "ready" && !simulated && (
+                {keychain?.state === "ready" && !simulated && all.some(({ keyStore }) => keyStore) && (
                   <p className="flex gap-2 text-muted">
                     <LockKeyhole className="mt-0.75 size-3.5" /> {keychain.message}
                   </p>

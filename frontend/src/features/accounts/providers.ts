@@ -37,8 +37,9 @@ export function providerName(id: string): string {
 }
 
 /** What kind of account it is, such as "OpenAI API key ending in 7Q2x". */
-export function describeAccount({ provider, method, keyHint, signIn }: Account): string {
-  const { name, plan } = PROVIDERS[provider];
-  if (method === "api_key") return `${name} API key${keyHint ? ` ending in ${keyHint}` : ""}`;
-  return `${plan} subscription, ${signIn === "computer" ? "with this computer’s sign-in" : "signed in for this app"}`;
+export function describeAccount({ name, provider, method, keyHint, signIn }: Account): string {
+  const { name: vendor, plan } = PROVIDERS[provider];
+  if (method === "api_key") return `${vendor} API key${keyHint ? ` ending in ${keyHint}` : ""}`;
+  const where = signIn === "computer" ? "Uses this computer’s sign-in" : "Signed in for this app";
+  return name.includes(plan) ? where : `${plan} subscription · ${where}`;
 }

@@ -4,6 +4,7 @@ import { api, byId, reply } from "@/api/client";
 import { accountsQuery, pricesQuery } from "@/api/queries";
 import type { Agent } from "@/api/types";
 import { useAction } from "@/api/useAction";
+import { InstallProgram } from "@/features/programs/InstallProgram";
 import { useProgram } from "@/features/programs/useProgram";
 import { useDraft } from "@/ui/drafts";
 import { Form } from "@/ui/Form";
@@ -31,7 +32,8 @@ export function AgentSettings({ agent }: { agent: Agent }) {
     },
   );
   const program = modelProgram(agent.adapterType);
-  const foundAt = useProgram(agent.adapterType)?.path;
+  const onComputer = useProgram(agent.adapterType);
+  const foundAt = onComputer?.path;
   const models = useQuery(pricesQuery).data?.prices.filter(({ provider }) => provider === program?.provider);
   const modelsId = useId();
   const bind = (field: Exclude<keyof SettingsForm, "free">) => ({
@@ -86,6 +88,11 @@ export function AgentSettings({ agent }: { agent: Agent }) {
               }
               {...bind("command")}
             />
+            {onComputer && !foundAt && (
+              <div className="-mt-2 sm:col-span-2">
+                <InstallProgram program={onComputer} watch />
+              </div>
+            )}
             <TextField
               label="Folder"
               literal

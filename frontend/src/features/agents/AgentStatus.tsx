@@ -10,6 +10,10 @@ const STATES: Record<Agent["status"], [string, BadgeTone]> = {
   terminated: ["Terminated", "plain"],
 };
 
+export function statusName(status: Agent["status"]): string {
+  return STATES[status][0];
+}
+
 export function AgentStatus({ status }: Pick<Agent, "status">) {
   const [label, tone] = STATES[status];
   return (

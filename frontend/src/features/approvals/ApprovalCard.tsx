@@ -44,7 +44,7 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
           placeholder="Add a note (optional)"
           value={draft.value.note}
           onChange={(event) => draft.change({ note: event.target.value })}
-          className="control h-8 min-w-40 flex-1 text-ink"
+          className="control h-8 min-w-40 text-ink sm:flex-1"
         />
         <Button disabled={decide.busy} onClick={() => decide.run("reject")}>
           Decline
@@ -60,7 +60,7 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
 
 function Facts({ of }: { of: object }) {
   return (
-    <dl className="grid gap-x-4 gap-y-1 sm:grid-cols-[fit-content(45%)_1fr]">
+    <dl className="grid grid-cols-[fit-content(45%)_1fr] gap-x-4 gap-y-1">
       {factsOf(of).map(([label, value]) => (
         <div key={label} className="contents">
           <dt className="text-muted">{label}</dt>

@@ -15,6 +15,11 @@ interface Props {
   signIn: Pick<SignIn, "cancel" | "sendCode">;
 }
 
+/** The button that started the sign-in is gone, and the focus would go with it. */
+function takeFocus(element: HTMLElement | null) {
+  element?.focus({ preventScroll: true });
+}
+
 /** A sign-in under way: its link, and the code that goes to the vendor's page or comes from it. */
 export function SignInSteps({ provider, attempt, signIn }: Props) {
   const { plan, adapterType } = PROVIDERS[provider];
@@ -27,7 +32,7 @@ export function SignInSteps({ provider, attempt, signIn }: Props) {
     failed: message,
   }[phase];
   return (
-    <section aria-label={`Sign in to ${plan}`} className="space-y-4">
+    <section ref={takeFocus} tabIndex={-1} aria-label={`Sign in to ${plan}`} className="space-y-4 outline-none">
       {url && (
         <ol className="space-y-4 [counter-reset:step]">
           <Step title={`Sign in to ${plan} in your browser`}>
@@ -75,7 +80,7 @@ export function SignInSteps({ provider, attempt, signIn }: Props) {
 
 function Step({ title, children }: { title: string; children: ReactNode }) {
   return (
-    <li className="flex gap-3 [counter-increment:step] before:grid before:size-5 before:shrink-0 before:place-items-center before:rounded-full before:bg-pressed before:text-xs before:font-medium before:content-[counter(step)]">
+    <li className="flex gap-3 [counter-increment:step] before:grid before:size-5 before:shrink-0 before:place-items-center before:rounded-full before:bg-pressed before:text-xs before:font-medium before:content-[counter(step)] only:before:hidden">
       <div className="min-w-0 flex-1 space-y-2">
         <p className="font-medium">{title}</p>
         {children}

@@ -2,7 +2,7 @@ import { Link } from "@tanstack/react-router";
 import { clsx } from "clsx";
 import type { KeyboardEvent } from "react";
 import type { Agent } from "@/api/types";
-import { AgentStatus } from "@/features/agents/AgentStatus";
+import { AgentStatus, statusName } from "@/features/agents/AgentStatus";
 import { programName } from "@/features/agents/programs";
 import { jobOf } from "@/features/agents/roles";
 import { usePrefix } from "@/features/company/context";
@@ -30,9 +30,7 @@ export function OrgRow({ line, current, onFocus, onKeyDown, onToggle }: Props) {
   const deep = level > DEEPEST_INDENT;
   const rails = line.rails.slice(0, DEEPEST_INDENT - 1).map((runsOn, index) => ({ runsOn, level: index + 1 }));
   const chainGoesOn = level >= DEEPEST_INDENT && (expanded || line.rails.slice(DEEPEST_INDENT - 1).includes(true));
-  const about = deep
-    ? [`Level ${level}`, `reports to ${manager?.name}`]
-    : [jobOf(agent), programName(agent.adapterType)];
+  const about = deep ? [`Under ${manager?.name}`, `level ${level}`] : [jobOf(agent), programName(agent.adapterType)];
   return (
     <Link
       to="/$prefix/agents/$urlKey"
@@ -70,10 +68,15 @@ export function OrgRow({ line, current, onFocus, onKeyDown, onToggle }: Props) {
         <span className="truncate font-medium sm:max-w-2/3 sm:shrink-0">
           <bdi>{agent.name}</bdi>
         </span>{" "}
-        <span className="truncate text-xs text-muted">{about.filter(Boolean).join(" · ")}</span>
+        <span className="truncate text-xs text-muted">
+          {agent.status !== "idle" && (
+            <span className="font-medium text-soft sm:hidden">{statusName(agent.status)} · </span>
+          )}
+          {about.filter(Boolean).join(" · ")}
+        </span>
       </span>
       {agent.status !== "idle" && (
-        <span className="ml-2 flex max-sm:sr-only">
+        <span className="ml-2 flex max-sm:hidden">
           <AgentStatus status={agent.status} />
         </span>
       )}

@@ -57,7 +57,7 @@ function Progress({ program: { name, install } }: Props) {
   const percent = totalBytes ? Math.min(Math.round((bytes / totalBytes) * 100), 100) : undefined;
   return (
     <div className="space-y-1.5">
-      <p className="flex justify-between gap-3 text-soft">
+      <p className="flex flex-wrap justify-between gap-x-3 text-soft">
         <span className="truncate">{message || `Installing ${name}…`}</span>
         {bytes > 0 && (
           <span className="shrink-0 text-muted tabular-nums">

@@ -2,6 +2,7 @@ import { Link } from "@tanstack/react-router";
 import { clsx } from "clsx";
 import { ArrowUpRight, ListTree, SquareTerminal } from "lucide-react";
 import { useState } from "react";
+import { textOf } from "@/api/client";
 import type { Run } from "@/api/types";
 import { useAgent, useAgentName, usePrefix } from "@/features/company/context";
 import { Button, buttonLook } from "@/ui/Button";
@@ -15,9 +16,15 @@ import { Transcript } from "./Transcript";
 
 const STEPS_SHOWN = 14;
 
+interface Props {
+  run: Run;
+  /** Set while the task's wait keeps this run from starting. */
+  held?: boolean;
+}
+
 /** A run within a task's story: open while it is live, then one line, unless the user has been looking inside. */
-export function RunCard({ run }: { run: Run }) {
-  const live = isLive(run);
+export function RunCard({ run, held }: Props) {
+  const live = isLive(run) && !held;
   const [chosen, setChosen] = useState<boolean>();
   const open = chosen ?? live;
   const name = useAgentName(run.agentId);
@@ -39,13 +46,13 @@ export function RunCard({ run }: { run: Run }) {
             {live ? <Pulse /> : <Chevron open={open} />}
           </span>
           <span className={clsx("truncate", live && "font-medium text-ink", tone === "bad" && "text-bad")}>
-            {name} {verb}
+            {name} {held ? "is waiting to start" : verb}
             {run.status === "succeeded" && ` for ${lengthOf(run)}`}
           </span>
           {live && run.startedAt && <Stopwatch since={run.startedAt} />}
           {spend && <span className="ml-auto shrink-0 text-xs tabular-nums">{spend}</span>}
         </button>
-        {live && <StopButton runId={run.id} />}
+        {isLive(run) && <StopButton runId={run.id} />}
       </div>
       {open && <RunBody run={run} onTouch={() => setChosen(true)} />}
     </article>
@@ -56,6 +63,7 @@ function RunBody({ run, onTouch }: { run: Run; onTouch: () => void }) {
   const [raw, setRaw] = useState(false);
   const agent = useAgent(run.agentId);
   const params = usePrefix();
+  const account = textOf(run.contextSnapshot.aiConnection, "name");
   return (
     <div onFocusCapture={onTouch} onPointerDownCapture={onTouch}>
       <div className="space-y-2 border-t p-2">
@@ -71,11 +79,14 @@ function RunBody({ run, onTouch }: { run: Run; onTouch: () => void }) {
           {raw ? "Transcript" : "Raw log"}
         </Button>
         <OpenFolderButton runId={run.id} />
+        <p className="w-0 flex-1 self-center truncate px-2 text-right text-xs text-muted">
+          {account && `Account: ${account}`}
+        </p>
         {agent && (
           <Link
             to="/$prefix/agents/$urlKey/runs/$runId"
             params={{ ...params, urlKey: agent.urlKey, runId: run.id }}
-            className={clsx(buttonLook({ variant: "ghost", size: "small" }), "ml-auto")}
+            className={buttonLook({ variant: "ghost", size: "small" })}
           >
             Details <ArrowUpRight />
           </Link>

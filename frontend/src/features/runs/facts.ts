@@ -1,5 +1,5 @@
 import { isRecord, textOf } from "@/api/client";
-import type { Run } from "@/api/types";
+import type { Run, Task } from "@/api/types";
 import { compactNumber, dollars, duration } from "@/ui/format";
 import type { BadgeTone } from "@/ui/marks";
 
@@ -56,6 +56,10 @@ export function causeOf(run: Run): string {
 
 export function isLive(run: Run): boolean {
   return run.status === "running" || run.status === "queued";
+}
+
+export function isHeld(run: Run, { wait }: Pick<Task, "wait">): boolean {
+  return run.status === "queued" && !!wait;
 }
 
 function usageOf(run: Run, figure: string): number {

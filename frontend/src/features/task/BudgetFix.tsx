@@ -21,7 +21,9 @@ export function BudgetFix() {
   );
   return (
     <Form onSubmit={raise.run} busy={raise.busy} className="space-y-3">
-      <p>{dollars(spent / 100)} has been spent this month. Raise the budget, and the task goes on by itself.</p>
+      <p>
+        {dollars(spent / 100)} of {dollars(budget / 100)} has been spent this month.
+      </p>
       <div className="flex flex-wrap items-end gap-2">
         <TextField
           label="Monthly budget, in dollars"

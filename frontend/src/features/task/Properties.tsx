@@ -5,7 +5,7 @@ import { taskSearchQuery } from "@/api/tasks";
 import type { TaskDetail, Thread } from "@/api/types";
 import { useCompany } from "@/features/company/context";
 import { ProjectPicker } from "@/features/projects/ProjectPicker";
-import { onSubscription, tokensUsed } from "@/features/runs/facts";
+import { costOf, onSubscription, tokensUsed } from "@/features/runs/facts";
 import { StatusIcon } from "@/features/tasks/icons";
 import { AssigneePicker, PriorityPicker, StatusPicker } from "@/features/tasks/pickers";
 import { TaskLink } from "@/features/tasks/TaskLink";
@@ -80,7 +80,8 @@ export function Properties({ task, thread }: { task: TaskDetail; thread: Thread 
       {cost > 0 && (
         <Property label="Cost">
           <p className="px-2 py-1 tabular-nums">
-            {dollars(cost)} <span className="text-muted">in {plural(thread.runs.length, "run")}</span>
+            {dollars(cost)}{" "}
+            <span className="text-muted">in {plural(thread.runs.filter((run) => costOf(run) > 0).length, "run")}</span>
           </p>
         </Property>
       )}

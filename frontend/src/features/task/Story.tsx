@@ -4,6 +4,7 @@ import type { Approval, Comment, TaskDetail, Thread } from "@/api/types";
 import { requestOf } from "@/features/approvals/describe";
 import { useAgentName } from "@/features/company/context";
 import { SettledCard } from "@/features/connections/SettledCard";
+import { isHeld } from "@/features/runs/facts";
 import { RunCard } from "@/features/runs/RunCard";
 import { Markdown } from "@/ui/Markdown";
 import { Avatar } from "@/ui/marks";
@@ -26,7 +27,11 @@ export function Story({ task, thread }: { task: TaskDetail; thread: Thread }) {
     ...thread.interactions
       .filter(({ status }) => status !== "pending")
       .map((card) => ({ id: card.id, at: card.resolvedAt ?? card.updatedAt, view: <SettledCard card={card} /> })),
-    ...runs.map((run) => ({ id: run.id, at: run.startedAt ?? run.createdAt, view: <RunCard run={run} /> })),
+    ...runs.map((run) => ({
+      id: run.id,
+      at: run.startedAt ?? run.createdAt,
+      view: <RunCard run={run} held={isHeld(run, task)} />,
+    })),
   ].sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
 
   return (

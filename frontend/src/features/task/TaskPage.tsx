@@ -5,7 +5,7 @@ import type { TaskDetail, Thread } from "@/api/types";
 import { ApprovalCard } from "@/features/approvals/ApprovalCard";
 import { useAgents } from "@/features/company/context";
 import { ConnectionCard } from "@/features/connections/ConnectionCard";
-import { isLive } from "@/features/runs/facts";
+import { isHeld, isLive } from "@/features/runs/facts";
 import { Page } from "@/ui/Page";
 import { Loaded } from "@/ui/states";
 import { Composer } from "./Composer";
@@ -44,7 +44,7 @@ export function TaskPage() {
 }
 
 function TaskView({ task, thread }: { task: TaskDetail; thread: Thread }) {
-  const liveRun = thread.runs.find(isLive);
+  const liveRun = thread.runs.find((run) => isLive(run) && !isHeld(run, task));
   const pending = thread.approvals.filter(({ status }) => status === "pending");
   const cards = thread.interactions.filter(({ status }) => status === "pending");
   // A pending approval or card says what its wait would say, and holds the fix.

@@ -52,14 +52,14 @@ function Fix({ task, wait }: Props) {
     case "account":
       return (
         <div>
-          <p>It goes on by itself once an account is connected, here or under Accounts.</p>
+          <p>It goes on by itself once an account is connected.</p>
           {retryButton("Ask me again")}
         </div>
       );
     case "lease":
       return (
         <div>
-          <p>A subscription serves only so many runs at once. This one starts the moment another ends.</p>
+          <p>Each run holds one of the subscription’s leases. This one starts the moment a lease is free.</p>
           <Link to="/$prefix/accounts" params={params} className={`${buttonLook()} mt-2`}>
             Change the number of leases
           </Link>

@@ -22,7 +22,7 @@ export function TrialBar() {
     },
     { onDone: () => navigate({ to: "/" }) },
   );
-  return <TrialGuide trial={trial} leave={leave} onward={hasOwn ? "Back to my company" : "Set up my own company"} />;
+  return <TrialGuide trial={trial} leave={leave} onward={hasOwn ? "Back to my company" : "Set up my company"} />;
 }
 
 /** Moves on to each task as the story reaches it, unless the user has gone to look at something else. */

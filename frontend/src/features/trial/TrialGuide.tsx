@@ -8,6 +8,11 @@ import { usePrefix } from "@/features/company/context";
 import { Button } from "@/ui/Button";
 import { Chevron } from "@/ui/Fold";
 
+const DISCLAIMER = "The model is scripted, and no cost here is real.";
+
+/** From this size the steps fit above a task without crowding it. */
+const ROOMY = { width: 1100, height: 720 };
+
 const MARKS: Record<TrialStep["state"], ReactNode> = {
   pending: <Circle role="img" aria-label="To come" className="text-muted opacity-60" />,
   running: <LoaderCircle role="img" aria-label="Under way" className="animate-spin text-accent-ink" />,
@@ -38,24 +43,24 @@ interface Props {
 
 export function TrialGuide({ trial, leave, onward }: Props) {
   const [chosen, setChosen] = useState<boolean>();
-  const open = chosen ?? trial?.state === "failed";
+  const [roomy] = useState(() => innerWidth >= ROOMY.width && innerHeight >= ROOMY.height);
+  const open = chosen ?? (roomy || trial?.state === "failed");
   const playing = trial?.state === "running" || trial?.state === "needs_you";
   const step = playing ? currentStep(trial) : undefined;
   const passed = trial?.steps.filter(({ state }) => state === "passed").length ?? 0;
   return (
     <section aria-label="Trial" className="relative shrink-0 border-b bg-accent-wash">
-      <div className="flex flex-wrap items-center gap-x-3 gap-y-1 py-2 pr-3 pl-3 md:pl-5">
+      <div className="flex flex-wrap items-center gap-y-1 py-2 sm:gap-x-3 pr-3 pl-3 md:pl-5">
         <span
-          title="The model is scripted, and no cost here is real."
+          title={DISCLAIMER}
           className="flex h-5.5 items-center gap-1.5 rounded-full bg-accent pr-2.5 pl-2 text-xs font-medium text-white max-lg:mr-auto"
         >
-          <FlaskConical className="size-3" /> Simulated
+          <FlaskConical className="size-3 max-sm:hidden" /> Simulated
         </span>
         <p role="status" className="min-w-0 font-medium max-lg:order-last max-lg:w-full lg:flex-1">
-          {trial ? headline(trial) : "The model is scripted, and no cost here is real."}{" "}
-          {step && <StepLink step={step} />}
+          <Linked text={trial ? headline(trial) : DISCLAIMER} identifier={step?.issueIdentifier} />
         </p>
-        <div className="flex gap-1">
+        <div className="flex sm:gap-1">
           {trial && (
             <Button
               variant="ghost"
@@ -82,16 +87,18 @@ export function TrialGuide({ trial, leave, onward }: Props) {
           aria-label="Steps"
           // biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit scrolls from the keyboard only what can take the focus.
           tabIndex={0}
-          className="max-h-[38vh] space-y-2 overflow-y-auto px-3 pt-1.5 pb-4 -outline-offset-2 md:px-5"
+          className="max-h-[38vh] space-y-1 overflow-y-auto px-3 pb-3 -outline-offset-2 md:px-5"
         >
           {trial.steps.map((each) => (
             <li key={each.title} className="flex gap-2.5 [&>svg]:mt-0.5">
               {MARKS[each.state]}
-              <div className="min-w-0">
+              <div className="flex min-w-0 flex-wrap gap-x-2.5">
                 <p className={clsx(each.state === "pending" ? "text-muted" : "font-medium")}>
-                  {each.title} <StepLink step={each} />
+                  <Linked text={each.title} identifier={each.issueIdentifier} />
                 </p>
-                {each.detail && <p className={each.state === "failed" ? "text-bad" : "text-soft"}>{each.detail}</p>}
+                {each.detail && each.state !== "needs_you" && (
+                  <p className={each.state === "failed" ? "text-bad" : "text-soft"}>{each.detail}</p>
+                )}
               </div>
             </li>
           ))}
@@ -107,17 +114,18 @@ export function TrialGuide({ trial, leave, onward }: Props) {
   );
 }
 
-function StepLink({ step: { issueIdentifier: identifier } }: { step: TrialStep }) {
+/** A sentence that links to its task: where it names it, or else at its end. */
+function Linked({ text, identifier }: { text: string; identifier?: string | null }) {
   const params = usePrefix();
+  if (!identifier) return text;
+  const at = text.indexOf(identifier);
   return (
-    identifier && (
-      <Link
-        to="/$prefix/issues/$identifier"
-        params={{ ...params, identifier }}
-        className="link ml-1 font-normal whitespace-nowrap"
-      >
+    <>
+      {at < 0 ? `${text} ` : text.slice(0, at)}
+      <Link to="/$prefix/issues/$identifier" params={{ ...params, identifier }} className="link whitespace-nowrap">
         {identifier}
       </Link>
-    )
+      {at >= 0 && text.slice(at + identifier.length)}
+    </>
   );
 }
