@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	comparePage = GalleryPath + "compare.html"
+	// ComparePage is the review screen.
+	ComparePage = GalleryPath + "compare.html"
 	// reviewPath is outside GalleryPath, so that stories cannot reach it.
 	reviewPath     = "/review/"
 	largestVerdict = 64 << 10
@@ -28,7 +29,7 @@ func Gallery(files fs.FS, comparison review.Folder) *http.Server {
 	routes, home := http.NewServeMux(), GalleryPath
 	routes.HandleFunc("/", unknownRoute)
 	if comparison != "" {
-		home = comparePage
+		home = ComparePage
 		reviewRoutes(routes, comparison)
 	}
 	routes.Handle("GET /{$}", http.RedirectHandler(home, http.StatusFound))
@@ -37,7 +38,7 @@ func Gallery(files fs.FS, comparison review.Folder) *http.Server {
 			return err
 		}
 		switch {
-		case r.URL.Path == comparePage:
+		case r.URL.Path == ComparePage:
 			serveGallery(w, r, files, reviewPath)
 		case within(r.URL.Path, "/gallery"):
 			serveGallery(w, r, files)

@@ -53,7 +53,7 @@ func forAssignee(row db.ListQueueRow) bool {
 	case parked(row):
 		return task.Closed(status) && row.Wake.FromUser
 	default:
-		return !row.Wake.ByAgents || (status != task.InReview && !row.AsksForAction)
+		return !row.Wake.ByAgents || row.OpenBlockers != "" || (status != task.InReview && !row.AsksForAction)
 	}
 }
 

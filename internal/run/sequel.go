@@ -68,6 +68,9 @@ func (s *Scheduler) arrangeSequels(ctx context.Context, tx *store.Tx, row db.Run
 		if err := next.arrange(ctx); err != nil {
 			return err
 		}
+		if err := task.Attend(ctx, tx, actorOf(row), issue); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -103,15 +106,13 @@ func (f followOn) stillToDo() bool {
 	return task.Live(*f.issue) && task.Active(f.issue.Status) && optional.Is(f.issue.AssigneeAgentID, f.agent.ID)
 }
 
-var awaitingApproval = wait.Reason{Kind: wait.Approval, Message: "Waiting for your approval."}
-
 // explainRest is for a task that was closed, blocked or handed on during the run.
 func (f followOn) explainRest(ctx context.Context) error {
 	pending, err := f.tx.CountPendingApprovalsOfIssue(ctx, f.issue.ID)
 	if err != nil || pending == 0 || !task.Live(*f.issue) || task.Active(f.issue.Status) {
 		return err
 	}
-	return f.park(ctx, f.issue.Status, awaitingApproval)
+	return f.park(ctx, f.issue.Status, wait.ForApproval)
 }
 
 // followUp gives a task that was left open, with nothing to wake it, one more run.
@@ -128,7 +129,7 @@ func (f followOn) followUp(ctx context.Context) error {
 	case err != nil || pending != nil:
 		return err
 	case approvals > 0:
-		return f.park(ctx, f.issue.Status, awaitingApproval)
+		return f.park(ctx, f.issue.Status, wait.ForApproval)
 	case len(blockers) > 0:
 		// The scheduler holds the wake, and shows why, until they are done.
 	case children > 0:

@@ -2,6 +2,7 @@ package task
 
 import (
 	"context"
+	"errors"
 	"reflect"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
@@ -109,20 +110,38 @@ func direct(ctx context.Context, tx *store.Tx, by actor.Actor, row db.Issue, rea
 	if row.Status != Blocked {
 		return wake.Add(ctx, tx, by, wake.Assignee(row, reason))
 	}
-	open, err := OpenBlockers(ctx, tx, row.ID)
-	if err != nil {
+	action, described := row.UnblockDescriptor["action"].(string)
+	if described {
+		if err := wait.Set(ctx, tx, row.CompanyID, row.ID, wait.Reason{Kind: wait.Blocked, Message: text.Sentence(action)}); err != nil {
+			return err
+		}
+	}
+	open, blockersErr := OpenBlockers(ctx, tx, row.ID)
+	approvals, err := tx.CountPendingApprovalsOfIssue(ctx, row.ID)
+	switch err := errors.Join(blockersErr, err); {
+	case err != nil:
+		return err
+	case len(open) == 0 && described:
+		return nil
+	case len(open) == 0 && approvals > 0:
+		return wait.Set(ctx, tx, row.CompanyID, row.ID, wait.ForApproval)
+	default:
+		// The scheduler holds this wake, and shows why, for as long as a blocker is open.
+		return wake.Add(ctx, tx, by, wake.Assignee(row, reason))
+	}
+}
+
+// Attend is for a task whose run has ended. The run may have used up the wake that stood for a
+// blocker, so a blocked task gets back whatever it was waiting for.
+func Attend(ctx context.Context, tx *store.Tx, by actor.Actor, row db.Issue) error {
+	waiting, err := store.Maybe(tx.GetWait(ctx, row.ID))
+	if err != nil || row.Status != Blocked || (waiting != nil && !wait.HasWake(waiting.Kind)) {
 		return err
 	}
-	if len(open) == 0 && reason != wake.BlockersResolved {
-		if action, described := row.UnblockDescriptor["action"].(string); described {
-			return wait.Set(ctx, tx, row.CompanyID, row.ID, wait.Reason{Kind: wait.Blocked, Message: text.Sentence(action)})
-		}
-		if reason != wake.Assigned {
-			return nil // It waits for an approval, and the decision wakes it.
-		}
+	if pending, err := wake.Find(ctx, tx, optional.Value(row.AssigneeAgentID), row.ID); err != nil || pending != nil {
+		return err
 	}
-	// The scheduler holds this wake, and shows why, for as long as a blocker is open.
-	return wake.Add(ctx, tx, by, wake.Assignee(row, reason))
+	return direct(ctx, tx, by, row, wake.BlockersResolved)
 }
 
 // isRunningOn reports whether the actor is a live run of the task's own agent on that task.

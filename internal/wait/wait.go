@@ -4,6 +4,7 @@ package wait
 
 import (
 	"context"
+	"slices"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
@@ -41,6 +42,14 @@ const (
 	Stalled  = "stalled"
 	Blocked  = "blocked"
 )
+
+// HasWake reports whether a kind of wait is true only while a wake is pending.
+func HasWake(kind string) bool {
+	return !slices.Contains([]string{Account, Subtasks, Approval, Stopped, Failed, Stalled, Blocked}, kind)
+}
+
+// ForApproval is the wait of a task whose agent has asked the board for something.
+var ForApproval = Reason{Kind: Approval, Message: "Waiting for your approval."}
 
 // Reason is why a task waits.
 type Reason struct {
