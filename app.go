@@ -5,6 +5,8 @@ package main
 import (
 	"context"
 	_ "embed"
+	"errors"
+	"fmt"
 	"html/template"
 	"net/http"
 	"os"
@@ -21,13 +23,15 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/options/mac"
 	wailsruntime "github.com/wailsapp/wails/v2/pkg/runtime"
 
+	"github.com/paperclip-desktop/paperclip-desktop/internal/api"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/cli"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 )
 
 const (
-	title     = "Paperclip Desktop"
-	serveHint = "Run `paperclip-desktop serve` and use a browser instead."
+	title        = "Paperclip Desktop"
+	galleryTitle = "Fixture Gallery"
+	serveHint    = "Run `paperclip-desktop serve` and use a browser instead."
 	// longestHidden is how long a window waits for its page before it is shown anyway.
 	longestHidden = 2 * time.Second
 )
@@ -59,7 +63,44 @@ func (window) Available() error {
 }
 
 // Run shows url until the user closes the window or ctx ends. It must be called on the main goroutine.
-func (window) Run(ctx context.Context, url string) (err error) {
+func (window) Run(ctx context.Context, url string) error {
+	app := appearance(title)
+	if app.Menu == nil {
+		app.Menu = menu.NewMenu()
+	}
+	help := app.Menu.AddSubmenu("Help")
+	var shell atomic.Pointer[context.Context]
+	// An item does nothing where it would only load the same page again, and lose the user's place.
+	link := func(label, address string, fromGallery bool) {
+		script := fmt.Sprintf("if ((location.pathname + '/').startsWith(%q) === %t) location.assign(%q)",
+			api.GalleryPath, fromGallery, address)
+		help.AddText(label, nil, func(*menu.CallbackData) {
+			if opened := shell.Load(); opened != nil {
+				wailsruntime.WindowExecJS(*opened, script)
+			}
+		})
+	}
+	link(galleryTitle, api.GalleryPath, false)
+	link("Back to "+title, url, true)
+	return show(ctx, app, url, func(opened context.Context) { shell.Store(&opened) })
+}
+
+// RunGallery is Run for the gallery alone.
+func (window) RunGallery(ctx context.Context, url string) error {
+	// WebKitGTK would make the app's data folder for its storage, or share it with the running app.
+	storage, err := os.MkdirTemp("", "paperclip-gallery-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(storage)
+	if err := errors.Join(os.Setenv("XDG_DATA_HOME", storage), os.Setenv("XDG_CACHE_HOME", storage)); err != nil {
+		return err
+	}
+	return show(ctx, appearance(galleryTitle), url, func(context.Context) {})
+}
+
+// show gives onOpen the context that Wails' runtime takes.
+func show(ctx context.Context, app *options.App, url string, onOpen func(shell context.Context)) (err error) {
 	defer func() {
 		// This panic is how Wails reports a display that is named but cannot be reached.
 		cause := recover()
@@ -70,7 +111,6 @@ func (window) Run(ctx context.Context, url string) (err error) {
 		}
 	}()
 
-	app := appearance()
 	app.AssetServer = &assetserver.Options{Handler: http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		_ = hop.Execute(w, url) // It fails only if the window has gone.
@@ -89,6 +129,7 @@ func (window) Run(ctx context.Context, url string) (err error) {
 	app.OnStartup = func(shell context.Context) {
 		wailsruntime.WindowGetSize(shell) // GTK answers from its event loop, so that is now running.
 		close(looping)
+		onOpen(shell)
 		time.AfterFunc(longestHidden, func() { app.OnDomReady(shell) })
 		context.AfterFunc(ctx, func() { wailsruntime.Quit(shell) })
 	}
@@ -101,9 +142,9 @@ func (window) Run(ctx context.Context, url string) (err error) {
 	return wails.Run(app)
 }
 
-func appearance() *options.App {
+func appearance(windowTitle string) *options.App {
 	app := &options.App{
-		Title:                    title,
+		Title:                    windowTitle,
 		Width:                    1280,
 		Height:                   820,
 		MinWidth:                 400,

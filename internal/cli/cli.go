@@ -22,6 +22,8 @@ type Window interface {
 	Available() error
 	// Run shows url until the user closes the window or ctx ends. It needs the main thread.
 	Run(ctx context.Context, url string) error
+	// RunGallery is Run for the gallery alone: it has no app to go back to, and keeps nothing.
+	RunGallery(ctx context.Context, url string) error
 }
 
 // Main runs the command that the process was started with, and returns its exit status.
@@ -70,7 +72,7 @@ func rootCommand(window Window, erased []string) *cobra.Command {
 		Short: "Serve the app to a browser, with no window of its own",
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return serve(cmd, options) },
-	}, testDriveCommand(options), trialCommand(options), &cobra.Command{
+	}, testDriveCommand(options), trialCommand(options), galleryCommand(options, window), &cobra.Command{
 		Use:   "version",
 		Short: "Print the version",
 		Args:  cobra.NoArgs,

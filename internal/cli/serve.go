@@ -32,13 +32,13 @@ func serve(cmd *cobra.Command, o *options) error {
 	if err != nil {
 		return err
 	}
-	return withInstance(cmd, o, config, func(app *instance.Instance) error { return browse(cmd, o, app) })
+	return withInstance(cmd, o, config, func(app *instance.Instance) error { return browse(cmd, o, app.URL) })
 }
 
-// browse opens the app in a browser if it should, and waits for a signal.
-func browse(cmd *cobra.Command, o *options, app *instance.Instance) error {
+// browse opens url in a browser if it should, and waits for a signal.
+func browse(cmd *cobra.Command, o *options, url string) error {
 	if !o.noBrowser && hasDisplay() {
-		if err := opener.Open(cmd.Context(), app.URL); err != nil {
+		if err := opener.Open(cmd.Context(), url); err != nil {
 			cmd.PrintErrln(err)
 		}
 	}

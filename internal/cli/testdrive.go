@@ -35,7 +35,7 @@ func testDrive(cmd *cobra.Command, o *options) error {
 	drive := func(config instance.Config, fate string) error {
 		return withInstance(cmd, o, config, func(app *instance.Instance) error {
 			cmd.Println("This is a test drive. " + fate + " Press Ctrl-C to end it.")
-			return browse(cmd, o, app)
+			return browse(cmd, o, app.URL)
 		})
 	}
 	if o.dataDir != "" {
