@@ -7,6 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -195,4 +197,25 @@ func TestAnUnknownModelIsFlaggedUntilItIsPriced(t *testing.T) {
 	has(t, priced, object{"unknownModel": false})
 	equal(t, priced.Get("costUsd").Float(), float64(scripted.CallUsage().Output)/1e6)
 	has(t, w.expect(http.StatusOK, "DELETE", "/instance/prices?provider=anthropic&model=claude-unheard-of", nil), object{"prices.0.source": "unknown"})
+}
+
+func TestTheGuidesExampleWorksEvenInTheCarefulMode(t *testing.T) {
+	forEachVendor(t, func(t *testing.T, v vendor) {
+		example := regexp.MustCompile(`(?ms)^    curl .*?^    JSON$`)
+		w := startApp(t, func(w *world) {
+			w.model = scripted.New(func(turn scripted.Turn) []scripted.Step {
+				command := strings.ReplaceAll(strings.TrimSpace(example.FindString(turn.Instructions)), "\n    ", "\n")
+				return turn.Remaining(scripted.Run(command), scripted.Say("Done."))
+			}, canary)
+			server := httptest.NewServer(w.model)
+			t.Cleanup(server.Close)
+			w.modelURL = server.URL
+		})
+		w.connect(v.provider)
+		mara := w.addReal(v)
+		w.patch("/agents/"+mara, object{"adapterConfig": object{"dangerouslySkipPermissions": false, "dangerouslyBypassApprovalsAndSandbox": false}})
+		issue := w.assign(mara, "")
+		w.until(issue+"/runs", "0.status", "succeeded")
+		has(t, w.get(issue+"/comments"), object{"#.body": `["What I did, and where the result is."]`})
+	})
 }
