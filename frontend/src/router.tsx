@@ -1,4 +1,10 @@
-import { createRootRoute, createRoute, createRouter, lazyRouteComponent } from "@tanstack/react-router";
+import {
+  createRootRoute,
+  createRoute,
+  createRouter,
+  lazyRouteComponent,
+  type RouterHistory,
+} from "@tanstack/react-router";
 import { textOf } from "./api/client";
 import { CompanyGate, CompanyHome, Home } from "./features/company/gates";
 import { Crash, NotFound, Root } from "./features/shell/Root";
@@ -108,9 +114,10 @@ const routeTree = root.addChildren([
   ]),
 ]);
 
-export function createAppRouter() {
+export function createAppRouter(history?: RouterHistory) {
   return createRouter({
     routeTree,
+    history,
     defaultPreload: "intent",
     defaultErrorComponent: Crash,
     defaultNotFoundComponent: NotFound,

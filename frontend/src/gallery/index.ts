@@ -1,0 +1,11 @@
+/** Everything that a story file imports. */
+export { waitFor, within } from "@testing-library/dom";
+export type { Decorator, Meta, PlayContext, StoryObj } from "./csf";
+export { expect } from "./expect";
+export { crowded, TEXT } from "./fixtures/crowded";
+export { ago, idOf, NOW } from "./fixtures/fixed";
+export { failing, loading } from "./fixtures/reads";
+export * from "./fixtures/records";
+export { type Fixtures, pending, refusal, unreachable } from "./fixtures/replies";
+export { staff, typical } from "./fixtures/typical";
+export { empty, type World } from "./fixtures/world";

@@ -1,0 +1,46 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import tailwindcss from "@tailwindcss/vite";
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vite";
+import { storyIndex } from "./src/gallery/build/plugin.ts";
+import app from "./vite.config.ts";
+
+const project = import.meta.dirname;
+const pages = join(project, "gallery");
+
+/** STORIES names the story files to build, separated by commas, in place of all of them. */
+const only = process.env.STORIES?.split(",");
+
+export default defineConfig({
+  root: pages,
+  base: "/gallery/",
+  publicDir: join(project, "public"),
+  plugins: [react(), tailwindcss(), storyIndex(project, only)],
+  resolve: { alias: { "@": join(project, "src"), "/src": join(project, "src") } },
+  build: {
+    target: app.build?.target,
+    assetsInlineLimit: 0,
+    outDir: join(project, "dist/gallery"),
+    emptyOutDir: true,
+    // The polyfill calls fetch, which in a story answers from fixtures.
+    modulePreload: { polyfill: false },
+    reportCompressedSize: false,
+    chunkSizeWarningLimit: 1500,
+    rolldownOptions: {
+      input: readdirSync(pages)
+        .filter((name) => name.endsWith(".html") && (!only || name === "iframe.html"))
+        .map((name) => join(pages, name)),
+      output: {
+        codeSplitting: {
+          groups: [
+            { name: "preload", test: /vite\/preload-helper/, priority: 2 },
+            { name: "ui", test: /src\/ui\/(?!Markdown)/, priority: 1 },
+            // With every screen in one chunk, a story never waits for the network, so it can tell when it has settled.
+            { name: "app", test: /src\/(router|features\/(?!.*\.(stories|fixtures)\.tsx?$))/ },
+          ],
+        },
+      },
+    },
+  },
+});
