@@ -27,6 +27,18 @@ const components: Components = {
   input: ({ checked }) => (
     <input type="checkbox" checked={checked} disabled aria-label={checked ? "Done" : "Not done"} />
   ),
+  ul: ({ className, children }) => (
+    <ul dir="auto" className={className}>
+      {children}
+    </ul>
+  ),
+  ol: ({ className, start, children }) => (
+    <ol dir="auto" start={start} className={className}>
+      {children}
+    </ol>
+  ),
+  // biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit scrolls from the keyboard only what can take the focus.
+  table: ({ children }) => <table tabIndex={0}>{children}</table>,
   // The page has the one first-level heading.
   h1: "h2",
 };

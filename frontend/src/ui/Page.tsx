@@ -38,7 +38,7 @@ export function Page({ title, parent, reminder, actions, children }: PageProps) 
         )}
         <Title
           data-reminder={reminder}
-          className="mr-auto truncate font-medium after:ml-2 after:font-normal after:text-muted after:content-[attr(data-reminder)]"
+          className="mr-auto truncate font-medium after:ml-2 after:[unicode-bidi:isolate] after:font-normal after:text-muted after:content-[attr(data-reminder)]"
         >
           {title}
         </Title>

@@ -2,6 +2,7 @@ import { clsx } from "clsx";
 import { Check } from "lucide-react";
 import { Popover } from "radix-ui";
 import { type KeyboardEvent, type ReactNode, useId, useRef, useState } from "react";
+import { Clipped } from "./Clipped";
 import { arrowStep, isEnter, wrapIndex } from "./keyboard";
 
 export interface PickerOption {
@@ -135,7 +136,7 @@ function PickerList({ placeholder, options, note, onSearch, onDone }: ListProps)
             <span aria-hidden className="flex text-muted">
               {option.icon}
             </span>
-            <span className="flex-1 truncate">{option.label}</span>
+            <Clipped className="flex-1">{option.label}</Clipped>
             {option.selected && <Check className="size-3.5 text-muted" />}
           </button>
         ))}

@@ -18,7 +18,7 @@ export function Tabs({ label, tabs, selected, onSelect }: TabsProps) {
           <Primitive.Trigger
             key={tab.key}
             value={tab.key}
-            className="-mb-px h-9 border-b-2 border-transparent font-medium whitespace-nowrap text-muted hover:text-ink aria-selected:border-ink aria-selected:text-ink"
+            className="-mb-px h-9 border-b-2 border-transparent font-medium whitespace-nowrap text-muted outline-offset-4 hover:text-ink aria-selected:border-ink aria-selected:text-ink"
           >
             {tab.label}
           </Primitive.Trigger>

@@ -41,6 +41,7 @@ export function TextField({ label, hint, literal, className, ...rest }: TextFiel
     <Field label={label} hint={hint} className={className}>
       {(control) => (
         <input
+          dir={literal ? "ltr" : "auto"}
           className={clsx("control h-9", literal && "not-placeholder-shown:font-mono")}
           {...control}
           {...exact}
@@ -85,7 +86,9 @@ export function TextArea({ className, ref, ...rest }: ComponentProps<"textarea">
     window.addEventListener("resize", refit);
     return () => window.removeEventListener("resize", refit);
   });
-  return <textarea ref={element} rows={1} className={clsx("block w-full resize-none", className)} {...rest} />;
+  return (
+    <textarea ref={element} dir="auto" rows={1} className={clsx("block w-full resize-none", className)} {...rest} />
+  );
 }
 
 interface ChoicesProps<T extends string> {

@@ -43,6 +43,9 @@ const avatarSizes = {
   large: "size-11 text-lg",
 };
 
+/** A flag or a joined emoji is several code points. */
+const GRAPHEMES = new Intl.Segmenter();
+
 interface AvatarProps {
   name: string;
   size?: keyof typeof avatarSizes;
@@ -56,7 +59,7 @@ export function Avatar({ name, size = "small", square }: AvatarProps) {
   return (
     <span
       aria-hidden
-      data-initial={letters[0]?.toUpperCase()}
+      data-initial={GRAPHEMES.segment(name.trim()).containing(0)?.segment.toUpperCase()}
       style={{ background: `oklch(0.54 0.1 ${hue})` }}
       className={clsx(
         "grid shrink-0 place-items-center leading-none font-semibold text-white before:content-[attr(data-initial)]",

@@ -9,7 +9,7 @@ const SKELETON_WIDTHS = ["w-2/5", "w-3/5", "w-1/2", "w-1/3"];
 /** Appears late, so that a quick load does not flicker. */
 export function Loading() {
   return (
-    <div role="status" aria-label="Loading" className="animate-late space-y-5 p-5">
+    <div role="status" aria-label="Loading" className="mx-auto w-full max-w-3xl animate-late space-y-5 p-5">
       {SKELETON_WIDTHS.map((width) => (
         <div key={width} className={`h-3 animate-pulse rounded-full bg-pressed ${width}`} />
       ))}
@@ -26,7 +26,7 @@ interface EmptyProps {
 
 export function Empty({ icon: Icon, title, action, children }: EmptyProps) {
   return (
-    <div className="mx-auto flex max-w-sm flex-col items-center px-6 py-[clamp(2rem,14vh,8rem)] text-center">
+    <div className="mx-auto flex max-w-sm flex-col items-center px-6 py-[clamp(2rem,14vh,8rem)] text-center in-[.card]:py-5">
       <span className="card mb-4 grid size-11 place-items-center rounded-xl text-muted">
         <Icon className="size-5" />
       </span>

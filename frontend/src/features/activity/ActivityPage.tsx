@@ -77,8 +77,12 @@ function Line({ row }: { row: Activity }) {
         )}
       </span>
       <p className="min-w-0 flex-1 text-soft">
-        <span className="font-medium text-ink">{actor}</span> {before}
-        {subject && <Subject row={row} name={subject} />}
+        <bdi className="font-medium text-ink">{actor}</bdi> {before}
+        {subject && (
+          <bdi>
+            <Subject row={row} name={subject} />
+          </bdi>
+        )}
         {after}
       </p>
       <time

@@ -22,6 +22,9 @@ test.each([
   ],
   ["agent.hire_created", { name: "Ida", title: "Editor" }, "Noor hired Ida"],
   ["heartbeat.cancelled", {}, "Noor stopped a run"],
+  ["heartbeat.cancelled", { agentId: "x" }, "Noor stopped a run by Noor"],
+  ["approval.created", { type: "hire_agent", name: "Ida" }, "Noor asked for approval to hire Ida"],
+  ["approval.rejected", { type: "change_agent", name: "Ida" }, "Noor declined the request to change Ida"],
   ["issue.label_added", task, "Noor recorded “task label added” for Reach 100% cover"],
 ])("%s reads as a sentence", (action, details, text) => {
   const {

@@ -1,10 +1,10 @@
 import { isRecord, textOf } from "@/api/client";
 import type { Activity } from "@/api/types";
 import { PRIORITY_NAMES, STATUS_NAMES } from "@/features/tasks/vocabulary";
-import { words } from "@/ui/format";
+import { isolated, words } from "@/ui/format";
 
-/** In each phrase, % stands for the record that was acted on. */
-const PHRASES: Record<string, string> = {
+/** In each phrase, % stands for the record that was acted on, and # for what an approval would do to it. */
+export const PHRASES: Record<string, string> = {
   "company.created": "created the company %",
   "company.updated": "changed the settings of %",
   "project.created": "created the project %",
@@ -12,7 +12,7 @@ const PHRASES: Record<string, string> = {
   "agent.created": "added the agent %",
   "agent.hire_created": "hired %",
   "agent.updated": "changed the settings of %",
-  "agent.approved": "let % start work",
+  "agent.approved": "allowed % to start work",
   "agent.paused": "paused %",
   "agent.resumed": "resumed %",
   "agent.terminated": "terminated %",
@@ -23,7 +23,7 @@ const PHRASES: Record<string, string> = {
   "agent.instructions_file_deleted": "deleted an instructions file of %",
   "issue.created": "created %",
   "issue.checked_out": "started work on %",
-  "issue.released": "let go of %",
+  "issue.released": "stopped working on %",
   "issue.comment_added": "commented on %",
   "issue.document_created": "added a document to %",
   "issue.document_updated": "revised a document of %",
@@ -41,10 +41,10 @@ const PHRASES: Record<string, string> = {
   "ai_connection.default_changed": "made % the default account",
   "ai_connection.needs_attention": "found that the account % needs attention",
   "tool_connection.grant_revoked": "removed the account %",
-  "approval.created": "asked for approval concerning %",
-  "approval.approved": "approved the request concerning %",
-  "approval.rejected": "declined the request concerning %",
-  "approval.cancelled": "withdrew the request concerning %",
+  "approval.created": "asked for approval to # %",
+  "approval.approved": "approved the request to # %",
+  "approval.rejected": "declined the request to # %",
+  "approval.cancelled": "withdrew the request to # %",
   "heartbeat.invoked": "woke %",
   "heartbeat.cancelled": "stopped a run",
 };
@@ -67,11 +67,23 @@ function taskChange(details: Activity["details"], nameOf: NameOf): string {
   const assignee = became("assigneeAgentId");
   const status = named("status", STATUS_NAMES);
   const priority = named("priority", PRIORITY_NAMES);
-  if (assignee) return `gave % to ${nameOf(assignee)}`;
+  if (assignee) return `gave % to ${isolated(nameOf(assignee))}`;
   if (status) return `marked % as ${status}`;
   if ("assigneeAgentId" in changed) return "unassigned %";
   if (priority) return `gave % ${priority} priority`;
   return Object.entries(FIELDS).find(([field]) => field in changed)?.[1] ?? "changed %";
+}
+
+function subjectOf(details: Activity["details"], nameOf: NameOf): string | undefined {
+  if (details.identifier) return textOf(details, "title");
+  const agentId = textOf(details, "agentId");
+  return textOf(details, "name") ?? (agentId && nameOf(agentId));
+}
+
+function phraseOf({ action, details }: Pick<Activity, "action" | "details">, nameOf: NameOf): string | undefined {
+  if (action === "issue.updated") return taskChange(details, nameOf);
+  if (action === "heartbeat.cancelled" && details.agentId) return "stopped a run by %";
+  return PHRASES[action]?.replace("#", details.type === "change_agent" ? "change" : "hire");
 }
 
 export interface Sentence {
@@ -89,9 +101,9 @@ export function sentenceOf(
 ): Sentence {
   const { action, actorType, actorId, details } = row;
   const actor = { user: "You", system: "Paperclip", agent: nameOf(actorId) }[actorType];
-  const name = textOf(details, "identifier") ? textOf(details, "title") : textOf(details, "name");
+  const name = subjectOf(details, nameOf);
   const unknown = `recorded “${words(action).replace(/^issue/, "task")}”${name ? " for %" : ""}`;
-  const phrase = action === "issue.updated" ? taskChange(details, nameOf) : (PHRASES[action] ?? unknown);
+  const phrase = phraseOf(row, nameOf) ?? unknown;
   const slot = phrase.indexOf("%");
   if (slot < 0) return { actor, before: phrase, after: "" };
   return { actor, before: phrase.slice(0, slot), subject: name, after: phrase.slice(slot + 1) };

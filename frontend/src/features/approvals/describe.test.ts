@@ -14,6 +14,7 @@ test("everything that a request would grant is shown, in words", () => {
     },
     metadata: { command: "harmless" },
     command: "decoy",
+    budgetMonthlyCents: 2500,
   };
   expect(factsOf(payload)).toEqual([
     ["Program", "Codex"],
@@ -23,5 +24,6 @@ test("everything that a request would grant is shown, in words", () => {
     ["Acts without asking", "Yes"],
     ["Metadata › Command", "harmless"],
     ["Command (again)", "decoy"],
+    ["Monthly budget", "$25.00"],
   ]);
 });

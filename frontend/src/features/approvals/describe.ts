@@ -1,16 +1,18 @@
 import { isRecord, textOf } from "@/api/client";
 import type { Approval } from "@/api/types";
 import { programName } from "@/features/agents/programs";
-import { capitalised, words } from "@/ui/format";
+import { ROLE_NAMES, type Role } from "@/features/agents/roles";
+import { capitalised, dollars, isolated, words } from "@/ui/format";
 
 /** Completes "approval …". */
 export function requestOf({ type, payload }: Approval): string {
-  const name = textOf(payload, "name") ?? textOf(payload, "agentName") ?? "an agent";
+  const name = isolated(textOf(payload, "name") ?? textOf(payload, "agentName") ?? "an agent");
   return { hire_agent: `to hire ${name}`, change_agent: `to change ${name}` }[type];
 }
 
 const LABELS: Record<string, string> = {
   adapterType: "Program",
+  budgetMonthlyCents: "Monthly budget",
   cwd: "Folder",
   aiConnection: "Account",
   heartbeat: "Timer",
@@ -18,6 +20,13 @@ const LABELS: Record<string, string> = {
   dangerouslySkipPermissions: "Acts without asking",
   dangerouslyBypassApprovalsAndSandbox: "Acts without a sandbox",
 };
+
+/** Values that people would not put as the API does. */
+const WORDINGS = new Map<string, (value: string) => string>([
+  ["adapterType", programName],
+  ["role", (role) => ROLE_NAMES[role as Role] ?? role],
+  ["budgetMonthlyCents", (cents) => (cents === "0" ? "No limit" : dollars(Number(cents) / 100))],
+]);
 
 /** Groups whose own name would add nothing to a label. */
 const WRAPPERS = new Set(["adapterConfig", "runtimeConfig", "change", "instructionsBundle", "permissions"]);
@@ -41,7 +50,7 @@ function collect(facts: Map<string, string>, key: string, value: unknown, path: 
   if (text === "" || UUID.test(text)) return;
   let label = here.join(" › ");
   while (facts.has(label)) label += " (again)";
-  facts.set(label, key === "adapterType" ? programName(text) : text);
+  facts.set(label, WORDINGS.get(key)?.(text) ?? text);
 }
 
 /** Every value in a request as a labelled line, however it is nested, except ids and what is empty. */

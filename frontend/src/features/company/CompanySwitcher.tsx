@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { Check, ChevronDown, Plus } from "lucide-react";
 import { companiesQuery } from "@/api/queries";
+import { Clipped } from "@/ui/Clipped";
 import { Menu, MenuItem, MenuSeparator } from "@/ui/Menu";
 import { Avatar, Badge } from "@/ui/marks";
 import { switchable } from "./choose";
@@ -21,7 +22,7 @@ export function CompanySwitcher() {
           className="flex h-9 w-full items-center gap-2 rounded-md px-1.5 font-semibold hover:bg-pressed aria-expanded:bg-pressed"
         >
           <Avatar name={current.name} size="medium" square />
-          <span className="truncate">{current.name}</span>
+          <Clipped>{current.name}</Clipped>
           <ChevronDown className="size-3.5 text-muted" />
         </button>
       }
@@ -29,7 +30,7 @@ export function CompanySwitcher() {
       {companies.map(({ id, name, issuePrefix, simulated }) => (
         <MenuItem key={id} onSelect={() => navigate({ to: "/$prefix", params: { prefix: issuePrefix } })}>
           <Avatar name={name} square />
-          <span className="flex-1 truncate">{name}</span>
+          <Clipped className="flex-1">{name}</Clipped>
           {simulated && <Badge tone="accent">Simulated</Badge>}
           {id === current.id && <Check />}
         </MenuItem>

@@ -6,6 +6,7 @@ import { ApprovalCard } from "@/features/approvals/ApprovalCard";
 import { useAgents, useCompany } from "@/features/company/context";
 import { TaskRows } from "@/features/tasks/TaskRows";
 import { WAITS } from "@/features/tasks/vocabulary";
+import { Clipped } from "@/ui/Clipped";
 import { dollars } from "@/ui/format";
 import { Avatar } from "@/ui/marks";
 import { Column, Figures, List, Page, Section } from "@/ui/Page";
@@ -81,14 +82,14 @@ function Spend() {
             {spenders.map(({ id, name, spentMonthlyCents }) => (
               <li key={id} className="flex h-10 items-center gap-2.5 px-3">
                 <Avatar name={name} />
-                <span className="w-28 truncate font-medium">{name}</span>
+                <Clipped className="w-28 font-medium sm:w-48">{name}</Clipped>
                 <span className="flex-1">
                   <span
                     className="block h-1.5 min-w-1.5 rounded-full bg-accent"
                     style={{ width: `${(spentMonthlyCents / most) * 100}%` }}
                   />
                 </span>
-                <span className="min-w-16 text-right tabular-nums">{dollars(spentMonthlyCents / 100)}</span>
+                <span className="min-w-20 text-right tabular-nums">{dollars(spentMonthlyCents / 100)}</span>
               </li>
             ))}
           </List>

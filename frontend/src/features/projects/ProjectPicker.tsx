@@ -4,6 +4,7 @@ import { useState } from "react";
 import { projectsQuery } from "@/api/queries";
 import type { Project } from "@/api/types";
 import { useCompany } from "@/features/company/context";
+import { Clipped } from "@/ui/Clipped";
 import { loadingNote, Picker, type PickerControls, type PickerOption } from "@/ui/Picker";
 import { ProjectDialog } from "./ProjectDialog";
 
@@ -45,7 +46,7 @@ export function ProjectPicker({ value, name, onChange, ...controls }: Props) {
         {...controls}
       >
         <Folder className="text-muted" />
-        <span className="truncate">{name ?? chosen?.name ?? "No project"}</span>
+        <Clipped>{name ?? chosen?.name ?? "No project"}</Clipped>
       </Picker>
       {editing && <ProjectDialog project={editing.project} onSaved={onChange} onClose={() => setEditing(undefined)} />}
     </>

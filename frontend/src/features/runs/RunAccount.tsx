@@ -20,7 +20,7 @@ export function RunAccount({ run }: { run: Run }) {
           <dt>Account</dt>
           <dd className="min-w-0">
             <Link to="/$prefix/accounts" params={params} className="link">
-              {account.name}
+              <bdi>{account.name}</bdi>
             </Link>{" "}
             <span className="text-muted">
               · {account.status === "revoked" ? "since removed" : describeAccount(account)}

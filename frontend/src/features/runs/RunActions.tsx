@@ -22,7 +22,7 @@ export function OpenFolderButton({ runId }: { runId: string }) {
   const open = useAction(() => reply(api.POST("/api/heartbeat-runs/{id}/open-folder", byId(runId))));
   return (
     <Button variant="ghost" size="small" icon={FolderOpen} busy={open.busy} onClick={() => open.run()}>
-      Open folder
+      <span className="max-sm:sr-only">Open folder</span>
     </Button>
   );
 }

@@ -6,6 +6,7 @@ import { textOf } from "@/api/client";
 import type { Run } from "@/api/types";
 import { useAgent, useAgentName, usePrefix } from "@/features/company/context";
 import { Button, buttonLook } from "@/ui/Button";
+import { Clipped } from "@/ui/Clipped";
 import { Chevron } from "@/ui/Fold";
 import { Pulse } from "@/ui/marks";
 import { Stopwatch } from "@/ui/Time";
@@ -45,12 +46,17 @@ export function RunCard({ run, held }: Props) {
           <span className="mr-0.5 grid w-6 shrink-0 place-items-center">
             {live ? <Pulse /> : <Chevron open={open} />}
           </span>
-          <span className={clsx("truncate", live && "font-medium text-ink", tone === "bad" && "text-bad")}>
-            {name} {held ? "is waiting to start" : verb}
-            {run.status === "succeeded" && ` for ${lengthOf(run)}`}
+          <span className={clsx("flex min-w-0", live && "font-medium text-ink", tone === "bad" && "text-bad")}>
+            <Clipped>{name}</Clipped>
+            <span className="whitespace-pre">
+              {` ${held ? "is waiting to start" : verb}`}
+              {run.status === "succeeded" && ` for ${lengthOf(run)}`}
+            </span>
           </span>
           {live && run.startedAt && <Stopwatch since={run.startedAt} />}
-          {spend && <span className="ml-auto shrink-0 text-xs tabular-nums">{spend}</span>}
+          {spend && (
+            <span className={clsx("ml-auto shrink-0 text-xs tabular-nums", live && "max-sm:hidden")}>{spend}</span>
+          )}
         </button>
         {isLive(run) && <StopButton runId={run.id} />}
       </div>
@@ -78,8 +84,8 @@ function RunBody({ run, onTouch }: { run: Run; onTouch: () => void }) {
         <Button variant="ghost" size="small" icon={raw ? ListTree : SquareTerminal} onClick={() => setRaw(!raw)}>
           {raw ? "Transcript" : "Raw log"}
         </Button>
-        <OpenFolderButton runId={run.id} />
-        <p className="w-0 flex-1 self-center truncate px-2 text-right text-xs text-muted">
+        {run.startedAt && <OpenFolderButton runId={run.id} />}
+        <p className="w-0 flex-1 self-center truncate px-2 text-right text-xs text-muted max-sm:invisible">
           {account && `Account: ${account}`}
         </p>
         {agent && (

@@ -6,7 +6,7 @@ import { textOf } from "@/api/client";
 import { runQuery } from "@/api/queries";
 import { taskQuery } from "@/api/tasks";
 import type { Run } from "@/api/types";
-import { useAgentName } from "@/features/company/context";
+import { useAgentName, usePrefix } from "@/features/company/context";
 import { TaskLink } from "@/features/tasks/TaskLink";
 import { compactNumber, dollars, fullTime } from "@/ui/format";
 import { Notice } from "@/ui/Notice";
@@ -31,13 +31,13 @@ export function RunPage() {
       title="Run"
       parent={
         <Link to="/$prefix/agents/$urlKey" params={{ prefix, urlKey }} activeOptions={{ exact: true }}>
-          {name}
+          {run.data ? name : "Agent"}
         </Link>
       }
       actions={
         run.data && (
           <>
-            <OpenFolderButton runId={runId} />
+            {run.data.startedAt && <OpenFolderButton runId={runId} />}
             {isLive(run.data) && <StopButton runId={runId} />}
           </>
         )
@@ -51,6 +51,7 @@ export function RunPage() {
 }
 
 function RunReport({ run, agentName }: { run: Run; agentName: string }) {
+  const params = usePrefix();
   const [tab, setTab] = useState<string>();
   const taskId = textOf(run.contextSnapshot, "issueId");
   const task = useQuery({ ...taskQuery(taskId ?? ""), enabled: !!taskId }).data;
@@ -61,7 +62,7 @@ function RunReport({ run, agentName }: { run: Run; agentName: string }) {
       <div className="space-y-4">
         <div>
           <h1 className="text-xl font-semibold">
-            {agentName} {run.status === "succeeded" ? "finished a run" : verb}
+            <bdi>{agentName}</bdi> {run.status === "succeeded" ? "finished a run" : verb}
           </h1>
           <p className="mt-1 text-muted">{context.filter(Boolean).join(" · ")}</p>
           {task && <TaskLink task={task} className="mt-2 -ml-2 w-fit max-w-full" />}
@@ -78,7 +79,11 @@ function RunReport({ run, agentName }: { run: Run; agentName: string }) {
         <RunAccount run={run} />
         {run.usageJson?.unknownModel === true && !onSubscription(run) && (
           <p className="text-muted">
-            This model has no known price, so its provider’s highest rate was counted. You can set one in Settings.
+            This model has no known price, so its provider’s highest rate was counted. You can set one in{" "}
+            <Link to="/$prefix/settings" params={params} className="link">
+              Settings
+            </Link>
+            .
           </p>
         )}
       </div>

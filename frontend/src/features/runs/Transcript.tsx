@@ -4,6 +4,7 @@ import { memo, useMemo, useState } from "react";
 import { transcriptQuery } from "@/api/runOutput";
 import type { Run, ToolCall, TranscriptEntry } from "@/api/types";
 import { Button } from "@/ui/Button";
+import { Clipped } from "@/ui/Clipped";
 import { Fold } from "@/ui/Fold";
 import { plural } from "@/ui/format";
 import { Markdown } from "@/ui/Markdown";
@@ -34,7 +35,11 @@ export function Transcript({ run, latest }: { run: Run; latest: number }) {
           ))}
           {steps.length === 0 && (
             <p className="px-1.5 py-1 text-muted">
-              {isLive(run) ? "Getting started…" : "This run left no transcript."}
+              {run.status === "queued"
+                ? "This run hasn’t started yet."
+                : isLive(run)
+                  ? "Getting started…"
+                  : "This run left no transcript."}
             </p>
           )}
         </div>
@@ -48,7 +53,7 @@ const Step = memo(function Step({ kind, text = "", tool }: Pick<TranscriptEntry,
   switch (kind) {
     case "thought":
       return (
-        <Fold summary={<span className="truncate text-muted italic">{text.slice(0, 200).replaceAll("*", "")}</span>}>
+        <Fold summary={<Clipped className="text-muted italic">{text.slice(0, 200).replaceAll("*", "")}</Clipped>}>
           <div className="py-1 pr-1.5 pl-7 text-soft">
             <Markdown text={text} small />
           </div>
@@ -82,8 +87,10 @@ function Tool({ call }: { call: ToolCall }) {
     <Fold
       summary={
         <>
-          <span className="max-w-2/5 shrink-0 truncate font-medium text-soft">{call.name}</span>
-          <span className="flex-1 truncate font-mono text-xs text-muted">{call.title}</span>
+          <Clipped className="max-w-2/5 shrink-0 font-medium text-soft">{call.name}</Clipped>
+          <Clipped className="flex-1 font-mono text-xs text-muted">
+            {call.title.startsWith(`${call.name} `) ? call.title.slice(call.name.length) : call.title}
+          </Clipped>
           {TOOL_MARKS[call.state]}
         </>
       }

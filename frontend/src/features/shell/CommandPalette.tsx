@@ -1,5 +1,6 @@
 import { Search } from "lucide-react";
 import { useId, useState } from "react";
+import { Clipped } from "@/ui/Clipped";
 import { Modal, ModalTitle } from "@/ui/Dialog";
 import { arrowStep, isEnter, wrapIndex } from "@/ui/keyboard";
 import { ListOption } from "@/ui/ListOption";
@@ -62,13 +63,13 @@ export function CommandPalette({ onClose }: { onClose: () => void }) {
             <span aria-hidden className="grid w-4.5 place-items-center text-muted">
               {command.icon}
             </span>
-            <span className="flex-1 truncate">{command.label}</span>
+            <Clipped className="flex-1">{command.label}</Clipped>
             <span className="text-xs text-muted">{command.note}</span>
           </ListOption>
         ))}
       </div>
       {(error || commands.length === 0) && (
-        <p role="status" className="px-4 py-6 text-center text-muted">
+        <p role="status" className={`px-4 py-6 text-center ${error ? "text-bad" : "text-muted"}`}>
           {error ? `Couldn’t search tasks. ${error.message}` : searching ? "Searching…" : "Nothing matches."}
         </p>
       )}

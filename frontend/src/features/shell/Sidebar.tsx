@@ -3,12 +3,11 @@ import { Pause, Play, Search, SquarePen } from "lucide-react";
 import { CompanySwitcher } from "@/features/company/CompanySwitcher";
 import { usePrefix, useStaff } from "@/features/company/context";
 import { useNewTask } from "@/features/tasks/newTask";
+import { Clipped } from "@/ui/Clipped";
 import { MODIFIER } from "@/ui/keyboard";
 import { Avatar, Kbd, Pulse } from "@/ui/marks";
 import { UPKEEP, WORK } from "./destinations";
 import { usePause } from "./usePause";
-
-const STAFF_SHOWN = 12;
 
 const item =
   "flex h-7.5 w-full shrink-0 items-center gap-2.5 rounded-md px-2.5 text-left font-medium text-soft -outline-offset-2 hover:bg-hover aria-[current]:bg-pressed aria-[current]:text-ink [&>svg]:text-muted";
@@ -17,7 +16,7 @@ export function Sidebar({ onSearch, onNavigate }: { onSearch: () => void; onNavi
   const params = usePrefix();
   const newTask = useNewTask();
   const pause = usePause();
-  const staff = useStaff().slice(0, STAFF_SHOWN);
+  const staff = useStaff();
 
   const links = (destinations: typeof WORK | typeof UPKEEP) =>
     destinations.map(({ label, to, icon: Icon }) => (
@@ -51,27 +50,30 @@ export function Sidebar({ onSearch, onNavigate }: { onSearch: () => void; onNavi
       </button>
       {links(WORK)}
       {staff.length > 0 && <p className="mt-5 mb-1 px-2.5 text-xs font-medium text-muted">Team</p>}
-      {staff.map(({ id, name, urlKey, status }) => (
-        <Link
-          key={id}
-          to="/$prefix/agents/$urlKey"
-          params={{ ...params, urlKey }}
-          onClick={onNavigate}
-          className={item}
-        >
-          <span className="-mx-px">
-            <Avatar name={name} />
-          </span>
-          <span className="flex-1 truncate">{name}</span>
-          {status === "running" && (
-            <span role="img" aria-label="working" className="mr-1 flex">
-              <Pulse />
+      {/* The team scrolls by itself, so that the switch that pauses everything stays in sight. */}
+      <div className="flex min-h-20 flex-1 flex-col gap-px overflow-y-auto">
+        {staff.map(({ id, name, urlKey, status }) => (
+          <Link
+            key={id}
+            to="/$prefix/agents/$urlKey"
+            params={{ ...params, urlKey }}
+            onClick={onNavigate}
+            className={item}
+          >
+            <span className="-mx-px">
+              <Avatar name={name} />
             </span>
-          )}
-          {status === "paused" && <Pause role="img" aria-label="paused" className="size-3.5" />}
-        </Link>
-      ))}
-      <div className="min-h-5 flex-1" />
+            <Clipped className="flex-1">{name}</Clipped>
+            {status === "running" && (
+              <span role="img" aria-label="working" className="mr-1 flex">
+                <Pulse />
+              </span>
+            )}
+            {status === "paused" && <Pause role="img" aria-label="paused" className="size-3.5" />}
+          </Link>
+        ))}
+      </div>
+      <div className="h-2 shrink-0" />
       {links(UPKEEP)}
       <button type="button" onClick={pause.toggle} className={item}>
         {pause.paused ? <Play /> : <Pause />} {pause.label}

@@ -7,6 +7,7 @@ import { isClosed } from "@/features/tasks/vocabulary";
 import { Button } from "@/ui/Button";
 import { useDraft } from "@/ui/drafts";
 import { Form, FormError } from "@/ui/Form";
+import { isolated } from "@/ui/format";
 import { MODIFIER } from "@/ui/keyboard";
 import { MentionArea } from "./MentionArea";
 import { linkMentions } from "./mentions";
@@ -52,7 +53,7 @@ export function Composer({ task, liveRun, onSent }: Props) {
   const hint = liveRun
     ? "A message is read when this run ends, unless you interrupt."
     : assignee && isClosed(task.status)
-      ? `A message reopens the task for ${assignee.name}.`
+      ? `A message reopens the task for ${isolated(assignee.name)}.`
       : `@ mentions an agent. ${MODIFIER} Enter sends.`;
 
   return (
@@ -64,14 +65,14 @@ export function Composer({ task, liveRun, onSent }: Props) {
     >
       <MentionArea
         aria-label="Comment"
-        placeholder={assignee ? `Write to ${assignee.name}…` : "Leave a comment…"}
+        placeholder={assignee ? `Write to ${isolated(assignee.name)}…` : "Leave a comment…"}
         agents={staff}
         value={draft.value.text}
         readOnly={send.busy}
         onChange={(next) => draft.change({ text: next })}
         onPaste={(event) => !event.clipboardData.getData("text/plain") && attach(event, event.clipboardData.files)}
         onDrop={(event) => attach(event, event.dataTransfer.files)}
-        className="max-h-[35vh] px-3.5 pt-3 pb-1 text-base outline-none"
+        className="max-h-[35vh] px-3.5 pt-3 pb-1 text-base outline-none placeholder:truncate"
       />
       <div className="px-2 empty:hidden">
         <FormError error={send.error} />

@@ -7,6 +7,7 @@ import { useNewTask } from "@/features/tasks/newTask";
 import { TaskRow } from "@/features/tasks/TaskRow";
 import { isClosed } from "@/features/tasks/vocabulary";
 import { Button, IconButton } from "@/ui/Button";
+import { Clipped } from "@/ui/Clipped";
 import { Confirm } from "@/ui/Dialog";
 import { Fold } from "@/ui/Fold";
 import { capitalised, fileSize } from "@/ui/format";
@@ -48,9 +49,9 @@ export function Materials({ task, thread }: { task: TaskDetail; thread: Thread }
           summary={
             <>
               <FileText className="text-muted" />
-              <span className="flex-1 truncate font-medium">
+              <Clipped className="flex-1 font-medium">
                 {document.title || capitalised(document.key.replaceAll("-", " "))}
-              </span>
+              </Clipped>
               <Time at={document.updatedAt} className="text-xs text-muted" />
             </>
           }
@@ -113,13 +114,13 @@ function AttachmentChip({ attachment }: { attachment: Attachment }) {
         className="flex h-7 min-w-0 items-center gap-2 rounded-md px-2 hover:bg-hover"
       >
         <Paperclip className="size-3.5 text-muted" />
-        <span className="truncate font-medium">{name}</span>
+        <Clipped className="font-medium">{name}</Clipped>
         <span className="shrink-0 text-xs text-muted">{fileSize(attachment.byteSize)}</span>
       </a>
       <IconButton icon={X} label={`Delete ${name}`} onClick={() => setConfirming(true)} />
       {confirming && (
         <Confirm title="Delete this file?" verb="Delete file" action={remove} onClose={() => setConfirming(false)}>
-          {name} will be gone from this task for good.
+          <bdi>{name}</bdi> will be gone from this task for good.
         </Confirm>
       )}
     </li>

@@ -1,6 +1,7 @@
 import { type ComponentProps, type KeyboardEvent, useId, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Agent } from "@/api/types";
+import { Clipped } from "@/ui/Clipped";
 import { TextArea } from "@/ui/fields";
 import { arrowStep, isComposing, isEnter, wrapIndex } from "@/ui/keyboard";
 import { ListOption } from "@/ui/ListOption";
@@ -67,8 +68,8 @@ export function MentionArea({ value, onChange, agents, ...rest }: Props) {
               onChoose={() => complete(name)}
             >
               <Avatar name={name} />
-              <span className="truncate font-medium">{name}</span>
-              <span className="flex-1 truncate text-xs text-muted">{title}</span>
+              <Clipped className="font-medium">{name}</Clipped>
+              <Clipped className="flex-1 text-xs text-muted">{title}</Clipped>
             </ListOption>
           ))}
         </div>

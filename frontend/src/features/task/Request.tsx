@@ -109,7 +109,7 @@ export function Description({ task }: { task: TaskDetail }) {
     );
   }
   return (
-    <div className="group flex items-start justify-between gap-2">
+    <div className="group flex items-start gap-2 [&>.markdown]:flex-1">
       <Markdown text={task.description} />
       <IconButton icon={Pencil} label="Edit the description" className={editButton} {...opener} />
     </div>

@@ -6,6 +6,8 @@ import { useAgentName } from "@/features/company/context";
 import { SettledCard } from "@/features/connections/SettledCard";
 import { isHeld } from "@/features/runs/facts";
 import { RunCard } from "@/features/runs/RunCard";
+import { Clipped } from "@/ui/Clipped";
+import { isolated } from "@/ui/format";
 import { Markdown } from "@/ui/Markdown";
 import { Avatar } from "@/ui/marks";
 import { Time } from "@/ui/Time";
@@ -38,7 +40,7 @@ export function Story({ task, thread }: { task: TaskDetail; thread: Thread }) {
     <ol aria-label="Thread" className="space-y-3.5 border-t pt-5">
       <li>
         <Remark icon={<CircleDot />} at={task.createdAt}>
-          {task.createdByAgentId ? creator : "You"} created this task
+          <bdi>{task.createdByAgentId ? creator : "You"}</bdi> created this task
         </Remark>
       </li>
       {moments.map(({ id, view }) => (
@@ -63,7 +65,7 @@ function Decision({ approval, at }: { approval: Approval; at: string }) {
   return (
     <Remark icon={approved ? <ShieldCheck /> : <ShieldX />} at={at}>
       You {approved ? "gave" : "declined"} approval {requestOf(approval)}
-      {approval.decisionNote && `: “${approval.decisionNote}”`}
+      {approval.decisionNote && `: “${isolated(approval.decisionNote)}”`}
     </Remark>
   );
 }
@@ -90,7 +92,7 @@ function Said({ comment }: { comment: Comment }) {
       )}
       <div className="min-w-0 flex-1">
         <p className="mb-0.5 flex h-6 items-baseline gap-2 pt-0.5">
-          <span className="truncate font-semibold">{author}</span>
+          <Clipped className="font-semibold">{author}</Clipped>
           <Time at={comment.createdAt} className="text-xs text-muted" />
         </p>
         <Markdown text={comment.body} />

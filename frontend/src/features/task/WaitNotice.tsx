@@ -97,7 +97,9 @@ function Fix({ task, wait }: Props) {
         agent &&
         agent.status !== "terminated" && (
           <div>
-            <p>Retry as it is, or write to {agent.name} below.</p>
+            <p>
+              Retry to carry on, or write to <bdi>{agent.name}</bdi> below.
+            </p>
             <div className="flex flex-wrap items-end gap-2">
               {retryButton("Retry")}
               {wait.kind === "failed" && (
@@ -134,7 +136,7 @@ function Fix({ task, wait }: Props) {
           {task.blockedBy
             .filter(({ status }) => status !== "done")
             .map((blocker) => (
-              <TaskLink key={blocker.id} task={blocker} />
+              <TaskLink key={blocker.id} task={blocker} numbered />
             ))}
         </div>
       );
@@ -148,8 +150,8 @@ function Fix({ task, wait }: Props) {
 function ResumeAgent({ agent }: { agent: Agent }) {
   const { toggle, busy } = useAgentSwitch(agent);
   return (
-    <Button busy={busy} onClick={toggle} className="mt-1.5">
-      Resume {agent.name}
+    <Button busy={busy} onClick={toggle} className="mt-1.5 max-w-full">
+      <span className="truncate">Resume {agent.name}</span>
     </Button>
   );
 }

@@ -9,6 +9,7 @@ import { Button } from "@/ui/Button";
 import { useDraft } from "@/ui/drafts";
 import { Form, FormError } from "@/ui/Form";
 import { TextArea } from "@/ui/fields";
+import { isolated } from "@/ui/format";
 import { isEnter, MODIFIER } from "@/ui/keyboard";
 import { Kbd } from "@/ui/marks";
 import type { TaskPreset } from "./newTask";
@@ -64,6 +65,7 @@ export function TaskForm({ preset, onCreated }: { preset: TaskPreset; onCreated?
         <input
           // biome-ignore lint/a11y/noAutofocus: the user has just asked to write a task.
           autoFocus
+          dir="auto"
           aria-label="Task title"
           placeholder="Task title"
           value={title}
@@ -106,7 +108,7 @@ export function TaskForm({ preset, onCreated }: { preset: TaskPreset; onCreated?
       </div>
       <div className="flex items-center gap-3 border-t px-5 py-3">
         <p className="min-w-0 flex-1 text-muted">
-          {assignee ? `${assignee.name} will pick it up.` : "It stays in the backlog until you assign it."}
+          {assignee ? `${isolated(assignee.name)} will pick it up.` : "It stays in the backlog until you assign it."}
         </p>
         <span className="flex max-sm:hidden">
           <Kbd>{`${MODIFIER} Enter`}</Kbd>

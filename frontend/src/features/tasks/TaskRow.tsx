@@ -1,7 +1,8 @@
 import { Link } from "@tanstack/react-router";
 import { clsx } from "clsx";
 import type { Task } from "@/api/types";
-import { useAgent, usePrefix } from "@/features/company/context";
+import { useAgent, useCompany, usePrefix } from "@/features/company/context";
+import { Clipped } from "@/ui/Clipped";
 import { Avatar, Badge, Pulse } from "@/ui/marks";
 import { Time } from "@/ui/Time";
 import { PriorityIcon, StatusIcon } from "./icons";
@@ -15,17 +16,19 @@ interface Props {
 /** One task on one line: what it is, who has it, and whether it is moving. */
 export function TaskRow({ task, className }: Props) {
   const { identifier, wait } = task;
+  const { issuePrefix, issueCounter } = useCompany();
+  const longest = Math.max(identifier.length, `${issuePrefix}-${issueCounter}`.length);
   const agent = useAgent(task.assigneeAgentId);
   return (
     <Link to="/$prefix/issues/$identifier" params={{ ...usePrefix(), identifier }} className={clsx("row", className)}>
       <span className="max-sm:hidden">
         <PriorityIcon priority={task.priority} labelled />
       </span>
-      <span className="min-w-13 shrink-0 text-muted max-sm:hidden">{identifier}</span>
-      <StatusIcon status={task.status} labelled />
-      <span className={clsx("min-w-0 flex-1 truncate", isClosed(task.status) ? "text-soft" : "font-medium")}>
-        {task.title}
+      <span style={{ minWidth: `${longest + 0.5}ch` }} className="shrink-0 text-muted max-sm:hidden">
+        {identifier}
       </span>
+      <StatusIcon status={task.status} labelled />
+      <Clipped className={clsx("flex-1", isClosed(task.status) ? "text-soft" : "font-medium")}>{task.title}</Clipped>
       {task.executionRunId ? (
         <Badge tone="accent">
           <Pulse /> Working
@@ -43,11 +46,11 @@ export function TaskRow({ task, className }: Props) {
         {agent && (
           <>
             <Avatar name={agent.name} />
-            <span className="truncate max-lg:sr-only">{agent.name}</span>
+            <Clipped className="max-lg:sr-only">{agent.name}</Clipped>
           </>
         )}
       </span>
-      <Time at={task.updatedAt} className="min-w-14 text-right text-xs text-muted max-sm:hidden" />
+      <Time at={task.updatedAt} className="min-w-14 shrink-0 text-right lg:min-w-20 text-xs text-muted max-sm:hidden" />
     </Link>
   );
 }

@@ -1,6 +1,7 @@
 import { CircleUserRound } from "lucide-react";
 import type { Priority, TaskStatus } from "@/api/types";
 import { useAgent, useAgents, useStaff } from "@/features/company/context";
+import { Clipped } from "@/ui/Clipped";
 import { Avatar } from "@/ui/marks";
 import { loadingNote, Picker, type PickerControls } from "@/ui/Picker";
 import { PriorityIcon, StatusIcon } from "./icons";
@@ -86,7 +87,7 @@ export function AssigneePicker({
       ) : (
         <CircleUserRound className="text-muted" />
       )}
-      <span className="truncate">{agent?.name ?? nobody}</span>
+      <Clipped>{agent?.name ?? nobody}</Clipped>
     </Picker>
   );
 }

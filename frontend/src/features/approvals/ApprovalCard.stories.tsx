@@ -1,0 +1,67 @@
+import { approval, expect, type Meta, type PlayContext, pending, refusal, type StoryObj, staff, TEXT } from "@/gallery";
+import { ApprovalCard } from "./ApprovalCard";
+
+interface Args {
+  name: string;
+  title: string;
+  folder: string;
+}
+
+const asked = { requestedByAgentId: staff.ada.id };
+
+export default {
+  title: "Approvals/Approval card",
+  args: { name: "Noor", title: "Market researcher", folder: "/home/you/projects/research" },
+  parameters: { viewport: { width: 800, height: 480 } },
+  render: ({ name, title, folder }) => {
+    const settings = { adapterType: "claude_local", adapterConfig: { cwd: folder }, reportsTo: staff.ada.id };
+    const minor = { role: "researcher", budgetMonthlyCents: 2500 };
+    const payload = { name, title, ...settings, ...minor, reasons: ["sets a folder"] };
+    return <ApprovalCard approval={approval({ ...asked, payload })} />;
+  },
+} satisfies Meta<Args>;
+
+type Story = StoryObj<Args>;
+
+export const Hire: Story = {
+  play: async ({ canvas, userEvent }) => {
+    await userEvent.click(canvas.getByRole("button", { name: "More details" }));
+    expect(await canvas.findByText("$25.00")).toBeVisible();
+  },
+};
+
+export const WiderReach: Story = {
+  render: ({ name }) => {
+    const adapterConfig = { command: "/opt/tools/claude", env: { DEBUG: "1" }, dangerouslySkipPermissions: true };
+    const reasons = ["sets a command", "sets variables", "skips permission prompts"];
+    const payload = { name, reasons, change: { adapterConfig } };
+    return <ApprovalCard approval={approval({ ...asked, type: "change_agent", payload })} />;
+  },
+};
+
+export const Empty: Story = { render: ({ name }) => <ApprovalCard approval={approval({ payload: { name } })} /> };
+
+const press = ({ canvas, userEvent }: PlayContext<Args>, name: string) =>
+  userEvent.click(canvas.getByRole("button", { name }));
+
+export const Approving: Story = {
+  parameters: { api: { "POST /api/approvals/{id}/approve": pending } },
+  play: async (context) => {
+    await context.userEvent.type(context.canvas.getByRole("textbox", { name: "Note" }), "Welcome");
+    await press(context, "Approve");
+    expect(context.canvas.getByRole("button", { name: "Decline" })).toBeDisabled();
+  },
+};
+
+export const Failed: Story = {
+  parameters: { api: { "POST /api/approvals/{id}/reject": refusal(409, "This request was already decided.") } },
+  play: async (context) => {
+    await press(context, "Decline");
+    expect(await context.canvas.findByRole("alert")).toHaveTextContent("already decided");
+  },
+};
+
+export const CrowdedNarrow: Story = {
+  args: { name: "ليلى عبد الرحمن 2", title: TEXT.arabic, folder: `/home/${TEXT.unbroken}/${TEXT.japanese}` },
+  parameters: { viewport: "phone" },
+};
