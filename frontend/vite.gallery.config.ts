@@ -3,6 +3,7 @@ import { join } from "node:path";
 import tailwindcss from "@tailwindcss/vite";
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
+import { eagerScreens } from "./src/gallery/build/eager.ts";
 import { storyIndex } from "./src/gallery/build/plugin.ts";
 import app from "./vite.config.ts";
 
@@ -16,7 +17,7 @@ export default defineConfig({
   root: pages,
   base: "/gallery/",
   publicDir: join(project, "public"),
-  plugins: [react(), tailwindcss(), storyIndex(project, only)],
+  plugins: [react(), tailwindcss(), eagerScreens(project), storyIndex(project, only)],
   resolve: { alias: { "@": join(project, "src"), "/src": join(project, "src") } },
   build: {
     target: app.build?.target,
@@ -31,16 +32,6 @@ export default defineConfig({
       input: readdirSync(pages)
         .filter((name) => name.endsWith(".html") && (!only || name === "iframe.html"))
         .map((name) => join(pages, name)),
-      output: {
-        codeSplitting: {
-          groups: [
-            { name: "preload", test: /vite\/preload-helper/, priority: 2 },
-            { name: "ui", test: /src\/ui\/(?!Markdown)/, priority: 1 },
-            // With every screen in one chunk, a story never waits for the network, so it can tell when it has settled.
-            { name: "app", test: /src\/(router|features\/(?!.*\.(stories|fixtures)\.tsx?$))/ },
-          ],
-        },
-      },
     },
   },
 });

@@ -5,7 +5,7 @@ import { createRoot } from "react-dom/client";
 import { createQueryClient } from "./api/cache";
 import { rememberShell } from "./features/shell/externalLinks";
 import { createAppRouter } from "./router";
-import "./styles.css";
+import "./app.css";
 
 rememberShell();
 

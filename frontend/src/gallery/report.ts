@@ -8,7 +8,7 @@ export interface ArgType {
   description?: string;
 }
 
-export interface Control extends ArgType {
+export interface Control extends Omit<ArgType, "control"> {
   name: string;
   initial: ArgValue;
 }

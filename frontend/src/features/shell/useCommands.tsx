@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
-import { Building2, FlaskConical, Pause, Play, SquarePen, UserPlus } from "lucide-react";
+import { Building2, FlaskConical, Pause, Play, Shapes, SquarePen, UserPlus } from "lucide-react";
 import type { ReactNode } from "react";
 import { companiesQuery } from "@/api/queries";
 import { taskSearchQuery } from "@/api/tasks";
@@ -63,6 +63,7 @@ export function useCommands(text: string): { commands: Command[]; searching: boo
       })),
     action("New company", <Building2 />, () => navigate({ to: "/new-company" })),
     action("Try it without a key", <FlaskConical />, () => trial.run()),
+    { label: "Fixture gallery", note: "Go to", icon: <Shapes />, run: () => location.assign("/gallery/") },
   ];
 
   const matches = (candidate: string) => candidate.toLowerCase().includes(text.toLowerCase());

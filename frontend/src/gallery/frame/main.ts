@@ -1,4 +1,5 @@
 import { fixSurroundings } from "./constancy";
+import { withholdFocus } from "./focus";
 import { isolate } from "./isolation";
 import { settle, watchWork } from "./settle";
 import { fail, report, succeed, watchErrors } from "./status";
@@ -8,7 +9,8 @@ const id = address.get("id") ?? "";
 const theme = address.get("theme");
 
 if (theme === "light" || theme === "dark") document.documentElement.dataset.theme = theme;
-document.documentElement.toggleAttribute("data-still", parent === window);
+if (parent === window) document.documentElement.toggleAttribute("data-still");
+else withholdFocus();
 
 watchErrors();
 isolate();

@@ -48,6 +48,7 @@ export async function runStory(id: string, givenArgs: string): Promise<void> {
   const story = await load(id);
   const { parameters, play } = story;
   report.controls = controlsOf(story);
+  publish();
   const args = { ...story.args, ...parseArgs(givenArgs, report.controls) };
   const { world = typical } = parameters;
   const backstage = { ...live, world: structuredClone(typeof world === "function" ? world(args) : world) };
