@@ -73,8 +73,9 @@ type Difference struct {
 	Image
 
 	Pixels int `json:"pixels"`
-	// Top is the first row that differs.
-	Top int `json:"top"`
+	// Top and Left place the first pixel that differs.
+	Top  int `json:"top"`
+	Left int `json:"left"`
 }
 
 func (p Pair) images() []*Image {

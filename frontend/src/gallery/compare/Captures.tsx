@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
-import { ChevronsLeftRight } from "lucide-react";
-import { type CSSProperties, type PointerEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { type ReactNode, type UIEvent, useEffect, useRef, useState } from "react";
 import { useShortcut } from "@/ui/keyboard";
+import { Divider } from "./Divider";
 import { Hint } from "./marks";
 import type { Change, Image, Pair } from "./report";
 import type { Source } from "./source";
@@ -24,6 +24,8 @@ interface CapturesProps {
 
 type Size = Pick<Image, "width" | "height">;
 
+const percent = (part: number, whole: number) => `${(100 * part) / whole}%`;
+
 export function Captures({ pair, kind, mode, actualSize, baseRef, address, children }: CapturesProps) {
   const { before, after, difference } = pair;
   const [split, setSplit] = useState(50);
@@ -40,17 +42,17 @@ export function Captures({ pair, kind, mode, actualSize, baseRef, address, child
   const sideways = (direction: number) =>
     view === "slider"
       ? slideTo(split + direction * SLIDER_STEP)
-      : scroller.current?.scrollBy({ left: direction * SCROLL_STEP });
+      : scroller.current?.querySelector("[data-pans]")?.scrollBy({ left: direction * SCROLL_STEP });
   useShortcut(["ArrowLeft"], () => sideways(-1));
   useShortcut(["ArrowRight"], () => sideways(1));
   useShortcut(["ArrowUp"], () => scroller.current?.scrollBy({ top: -SCROLL_STEP }));
   useShortcut(["ArrowDown"], () => scroller.current?.scrollBy({ top: SCROLL_STEP }));
 
   useEffect(() => {
-    firstDifference.current?.scrollIntoView({ block: "nearest" });
+    firstDifference.current?.scrollIntoView({ block: "nearest", inline: "center" });
   }, [difference?.file, view, actualSize]);
 
-  const layer = (image: Image | undefined, alt: string, className?: string, style?: CSSProperties) =>
+  const layer = (image: Image | undefined, alt: string, className?: string) =>
     image && (
       <img
         key={image.file}
@@ -58,18 +60,18 @@ export function Captures({ pair, kind, mode, actualSize, baseRef, address, child
         alt={alt}
         draggable={false}
         className={clsx("absolute top-0 left-0", className)}
-        style={{ width: `${(100 * image.width) / size.width}%`, ...style }}
+        style={{ width: percent(image.width, size.width) }}
       />
     );
   const marker = difference && (
     <span
       ref={firstDifference}
-      className="absolute scroll-mt-12 scroll-mb-40"
-      style={{ top: `${(100 * difference.top) / size.height}%` }}
+      className="absolute scroll-mt-12 scroll-mb-28"
+      style={{ top: percent(difference.top, size.height), left: percent(difference.left, size.width) }}
     />
   );
-  const beforeLabel = <Label side="Before" source={baseRef} image={before} />;
-  const afterLabel = <Label side="After" source="working tree" image={after} />;
+  const beforeLabel = <Label side={kind === "removed" ? "Removed" : "Before"} source={baseRef} image={before} />;
+  const afterLabel = <Label side={kind === "added" ? "Added" : "After"} source="working tree" image={after} />;
   const frame = { size, actualSize };
 
   return (
@@ -78,31 +80,20 @@ export function Captures({ pair, kind, mode, actualSize, baseRef, address, child
       aria-label="Captures"
       // biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit scrolls from the keyboard only what can take the focus.
       tabIndex={0}
-      className={clsx(
-        "min-h-0 flex-1 space-y-4 overflow-y-auto bg-sunken p-4 -outline-offset-2 md:p-5",
-        !actualSize && "overflow-x-hidden",
-      )}
+      className="min-h-0 flex-1 space-y-4 overflow-x-hidden overflow-y-auto bg-sunken p-4 -outline-offset-2 md:p-5"
     >
       {children}
-      <div className={clsx("flex items-start justify-center-safe gap-4", !actualSize && "max-sm:flex-wrap")}>
+      <div className="flex items-start justify-center gap-4 max-sm:flex-wrap">
         {!before && !after && <p className="py-16 text-muted">This story could not be captured.</p>}
         {view === "sides" && before && (
-          <Frame
-            {...frame}
-            caption={
-              kind === "removed" ? <Label side="Removed" source={`as at ${baseRef}`} image={before} /> : beforeLabel
-            }
-          >
+          <Frame {...frame} caption={beforeLabel}>
             {layer(before, "Before")}
+            {marker}
           </Frame>
         )}
         {view === "sides" && after && (
-          <Frame
-            {...frame}
-            caption={kind === "added" ? <Label side="Added" source="working tree" image={after} /> : afterLabel}
-          >
+          <Frame {...frame} caption={afterLabel}>
             {layer(after, "After")}
-            {marker}
           </Frame>
         )}
         {view === "slider" && (
@@ -130,11 +121,10 @@ export function Captures({ pair, kind, mode, actualSize, baseRef, address, child
         )}
         {view === "difference" && (
           <Frame {...frame} caption={<Label side="Differences" source="over the working tree" image={difference} />}>
-            {layer(after, "After", "opacity-35 grayscale")}
+            {layer(after, "After", "grayscale")}
+            <div className="absolute inset-0 bg-surface/55" />
             {/* The glow keeps a single pixel visible when the capture is scaled down. */}
-            {layer(difference, "The pixels that differ", "opacity-80", {
-              filter: "drop-shadow(0 0 1px #ff008c) drop-shadow(0 0 2px #ff008c)",
-            })}
+            {layer(difference, "The pixels that differ", "opacity-80 drop-shadow-[0_0_1px_#ff008c,0_0_2px_#ff008c]")}
             {marker}
           </Frame>
         )}
@@ -147,10 +137,8 @@ function Label({ side, source, image }: { side: string; source: string; image?: 
   return (
     <span className="flex min-w-0 gap-2 whitespace-nowrap">
       <span className="font-medium text-ink">{side}</span>
-      <span className="truncate">
-        {source}
-        {image && ` · ${image.width} × ${image.height}`}
-      </span>
+      <span className="truncate">{source}</span>
+      {image && <span className="tabular-nums max-sm:hidden">{`${image.width} × ${image.height}`}</span>}
     </span>
   );
 }
@@ -162,49 +150,30 @@ interface FrameProps {
   children: ReactNode;
 }
 
-function Frame({ size, actualSize, caption, children }: FrameProps) {
-  return (
-    <figure className={actualSize ? "shrink-0" : "min-w-0"} style={{ width: size.width }}>
-      <figcaption className="mb-2 flex items-center justify-between gap-3 text-xs text-muted">{caption}</figcaption>
-      {/* The hatching shows where a smaller capture has no pixels. */}
-      <div
-        className="relative bg-[repeating-linear-gradient(135deg,var(--line)_0_1px,transparent_1px_7px)] ring-1 ring-line-strong"
-        style={{ aspectRatio: `${size.width} / ${size.height}` }}
-      >
-        {children}
-      </div>
-    </figure>
-  );
+/** Keeps both sides on the same part of their captures. */
+function panTogether({ currentTarget }: UIEvent<HTMLElement>) {
+  for (const other of currentTarget.closest("section")?.querySelectorAll("[data-pans]") ?? []) {
+    if (Math.abs(other.scrollLeft - currentTarget.scrollLeft) >= 1) other.scrollLeft = currentTarget.scrollLeft;
+  }
 }
 
-/** The arrow keys reach it from anywhere on the screen, so it handles only the pointer and the ends. */
-function Divider({ split, onChange }: { split: number; onChange: (split: number) => void }) {
-  function follow(event: PointerEvent<HTMLElement>) {
-    if (event.type === "pointerdown") event.currentTarget.setPointerCapture(event.pointerId);
-    if (!event.currentTarget.hasPointerCapture(event.pointerId)) return;
-    const { left, width } = event.currentTarget.getBoundingClientRect();
-    onChange((100 * (event.clientX - left)) / width);
-  }
+function Frame({ size, actualSize, caption, children }: FrameProps) {
   return (
-    <div
-      role="slider"
-      tabIndex={0}
-      aria-label="Share of the picture that shows before"
-      aria-valuenow={Math.round(split)}
-      onPointerDown={follow}
-      onPointerMove={follow}
-      onKeyDown={(event) => {
-        if (event.key !== "Home" && event.key !== "End") return;
-        event.preventDefault();
-        onChange(event.key === "Home" ? 0 : 100);
-      }}
-      className="absolute inset-0 cursor-ew-resize touch-pan-y select-none"
-    >
-      <span className="absolute inset-y-0 -ml-px w-0.5 bg-accent" style={{ left: `${split}%` }}>
-        <span className="sticky top-1/2 -ml-3.25 grid size-7 place-items-center rounded-full bg-accent text-white shadow-float">
-          <ChevronsLeftRight />
-        </span>
-      </span>
-    </div>
+    <figure className="min-w-0" style={{ width: size.width }}>
+      <figcaption className="mb-2 flex items-center justify-between gap-3 text-xs text-muted">{caption}</figcaption>
+      <div
+        data-pans
+        onScroll={panTogether}
+        className={clsx("ring-1 ring-line-strong", actualSize && "overflow-x-auto")}
+      >
+        {/* The hatching shows where a smaller capture has no pixels. */}
+        <div
+          className="relative bg-[repeating-linear-gradient(135deg,var(--line)_0_1px,transparent_1px_7px)]"
+          style={{ aspectRatio: `${size.width} / ${size.height}`, width: actualSize ? size.width : undefined }}
+        >
+          {children}
+        </div>
+      </div>
+    </figure>
   );
 }

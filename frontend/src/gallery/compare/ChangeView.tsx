@@ -50,9 +50,11 @@ export function ChangeView({ change, baseRef, address }: ChangeViewProps) {
   return (
     <>
       <header className="flex h-12 shrink-0 items-center gap-2.5 border-b px-4 md:px-5">
-        <h2 title={change.id} className="truncate font-medium">
-          <span className="text-muted max-md:hidden">{change.title.replaceAll("/", " / ")} / </span>
-          {change.name}
+        <h2 title={change.id} className="flex min-w-0 gap-1 font-medium">
+          <span className="min-w-8 shrink-[1000] truncate text-muted max-md:hidden">
+            {change.title.replaceAll("/", " / ")}
+          </span>{" "}
+          <span className="text-muted max-md:hidden">/</span> <span className="truncate">{change.name}</span>
         </h2>
         <KindBadge kind={change.kind} />
         <p className="ml-auto shrink-0 text-muted tabular-nums max-lg:hidden">{extent(pair, theme)}</p>

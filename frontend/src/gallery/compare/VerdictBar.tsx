@@ -74,8 +74,9 @@ export function VerdictBar({ change, onDecide }: VerdictBarProps) {
             placeholder={intent === "rejected" ? "What should change?" : "Add a note"}
             value={note}
             onChange={(event) => draft.change({ note: event.target.value })}
-            onFocus={() => setIntent(verdict?.decision)}
-            onBlur={() => setIntent(undefined)}
+            onFocus={() => setIntent((now) => now ?? verdict?.decision)}
+            // A field keeps the focus while another window is in front.
+            onBlur={({ target }) => document.activeElement !== target && setIntent(undefined)}
             onKeyDown={onKeyDown}
             className="peer control h-8 sm:pr-11"
           />

@@ -13,8 +13,9 @@ export interface Image {
 /** An image that is transparent except where two captures differ. */
 export interface Difference extends Image {
   pixels: number;
-  /** The first row that differs. */
+  /** Where the first pixel that differs is. */
   top: number;
+  left: number;
 }
 
 export interface Pair {

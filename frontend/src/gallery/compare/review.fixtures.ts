@@ -29,13 +29,18 @@ const themed = (pair: (theme: Theme) => Pair) => ({ light: pair("light"), dark: 
 const recoloured = themed((theme) => ({
   before: card(theme, "#3d5ce0"),
   after: card(theme, "#1a7549"),
-  difference: { ...drawing(440, button("#ff008c")), pixels: 5864, top: 216 },
+  difference: { ...drawing(440, button("#ff008c")), pixels: 5864, top: 216, left: 72 },
 }));
 
 export const taller = themed((theme) => ({
   before: card(theme, "#3d5ce0"),
   after: card(theme, "#3d5ce0", 560),
-  difference: { ...drawing(560, '<rect y="440" width="100%" height="120" fill="#ff008c"/>'), pixels: 86_400, top: 440 },
+  difference: {
+    ...drawing(560, '<rect y="440" width="100%" height="120" fill="#ff008c"/>'),
+    pixels: 86_400,
+    top: 440,
+    left: 0,
+  },
 }));
 
 export const added = { kind: "added", ...themed((theme) => ({ after: card(theme, "#3d5ce0") })) } as const;
