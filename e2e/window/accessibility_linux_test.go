@@ -12,8 +12,9 @@ const accessible = "org.a11y.atspi.Accessible"
 
 // Values of AT-SPI's Role enumeration.
 const (
-	roleButton uint32 = 43
-	roleEntry  uint32 = 79
+	roleMenuItem uint32 = 35
+	roleButton   uint32 = 43
+	roleEntry    uint32 = 79
 )
 
 // reference is how AT-SPI names an element.

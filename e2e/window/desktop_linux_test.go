@@ -17,16 +17,17 @@ const patience = 90 * time.Second
 
 // desktop is a private screen with a window manager, a keychain and an accessibility bus.
 type desktop struct {
-	t   *testing.T
-	bus string
-	env []string
+	t    *testing.T
+	bus  string
+	home string
+	env  []string
 }
 
 func startDesktop(t *testing.T) *desktop {
 	t.Helper()
 	keyring := keychaintest.Start(t)
 	home := t.TempDir()
-	d := &desktop{t: t, bus: keyring.Address, env: []string{
+	d := &desktop{t: t, bus: keyring.Address, home: home, env: []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + home, "XDG_RUNTIME_DIR=" + home, "LANG=C.UTF-8",
 		keyring.Env(), "AT_SPI_BUS_ADDRESS=" + keyring.Address,
 	}}

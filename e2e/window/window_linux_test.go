@@ -72,11 +72,18 @@ func (d *desktop) startApp() runningApp {
 	_, port, err := net.SplitHostPort(spare.Addr().String())
 	d.must(err)
 
-	cmd := d.command(builtApp(d.t), "--data-dir", filepath.Join(d.t.TempDir(), "data"), "--port", port)
+	app := d.launch("--data-dir", filepath.Join(d.t.TempDir(), "data"), "--port", port)
+	app.address = "http://" + spare.Addr().String()
+	return app
+}
+
+func (d *desktop) launch(args ...string) runningApp {
+	d.t.Helper()
+	cmd := d.command(builtApp(d.t), args...)
 	cmd.Stdout = d.t.Output()
 	cmd.Stderr = cmd.Stdout
 	cmd.WaitDelay = 5 * time.Second // WebKit's processes share the output, and end a moment later.
-	return runningApp{desktop: d, cmd: cmd, address: "http://" + spare.Addr().String(), exited: d.start(cmd)}
+	return runningApp{desktop: d, cmd: cmd, exited: d.start(cmd)}
 }
 
 // builtApp looks at the binary, which also tells Go's test cache that the result depends on it.
