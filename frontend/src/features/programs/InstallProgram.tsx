@@ -42,11 +42,11 @@ export function InstallProgram({ program, watch }: Props) {
   return (
     <div className="space-y-3">
       <FormError error={start.error ?? (failed ? new Error(install.message ?? "") : null)} />
-      <div className="flex flex-wrap items-center gap-x-3 gap-y-1.5">
+      <div className="space-y-1.5">
         <Button icon={Download} busy={start.busy} onClick={() => start.run()}>
           {failed ? `Try installing ${name} again` : `Install ${name}`}
         </Button>
-        <p className="text-xs text-muted">Version {version}, from npm into this app’s data folder.</p>
+        <p className="text-xs text-muted">Version {version} from npm, for this app only.</p>
       </div>
     </div>
   );
@@ -87,7 +87,7 @@ function Instructions({ program: { name, instructions, guideUrl } }: Props) {
       <p>This computer has no npm to install it with, so run this in a terminal:</p>
       <Copyable text={instructions} />
       <p className="text-xs text-muted">
-        It is noticed as soon as it is there.{" "}
+        The app notices by itself when that is done.{" "}
         <a href={guideUrl} target="_blank" rel="noreferrer" className="link">
           Other ways to install {name}
         </a>

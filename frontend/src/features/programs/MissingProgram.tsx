@@ -1,9 +1,9 @@
-import { PackageX } from "lucide-react";
+import { Download, PackageX } from "lucide-react";
 import { Fold } from "@/ui/Fold";
 import { TextField } from "@/ui/fields";
 import { Notice } from "@/ui/Notice";
 import { InstallProgram } from "./InstallProgram";
-import { useProgram } from "./useProgram";
+import { isInstalling, useProgram } from "./useProgram";
 
 interface Props {
   adapterType: string;
@@ -19,8 +19,11 @@ export function MissingProgram({ adapterType, path, onPath }: Props) {
   );
   // A path typed earlier would still be used, so it stays in sight even once the program is found.
   if (!program || program.path) return path ? field : null;
+  const heading = isInstalling(program)
+    ? ({ tone: "calm", icon: Download, title: `${program.name} is being installed` } as const)
+    : ({ tone: "warn", icon: PackageX, title: `${program.name} wasn’t found on this computer` } as const);
   return (
-    <Notice tone="warn" icon={PackageX} title={`${program.name} wasn’t found on this computer`}>
+    <Notice {...heading}>
       <p>You can go on without it. Tasks will wait until it is there.</p>
       <InstallProgram program={program} watch />
       <Fold summary="I already have it" initiallyOpen={path !== ""} className="-ml-1.5">
