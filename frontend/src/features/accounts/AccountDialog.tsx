@@ -8,8 +8,15 @@ import { Form, FormError } from "@/ui/Form";
 import { TextField } from "@/ui/fields";
 import { PROVIDERS } from "./providers";
 
+interface Props {
+  account: Account;
+  /** Whether to start in the field for leases. */
+  atLeases: boolean;
+  onClose: () => void;
+}
+
 /** Renames an account and, for a subscription, sets its number of leases. */
-export function AccountDialog({ account, onClose }: { account: Account; onClose: () => void }) {
+export function AccountDialog({ account, atLeases, onClose }: Props) {
   const { id, companyId, provider, maxLeases } = account;
   const [name, setName] = useState(account.name);
   const [leases, setLeases] = useState(String(maxLeases));
@@ -31,6 +38,7 @@ export function AccountDialog({ account, onClose }: { account: Account; onClose:
             label="Leases"
             type="number"
             required
+            autoFocus={atLeases}
             min={1}
             hint={`How many runs may use this subscription at once. Further runs wait their turn. ${PROVIDERS[provider].leaseAdvice}`}
             value={leases}

@@ -37,9 +37,10 @@ export function providerName(id: string): string {
 }
 
 /** What kind of account it is, such as "OpenAI API key ending in 7Q2x". */
-export function describeAccount({ name, provider, method, keyHint, signIn }: Account): string {
+export function describeAccount({ name, provider, method, keyHint, signIn, problem }: Account): string {
   const { name: vendor, plan } = PROVIDERS[provider];
   if (method === "api_key") return `${vendor} API key${keyHint ? ` ending in ${keyHint}` : ""}`;
-  const where = signIn === "computer" ? "Uses this computer’s sign-in" : "Signed in for this app";
+  const own = problem === "signed_out" ? "Was signed in for this app" : "Signed in for this app";
+  const where = signIn === "computer" ? "Uses this computer’s sign-in" : own;
   return name.includes(plan) ? where : `${plan} subscription · ${where}`;
 }
