@@ -1,8 +1,9 @@
-import { useQuery } from "@tanstack/react-query";
-import { useEffect, useRef } from "react";
+import { type QueryStatus, useQuery } from "@tanstack/react-query";
+import { type RefObject, useEffect, useRef } from "react";
 import { api, byId, reply } from "@/api/client";
 import { cardOptionsQuery } from "@/api/queries";
 import type { Account, Card } from "@/api/types";
+import { Button } from "@/ui/Button";
 import { Loaded } from "@/ui/states";
 import { ConnectFlow } from "./ConnectFlow";
 
@@ -10,6 +11,7 @@ import { ConnectFlow } from "./ConnectFlow";
 export function CardRepair({ card, onCancel }: { card: Card; onCancel: () => void }) {
   const options = useQuery(cardOptionsQuery(card.id));
   const frame = useInView();
+  useLeadFocus(frame, options.status);
   const complete = ({ id }: Account) =>
     reply(api.POST("/api/connection-intents/{id}/complete", { ...byId(card.id), body: { connectionId: id } }));
   return (
@@ -27,6 +29,13 @@ export function CardRepair({ card, onCancel }: { card: Card; onCancel: () => voi
           />
         )}
       </Loaded>
+      {!options.data && (
+        <div className="flex justify-end">
+          <Button variant="ghost" onClick={onCancel}>
+            Cancel
+          </Button>
+        </div>
+      )}
     </div>
   );
 }
@@ -43,4 +52,14 @@ function useInView() {
     return () => growth.disconnect();
   }, []);
   return frame;
+}
+
+/** Once there is something to press, hands the focus on to the likeliest choice, unless the user has moved it. */
+function useLeadFocus(frame: RefObject<HTMLElement | null>, status: QueryStatus) {
+  useEffect(() => {
+    const element = frame.current;
+    if (!element || status === "pending" || document.activeElement !== element) return;
+    const lead = element.querySelector<HTMLElement>("[data-lead]") ?? element.querySelector("button");
+    lead?.focus({ preventScroll: true });
+  }, [frame, status]);
 }

@@ -21,7 +21,9 @@ export function ConnectionCard({ card }: { card: Card }) {
           <p role="status" className="font-medium">
             {card.summary}
           </p>
-          <p className="mt-1 text-soft">{askOf(card).agent} goes on with this task as soon as an account works.</p>
+          <p className="mt-1 text-soft">
+            <bdi>{askOf(card).agent}</bdi> goes on with this task as soon as an account works.
+          </p>
           {stage !== "open" && (
             <div className="mt-3 flex gap-2">
               <Button variant="primary" autoFocus={stage === "closed"} onClick={() => setStage("open")}>

@@ -9,16 +9,22 @@ export function SettledCard({ card }: { card: Card }) {
   const { provider, agent } = askOf(card);
   const vendor = providerName(provider);
   const connected = card.status === "accepted";
-  const [title, detail] = connected
-    ? [`${vendor} account connected`, `${agent} could go on.`]
-    : card.status === "rejected"
-      ? ["Connection declined", `You chose not to give ${agent} an ${vendor} account.`]
-      : ["Connection request withdrawn", `${agent} no longer needs an ${vendor} account for this task.`];
+  const declined = card.status === "rejected";
+  const title = connected
+    ? `${vendor} account connected`
+    : declined
+      ? "Connection declined"
+      : "Connection request withdrawn";
+  const outcome = connected
+    ? "could go on"
+    : declined
+      ? `was not given an ${vendor} account`
+      : `no longer needs an ${vendor} account for this task`;
   return (
     <div role="status" className="flex gap-2.5 rounded-lg border bg-sunken px-3 py-2.5">
       {connected ? <CircleCheck className="mt-0.5 text-good" /> : <Unplug className="mt-0.5 text-muted" />}
       <p className="min-w-0 flex-1 text-muted">
-        <span className="mr-1.5 font-medium text-ink max-sm:block">{title}</span> {detail}
+        <span className="mr-1.5 font-medium text-ink max-sm:block">{title}</span> <bdi>{agent}</bdi> {outcome}.
       </p>
       <Time at={card.resolvedAt ?? card.updatedAt} className="pt-px text-xs text-muted" />
     </div>

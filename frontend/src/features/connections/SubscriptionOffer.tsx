@@ -7,7 +7,7 @@ import { PROVIDERS } from "@/features/accounts/providers";
 import { programName } from "@/features/agents/programs";
 import { useCompany } from "@/features/company/context";
 import { InstallProgram } from "@/features/programs/InstallProgram";
-import { useProgram } from "@/features/programs/useProgram";
+import { isInstalling, useProgram } from "@/features/programs/useProgram";
 import { Button } from "@/ui/Button";
 import { Offer } from "./Offer";
 import type { Target } from "./target";
@@ -37,19 +37,19 @@ export function SubscriptionOffer({ target: { provider, replacing, cardId, onCon
   const title = replacing?.name ?? `${plan} subscription`;
 
   if (program && !program.path) {
+    const whereabouts = isInstalling(program) ? "is being installed" : "wasn’t found on this computer";
     return (
-      <div className="space-y-3 rounded-lg border p-3">
-        <div>
-          <p className="font-medium">{title}</p>
-          <p className="text-muted">Signing in takes {tool}, which wasn’t found on this computer.</p>
-        </div>
-        <InstallProgram program={program} watch />
-      </div>
+      <Offer
+        icon={UserRoundCheck}
+        title={title}
+        detail={`Signing in takes ${tool}, which ${whereabouts}.`}
+        first={<InstallProgram program={program} watch />}
+      />
     );
   }
 
   const signedIn = computer.data?.signedIn && replacing?.signIn !== "app";
-  const lead = quiet ? "secondary" : "primary";
+  const likeliest = signedIn ? adopt : signIn.start;
   const detail = signedIn
     ? `${tool} is already signed in on this computer.`
     : computer.isLoading
@@ -57,14 +57,20 @@ export function SubscriptionOffer({ target: { provider, replacing, cardId, onCon
       : `Use the plan you already pay for. ${tool} keeps the sign-in.`;
   return (
     <Offer icon={UserRoundCheck} title={title} detail={detail} error={adopt.error ?? signIn.error}>
+      <Button
+        variant={quiet ? "secondary" : "primary"}
+        data-lead={!quiet || undefined}
+        autoFocus={signIn.tried}
+        busy={likeliest.busy}
+        onClick={() => likeliest.run()}
+      >
+        {signedIn ? "Use this computer’s sign-in" : replacing ? "Sign in again" : `Sign in to ${plan}`}
+      </Button>
       {signedIn && (
-        <Button variant={lead} busy={adopt.busy} onClick={() => adopt.run()}>
-          Use this computer’s sign-in
+        <Button busy={signIn.start.busy} onClick={() => signIn.start.run()}>
+          Sign in separately
         </Button>
       )}
-      <Button variant={signedIn ? "secondary" : lead} busy={signIn.start.busy} onClick={() => signIn.start.run()}>
-        {signedIn ? "Sign in separately" : replacing ? "Sign in again" : `Sign in to ${plan}`}
-      </Button>
     </Offer>
   );
 }

@@ -41,7 +41,7 @@ export function AilingKey({ account, onReplace }: { account: Account; onReplace?
         <Button busy={check.busy} onClick={() => check.run()}>
           Check it again
         </Button>
-        <Button variant="primary" onClick={onReplace}>
+        <Button variant="primary" data-lead onClick={onReplace}>
           Replace the key
         </Button>
       </Offer>
@@ -52,7 +52,7 @@ export function AilingKey({ account, onReplace }: { account: Account; onReplace?
       <a href={PROVIDERS[account.provider].billingPage} target="_blank" rel="noreferrer" className={buttonLook()}>
         Add credit
       </a>
-      <Button variant="primary" busy={check.busy} onClick={() => check.run()}>
+      <Button variant="primary" data-lead busy={check.busy} onClick={() => check.run()}>
         Try again
       </Button>
     </Offer>
@@ -69,7 +69,7 @@ export function SampleKey({ sampleKey, target }: { sampleKey: string; target: Ta
       detail="In your own company, you would sign in or paste a key here."
       error={connect.error}
     >
-      <Button variant="primary" busy={connect.busy} onClick={() => connect.run()}>
+      <Button variant="primary" data-lead busy={connect.busy} onClick={() => connect.run()}>
         Use the sample key
       </Button>
     </Offer>

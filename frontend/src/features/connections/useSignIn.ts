@@ -11,10 +11,14 @@ const ATTEMPT = "/api/companies/{companyId}/ai-connections/local/attempts/{id}";
 
 export type SignIn = ReturnType<typeof useSignIn>;
 
-/** The vendor program's own sign-in. `attempt` is the one under way, and `error` says why the last one ended. */
+/**
+ * The vendor program's own sign-in. `attempt` is the one under way, `error` says why the last one ended,
+ * and `tried` whether there has been one.
+ */
 export function useSignIn({ provider, replacing, cardId, onConnected }: Target) {
   const companyId = useCompany().id;
   const [started, setStarted] = useState<SignInAttempt>();
+  const [tried, setTried] = useState(false);
   const sessionId = started?.sessionId ?? "";
   const params = { path: { companyId, id: sessionId } };
   const latest = useQuery({ ...signInQuery(companyId, sessionId), enabled: !!started });
@@ -23,6 +27,7 @@ export function useSignIn({ provider, replacing, cardId, onConnected }: Target) 
   const start = useAction(
     () => {
       setStarted(undefined);
+      setTried(true);
       const body = { provider, connectionId: replacing?.id, interactionId: cardId };
       return reply(
         api.POST("/api/companies/{companyId}/ai-connections/local/attempts", { ...inCompany(companyId), body }),
@@ -48,5 +53,5 @@ export function useSignIn({ provider, replacing, cardId, onConnected }: Target) 
     : attempt?.phase === "failed"
       ? new Error(attempt.message || "The sign-in did not succeed.")
       : null;
-  return { attempt: failure ? undefined : attempt, error: start.error ?? failure, start, cancel, sendCode };
+  return { attempt: failure ? undefined : attempt, error: start.error ?? failure, tried, start, cancel, sendCode };
 }
