@@ -5,6 +5,7 @@ import { api, byId, reply } from "@/api/client";
 import type { Agent } from "@/api/types";
 import { useAction } from "@/api/useAction";
 import { Button } from "@/ui/Button";
+import { Clipped } from "@/ui/Clipped";
 import { Copyable } from "@/ui/Copyable";
 import { Confirm, Dialog } from "@/ui/Dialog";
 import { Form, FormError } from "@/ui/Form";
@@ -23,7 +24,7 @@ export function AgentKeys({ agent }: { agent: Agent }) {
   return (
     <Section
       title="API keys"
-      description={`A key lets a script of yours act as ${agent.name}. Runs started here don’t need one.`}
+      description="A key lets a script of yours act as this agent. Runs started here don’t need one."
       action={<Button onClick={() => setCreating(true)}>New key</Button>}
     >
       <Loaded query={keys} what="the keys">
@@ -51,7 +52,7 @@ function KeyRow({ agentId, keyId, name, createdAt }: Record<"agentId" | "keyId" 
   return (
     <li className="flex items-center gap-3 py-2 pr-2 pl-4">
       <KeyRound className="text-muted" />
-      <span className="flex-1 truncate font-medium">{name}</span>
+      <Clipped className="flex-1 font-medium">{name}</Clipped>
       <Time at={createdAt} className="text-xs text-muted" />
       <Button size="small" aria-label={`Revoke ${name}`} onClick={() => setConfirming(true)}>
         Revoke

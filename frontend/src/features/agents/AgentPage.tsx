@@ -58,17 +58,19 @@ export function AgentPage() {
         agent.status !== "pending_approval" && <Actions key={agent.id} agent={agent} />
       }
     >
-      <Loaded query={agents} what="this agent">
-        {() =>
-          agent ? (
-            <Profile key={agent.id} agent={agent} />
-          ) : (
-            <Empty icon={Bot} title="No such agent">
-              Nobody in this company goes by that name.
-            </Empty>
-          )
-        }
-      </Loaded>
+      <Column>
+        <Loaded query={agents} what="this agent">
+          {() =>
+            agent ? (
+              <Profile key={agent.id} agent={agent} />
+            ) : (
+              <Empty icon={Bot} title="No such agent">
+                Nobody in this company goes by that name.
+              </Empty>
+            )
+          }
+        </Loaded>
+      </Column>
     </Page>
   );
 }
@@ -82,21 +84,36 @@ function Profile({ agent }: { agent: Agent }) {
     { key: "settings", label: "Settings", content: <AgentSettings agent={agent} /> },
     { key: "keys", label: "API keys", content: <AgentKeys agent={agent} /> },
   ];
+  const job = jobOf(agent);
   return (
-    <Column>
-      <div className="mb-5 flex items-center gap-3.5">
+    <>
+      <div className="mb-5 flex items-start gap-3.5">
         <Avatar name={agent.name} size="large" />
-        <div className="min-w-0 flex-1">
-          <h1 className="truncate text-xl font-semibold">{agent.name}</h1>
-          <p className="truncate text-muted">
-            {[jobOf(agent), programName(agent.adapterType)].filter(Boolean).join(" · ")}
+        <div className="-mt-1 min-w-0 flex-1">
+          <div className="flex flex-wrap items-center gap-x-3">
+            <h1 className="min-w-0 text-xl font-semibold max-sm:py-1 max-sm:text-lg">
+              <bdi>{agent.name}</bdi>
+            </h1>
+            <AgentStatus status={agent.status} />
+          </div>
+          <p className="text-muted">
+            {job && (
+              <>
+                <bdi>{job}</bdi> ·{" "}
+              </>
+            )}
+            {programName(agent.adapterType)}
           </p>
         </div>
-        <AgentStatus status={agent.status} />
       </div>
       {agent.status === "error" && agent.errorReason && (
         <div className="mb-5">
           <Notice tone="bad" icon={CircleAlert} title={agent.errorReason} />
+        </div>
+      )}
+      {agent.status === "paused" && (
+        <div className="mb-5">
+          <Notice tone="calm" icon={Pause} title="It starts no runs until you resume it. Its tasks wait." />
         </div>
       )}
       {agent.status === "pending_approval" && (
@@ -110,7 +127,7 @@ function Profile({ agent }: { agent: Agent }) {
         selected={tab}
         onSelect={(key) => navigate({ search: { tab: key }, replace: true })}
       />
-    </Column>
+    </>
   );
 }
 

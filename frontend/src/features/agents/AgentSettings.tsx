@@ -2,10 +2,10 @@ import { useQuery } from "@tanstack/react-query";
 import { type ChangeEvent, useId } from "react";
 import { api, byId, reply } from "@/api/client";
 import { accountsQuery, pricesQuery } from "@/api/queries";
-import type { Agent } from "@/api/types";
+import type { Agent, Program } from "@/api/types";
 import { useAction } from "@/api/useAction";
 import { InstallProgram } from "@/features/programs/InstallProgram";
-import { useProgram } from "@/features/programs/useProgram";
+import { isInstalling, useProgram } from "@/features/programs/useProgram";
 import { useDraft } from "@/ui/drafts";
 import { Form } from "@/ui/Form";
 import { TextField } from "@/ui/fields";
@@ -16,6 +16,11 @@ import { ManagerField } from "./ManagerField";
 import { PermissionChoice } from "./PermissionChoice";
 import { modelProgram } from "./programs";
 import { type SettingsForm, toChange, toForm } from "./settingsForm";
+
+function pathHint(program: Program): string {
+  if (program.path) return `Left empty, it is ${program.path}`;
+  return `${program.name} ${isInstalling(program) ? "is being installed" : "wasn’t found on this computer"}.`;
+}
 
 export function AgentSettings({ agent }: { agent: Agent }) {
   const toast = useToast();
@@ -83,9 +88,7 @@ export function AgentSettings({ agent }: { agent: Agent }) {
               literal
               className="sm:col-span-2"
               placeholder={program && (foundAt ? "Found automatically" : "Its full path")}
-              hint={
-                program && (foundAt ? `Left empty, it is ${foundAt}` : `${program.name} wasn’t found on this computer.`)
-              }
+              hint={onComputer && pathHint(onComputer)}
               {...bind("command")}
             />
             {onComputer && !foundAt && (

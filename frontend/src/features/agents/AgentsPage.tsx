@@ -3,11 +3,13 @@ import { Bot, Plus } from "lucide-react";
 import type { Agent } from "@/api/types";
 import { useAgent, useAgents, usePrefix } from "@/features/company/context";
 import { buttonLook } from "@/ui/Button";
+import { Clipped } from "@/ui/Clipped";
 import { dollars } from "@/ui/format";
 import { Avatar } from "@/ui/marks";
 import { Column, List, Page, Section } from "@/ui/Page";
 import { Empty, Loaded } from "@/ui/states";
 import { AgentStatus } from "./AgentStatus";
+import { Byline } from "./Byline";
 import { programName } from "./programs";
 import { jobOf } from "./roles";
 
@@ -72,7 +74,6 @@ function AgentList({ agents }: { agents: Agent[] }) {
 
 function AgentRow({ agent }: { agent: Agent }) {
   const manager = useAgent(agent.reportsTo);
-  const about = [jobOf(agent), programName(agent.adapterType), manager && `reports to ${manager.name}`];
   return (
     <li>
       <Link
@@ -82,8 +83,16 @@ function AgentRow({ agent }: { agent: Agent }) {
       >
         <Avatar name={agent.name} size="medium" />
         <span className="min-w-0 flex-1">
-          <span className="block truncate font-medium">{agent.name}</span>
-          <span className="block truncate text-muted">{about.filter(Boolean).join(" · ")}</span>
+          <Clipped className="block font-medium">{agent.name}</Clipped>
+          <Byline job={jobOf(agent)} className="text-muted">
+            {programName(agent.adapterType)}
+            {manager && (
+              <span className="max-sm:hidden">
+                {" "}
+                · reports to <bdi>{manager.name}</bdi>
+              </span>
+            )}
+          </Byline>
         </span>
         <AgentStatus status={agent.status} />
         <span className="min-w-14 text-right text-muted tabular-nums max-sm:hidden">

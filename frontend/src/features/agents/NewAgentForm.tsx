@@ -79,8 +79,8 @@ export function NewAgentForm({ first, onCreated }: Props) {
 
   const programs = (Object.keys(MODEL_PROGRAMS) as ModelAdapter[]).map((type) => {
     const vendor = PROVIDERS[MODEL_PROGRAMS[type].provider].name;
-    const detail =
-      hasAccount(type) === false ? `Its first task will ask for an ${vendor} account` : `Uses your ${vendor} account`;
+    const known = hasAccount(type) ? `Uses your ${vendor} account` : `Its first task will ask for an ${vendor} account`;
+    const detail = accounts ? known : `Needs an ${vendor} account`;
     return { value: type, label: MODEL_PROGRAMS[type].name, detail };
   });
 

@@ -1,6 +1,7 @@
 import { Link, useNavigate } from "@tanstack/react-router";
-import { usePrefix } from "@/features/company/context";
+import { useAgents, usePrefix } from "@/features/company/context";
 import { Column, Page } from "@/ui/Page";
+import { Loaded } from "@/ui/states";
 import { NewAgentForm } from "./NewAgentForm";
 
 export function NewAgentPage() {
@@ -17,9 +18,13 @@ export function NewAgentPage() {
     >
       <Column>
         <h1 className="mb-6 text-xl font-semibold">Hire an agent</h1>
-        <NewAgentForm
-          onCreated={({ urlKey }) => navigate({ to: "/$prefix/agents/$urlKey", params: { ...params, urlKey } })}
-        />
+        <Loaded query={useAgents()} what="the team">
+          {() => (
+            <NewAgentForm
+              onCreated={({ urlKey }) => navigate({ to: "/$prefix/agents/$urlKey", params: { ...params, urlKey } })}
+            />
+          )}
+        </Loaded>
       </Column>
     </Page>
   );

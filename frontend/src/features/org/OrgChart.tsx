@@ -55,6 +55,7 @@ export function OrgChart({ agents }: { agents: Agent[] }) {
         <label className="control flex h-8 items-center gap-2 outline-accent-ink focus-within:outline-2">
           <Search className="size-3.5 text-muted" />
           <input
+            dir="auto"
             aria-label="Find an agent"
             placeholder="Find an agent"
             value={search}
@@ -76,7 +77,9 @@ export function OrgChart({ agents }: { agents: Agent[] }) {
         </Button>
       </div>
       {lines.length === 0 ? (
-        <Nothing>Nobody’s name or title matches “{search.trim()}”.</Nothing>
+        <Nothing>
+          Nobody’s name or title matches “<bdi>{search.trim()}</bdi>”.
+        </Nothing>
       ) : (
         <>
           <p className="flex items-center gap-2.5 px-2 pt-1.5 font-medium">

@@ -24,7 +24,15 @@ export function OrgPage() {
             return current.length > 0 ? (
               <OrgChart agents={current} />
             ) : (
-              <Empty icon={Network} title="Nobody works here yet">
+              <Empty
+                icon={Network}
+                title="Nobody works here yet"
+                action={
+                  <Link to="/$prefix/new-agent" params={params} className={buttonLook({ variant: "primary" })}>
+                    Hire the first agent
+                  </Link>
+                }
+              >
                 Hire an agent, and it can hire the rest of the team.
               </Empty>
             );

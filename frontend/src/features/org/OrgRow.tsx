@@ -3,9 +3,11 @@ import { clsx } from "clsx";
 import type { KeyboardEvent } from "react";
 import type { Agent } from "@/api/types";
 import { AgentStatus, statusName } from "@/features/agents/AgentStatus";
+import { Byline } from "@/features/agents/Byline";
 import { programName } from "@/features/agents/programs";
 import { jobOf } from "@/features/agents/roles";
 import { usePrefix } from "@/features/company/context";
+import { Clipped } from "@/ui/Clipped";
 import { Chevron } from "@/ui/Fold";
 import { Avatar } from "@/ui/marks";
 import type { Line } from "./tree";
@@ -30,7 +32,6 @@ export function OrgRow({ line, current, onFocus, onKeyDown, onToggle }: Props) {
   const deep = level > DEEPEST_INDENT;
   const rails = line.rails.slice(0, DEEPEST_INDENT - 1).map((runsOn, index) => ({ runsOn, level: index + 1 }));
   const chainGoesOn = level >= DEEPEST_INDENT && (expanded || line.rails.slice(DEEPEST_INDENT - 1).includes(true));
-  const about = deep ? [`Under ${manager?.name}`, `level ${level}`] : [jobOf(agent), programName(agent.adapterType)];
   return (
     <Link
       to="/$prefix/agents/$urlKey"
@@ -65,14 +66,18 @@ export function OrgRow({ line, current, onFocus, onKeyDown, onToggle }: Props) {
         <Avatar name={agent.name} size="medium" />
       </span>
       <span className="flex min-w-0 flex-1 max-sm:flex-col sm:items-baseline sm:gap-2.5">
-        <span className="truncate font-medium sm:max-w-2/3 sm:shrink-0">
-          <bdi>{agent.name}</bdi>
-        </span>{" "}
-        <span className="truncate text-xs text-muted">
+        <Clipped className="font-medium sm:max-w-2/3 sm:shrink-0">{agent.name}</Clipped>{" "}
+        <span className="flex min-w-0 text-xs text-muted">
           {agent.status !== "idle" && (
-            <span className="font-medium text-soft sm:hidden">{statusName(agent.status)} · </span>
+            <span className="font-medium whitespace-pre text-soft sm:hidden">{statusName(agent.status)} · </span>
           )}
-          {about.filter(Boolean).join(" · ")}
+          {deep ? (
+            <span className="truncate">
+              Under <bdi>{manager?.name}</bdi> · level {level}
+            </span>
+          ) : (
+            <Byline job={jobOf(agent)}>{programName(agent.adapterType)}</Byline>
+          )}
         </span>
       </span>
       {agent.status !== "idle" && (
@@ -80,6 +85,7 @@ export function OrgRow({ line, current, onFocus, onKeyDown, onToggle }: Props) {
           <AgentStatus status={agent.status} />
         </span>
       )}
+      {expanded === undefined && <span className="w-13 shrink-0 max-sm:hidden" />}
       {expanded !== undefined && (
         // The arrow keys do the same, and a tree's item may hold no control of its own.
         <span
@@ -89,7 +95,7 @@ export function OrgRow({ line, current, onFocus, onKeyDown, onToggle }: Props) {
             event.preventDefault();
             onToggle();
           }}
-          className="ml-2 flex h-7 shrink-0 items-center gap-1 rounded-md pr-1 pl-2 text-xs text-muted tabular-nums hover:bg-pressed"
+          className="ml-1 flex h-7 min-w-12 shrink-0 items-center justify-end gap-1 rounded-md pr-1 pl-2 text-xs text-muted tabular-nums hover:bg-pressed"
         >
           {team} <Chevron open={expanded} />
         </span>
