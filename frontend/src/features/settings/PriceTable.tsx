@@ -9,7 +9,7 @@ import { plural } from "@/ui/format";
 import { Badge } from "@/ui/marks";
 import { Notice } from "@/ui/Notice";
 import { Section } from "@/ui/Page";
-import { Loaded } from "@/ui/states";
+import { Loaded, Nothing } from "@/ui/states";
 import { PriceDialog } from "./PriceDialog";
 import { type Price, RATES } from "./rates";
 
@@ -44,6 +44,7 @@ export function PriceTable() {
               ))}
             {PROVIDER_IDS.map((id) => {
               const rows = prices.filter(({ provider, source }) => provider === id && source !== "unknown");
+              if (rows.length === 0) return <Nothing key={id}>No {PROVIDERS[id].name} model has a price.</Nothing>;
               return (
                 <Fold
                   key={id}
@@ -69,7 +70,8 @@ export function PriceTable() {
 }
 
 function Rows({ prices, onEdit }: { prices: Price[]; onEdit: (price: Price) => void }) {
-  const cell = (column: string) => `px-2 text-right font-normal ${column.startsWith("cache") ? "max-sm:hidden" : ""}`;
+  const cell = (column: string) =>
+    `px-2 text-right font-normal whitespace-nowrap ${column.startsWith("cache") ? "max-sm:hidden" : ""}`;
   return (
     <table className="mt-1 w-full tabular-nums">
       <thead>
@@ -88,8 +90,8 @@ function Rows({ prices, onEdit }: { prices: Price[]; onEdit: (price: Price) => v
       <tbody>
         {prices.map((price) => (
           <tr key={price.model} className="h-9 border-t">
-            <th scope="row" className="px-2 text-left font-normal wrap-anywhere">
-              {price.model} {price.source === "override" && <Badge tone="accent">Your price</Badge>}
+            <th scope="row" className="px-2 py-2 text-left font-normal wrap-anywhere normal-nums">
+              <bdi>{price.model}</bdi> {price.source === "override" && <Badge tone="accent">Your price</Badge>}
             </th>
             {COLUMNS.map((column) => (
               <td key={column} className={`${cell(column)} text-soft`}>

@@ -20,7 +20,7 @@ export function SettingsPage() {
       <Column>
         <CompanySettings />
         <Oversight />
-        <Loaded query={useQuery(instanceQuery)} what="the settings">
+        <Loaded query={useQuery(instanceQuery)} what="this computer’s settings">
           {(instance) => (
             <>
               <RunSettings instance={instance} />

@@ -10,7 +10,7 @@ import { useDraft } from "@/ui/drafts";
 import { Form, FormError } from "@/ui/Form";
 import { TextField } from "@/ui/fields";
 import { Loaded } from "@/ui/states";
-import { exitLook, SetupFrame } from "./SetupFrame";
+import { exitLook, SetupFrame, SetupScreen } from "./SetupFrame";
 
 export function CompanyStep() {
   const navigate = useNavigate();
@@ -23,39 +23,41 @@ export function CompanyStep() {
     },
   });
   return (
-    <Loaded query={useQuery(companiesQuery)} what="your companies">
-      {(companies) => (
-        <SetupFrame
-          step="Company"
-          title="Name your company"
-          lead="A company is a team of AI agents and the tasks you give them."
-          aside={<TrialOffer earlier={lastTrial(companies)} />}
-          exit={
-            companies.some(isOwn) && (
-              <Link to="/" className={exitLook}>
-                Cancel
-              </Link>
-            )
-          }
-        >
-          <Form onSubmit={create.run} busy={create.busy} className="space-y-4 p-5">
-            <TextField
-              label="Company name"
-              required
-              autoFocus
-              hint="You can change it later."
-              value={draft.value.name}
-              onChange={(event) => draft.change({ name: event.target.value })}
-            />
-            <FormError error={create.error} />
-            <div className="flex justify-end">
-              <Button type="submit" variant="primary" busy={create.busy}>
-                Continue
-              </Button>
-            </div>
-          </Form>
-        </SetupFrame>
-      )}
-    </Loaded>
+    <SetupScreen>
+      <Loaded query={useQuery(companiesQuery)} what="your companies">
+        {(companies) => (
+          <SetupFrame
+            step="Company"
+            title="Name your company"
+            lead="A company is a team of AI agents and the tasks you give them."
+            aside={<TrialOffer earlier={lastTrial(companies)} />}
+            exit={
+              companies.some(isOwn) && (
+                <Link to="/" className={exitLook}>
+                  Cancel
+                </Link>
+              )
+            }
+          >
+            <Form onSubmit={create.run} busy={create.busy} className="space-y-4 p-5">
+              <TextField
+                label="Company name"
+                required
+                autoFocus
+                hint="You can change it later."
+                value={draft.value.name}
+                onChange={(event) => draft.change({ name: event.target.value })}
+              />
+              <FormError error={create.error} />
+              <div className="flex justify-end">
+                <Button type="submit" variant="primary" busy={create.busy}>
+                  Continue
+                </Button>
+              </div>
+            </Form>
+          </SetupFrame>
+        )}
+      </Loaded>
+    </SetupScreen>
   );
 }

@@ -7,7 +7,7 @@ import { NewAccount } from "@/features/connections/NewAccount";
 import { TaskForm } from "@/features/tasks/TaskForm";
 import { TrialOffer } from "@/features/trial/TrialOffer";
 import { Loaded } from "@/ui/states";
-import { exitLook, SetupFrame } from "./SetupFrame";
+import { exitLook, SetupFrame, SetupScreen } from "./SetupFrame";
 
 /** The step follows from what the company has, so a reload or a second window is always at the right one. */
 export function SetupPage() {
@@ -27,42 +27,44 @@ export function SetupPage() {
   );
 
   return (
-    <Loaded query={both} what="this company">
-      {(connected) =>
-        agent ? (
-          <SetupFrame
-            step="First task"
-            title={`Give ${agent.name} a first task`}
-            lead="Write it as you would to a colleague. You’ll watch the work as it happens, and can stop it at any time."
-            exit={exit}
-          >
-            <TaskForm preset={{ assigneeAgentId: agent.id }} />
-          </SetupFrame>
-        ) : connected.length > 0 ? (
-          <SetupFrame
-            step="Agent"
-            title="Create your first agent"
-            lead="It works on this computer, as you. Please read what that allows."
-            exit={exit}
-          >
-            <div className="p-5">
-              <NewAgentForm first />
-            </div>
-          </SetupFrame>
-        ) : (
-          <SetupFrame
-            step="Account"
-            title="Connect an account"
-            lead="Agents think with Claude or with OpenAI’s models, on your subscription or with an API key."
-            aside={<TrialOffer />}
-            exit={exit}
-          >
-            <div className="p-5">
-              <NewAccount />
-            </div>
-          </SetupFrame>
-        )
-      }
-    </Loaded>
+    <SetupScreen>
+      <Loaded query={both} what="this company">
+        {(connected) =>
+          agent ? (
+            <SetupFrame
+              step="First task"
+              title={`Give ${agent.name} a first task`}
+              lead="Write it as you would to a colleague. You’ll watch the work as it happens, and can stop it at any time."
+              exit={exit}
+            >
+              <TaskForm preset={{ assigneeAgentId: agent.id }} />
+            </SetupFrame>
+          ) : connected.length > 0 ? (
+            <SetupFrame
+              step="Agent"
+              title="Create your first agent"
+              lead="It works on this computer, as you. Please read what that allows."
+              exit={exit}
+            >
+              <div className="p-5">
+                <NewAgentForm first />
+              </div>
+            </SetupFrame>
+          ) : (
+            <SetupFrame
+              step="Account"
+              title="Connect an account"
+              lead="Agents think with Claude or with OpenAI’s models, on your subscription or with an API key."
+              aside={<TrialOffer />}
+              exit={exit}
+            >
+              <div className="p-5">
+                <NewAccount />
+              </div>
+            </SetupFrame>
+          )
+        }
+      </Loaded>
+    </SetupScreen>
   );
 }

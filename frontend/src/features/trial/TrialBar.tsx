@@ -12,7 +12,8 @@ import { currentStep, TrialGuide } from "./TrialGuide";
 export function TrialBar() {
   const company = useCompany();
   const navigate = useNavigate();
-  const trial = useQuery(trialQuery(company.id)).data;
+  const { data: trial, error, refetch } = useQuery(trialQuery(company.id));
+  const unknown = trial === undefined ? { retry: error ? () => refetch() : undefined } : undefined;
   const hasOwn = useQuery(companiesQuery).data?.some(isOwn);
   useFollowStory(trial && currentStep(trial)?.issueIdentifier);
   const leave = useAction(
@@ -22,7 +23,14 @@ export function TrialBar() {
     },
     { onDone: () => navigate({ to: "/" }) },
   );
-  return <TrialGuide trial={trial} leave={leave} onward={hasOwn ? "Back to my company" : "Set up my company"} />;
+  return (
+    <TrialGuide
+      trial={trial}
+      unknown={unknown}
+      leave={leave}
+      onward={hasOwn ? "Back to my company" : "Set up my company"}
+    />
+  );
 }
 
 /** Moves on to each task as the story reaches it, unless the user has gone to look at something else. */

@@ -36,12 +36,14 @@ function headline(trial: Trial): string {
 interface Props {
   /** Absent in a simulated company whose story is no longer being played. */
   trial?: Trial | null;
+  /** Set while it is not known whether a story is being played. `retry` is there once asking has failed. */
+  unknown?: { retry?: () => void };
   leave: Action;
   /** What leaving is called once the story is over. */
   onward: string;
 }
 
-export function TrialGuide({ trial, leave, onward }: Props) {
+export function TrialGuide({ trial, unknown, leave, onward }: Props) {
   const [chosen, setChosen] = useState<boolean>();
   const [roomy] = useState(() => innerWidth >= ROOMY.width && innerHeight >= ROOMY.height);
   const open = chosen ?? (roomy || trial?.state === "failed");
@@ -58,9 +60,17 @@ export function TrialGuide({ trial, leave, onward }: Props) {
           <FlaskConical className="size-3 max-sm:hidden" /> Simulated
         </span>
         <p role="status" className="min-w-0 font-medium max-lg:order-last max-lg:w-full lg:flex-1">
-          <Linked text={trial ? headline(trial) : DISCLAIMER} identifier={step?.issueIdentifier} />
+          <Linked
+            text={trial ? headline(trial) : unknown?.retry ? "Couldn’t load the trial’s steps." : DISCLAIMER}
+            identifier={step?.issueIdentifier}
+          />
         </p>
         <div className="flex sm:gap-1">
+          {unknown?.retry && (
+            <Button variant="ghost" size="small" onClick={unknown.retry}>
+              Try again
+            </Button>
+          )}
           {trial && (
             <Button
               variant="ghost"
@@ -78,7 +88,7 @@ export function TrialGuide({ trial, leave, onward }: Props) {
             busy={leave.busy}
             onClick={() => leave.run()}
           >
-            {playing ? "Leave the trial" : onward}
+            {playing || unknown ? "Leave the trial" : onward}
           </Button>
         </div>
       </div>
@@ -92,7 +102,7 @@ export function TrialGuide({ trial, leave, onward }: Props) {
           {trial.steps.map((each) => (
             <li key={each.title} className="flex gap-2.5 [&>svg]:mt-0.5">
               {MARKS[each.state]}
-              <div className="flex min-w-0 flex-wrap gap-x-2.5">
+              <div className="flex min-w-0 flex-wrap gap-x-2.5 wrap-anywhere">
                 <p className={clsx(each.state === "pending" ? "text-muted" : "font-medium")}>
                   <Linked text={each.title} identifier={each.issueIdentifier} />
                 </p>
@@ -122,7 +132,11 @@ function Linked({ text, identifier }: { text: string; identifier?: string | null
   return (
     <>
       {at < 0 ? `${text} ` : text.slice(0, at)}
-      <Link to="/$prefix/issues/$identifier" params={{ ...params, identifier }} className="link whitespace-nowrap">
+      <Link
+        to="/$prefix/issues/$identifier"
+        params={{ ...params, identifier }}
+        className={clsx("link whitespace-nowrap", at < 0 && "ml-1 font-normal")}
+      >
         {identifier}
       </Link>
       {at >= 0 && text.slice(at + identifier.length)}

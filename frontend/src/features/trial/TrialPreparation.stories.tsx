@@ -1,0 +1,40 @@
+import { INSTALL_FAILED, installs, withoutPrograms } from "@/features/programs/programs.fixtures";
+import { empty, expect, failing, loading, type Meta, type StoryObj, TEXT } from "@/gallery";
+
+export default {
+  title: "Trial/Preparation",
+  parameters: { address: "/try-it", world: withoutPrograms(empty) },
+} satisfies Meta;
+
+export const NothingInstalled: StoryObj = {};
+
+export const Loading: StoryObj = { parameters: { api: loading } };
+
+export const Failed: StoryObj = { parameters: { api: failing } };
+
+export const Installing: StoryObj = {
+  parameters: { api: installs },
+  play: async ({ canvas, userEvent }) => {
+    await userEvent.click(canvas.getByRole("button", { name: "Install Claude Code" }));
+    const row = (await canvas.findByRole("progressbar")).closest("li");
+    expect(row).not.toHaveTextContent("Not found");
+    expect(canvas.getByRole("button", { name: "Start the trial" })).toBeDisabled();
+  },
+};
+
+export const InstallFailedCrowded: StoryObj = {
+  parameters: {
+    world: withoutPrograms(empty, {
+      ...INSTALL_FAILED,
+      message: `npm could not write to /home/さくら/${TEXT.unbroken}.`,
+    }),
+    viewport: "phone",
+  },
+};
+
+export const NoNpm: StoryObj = {
+  name: "No npm",
+  parameters: { world: withoutPrograms(empty, undefined, { npm: false }) },
+};
+
+export const Ready: StoryObj = { parameters: { world: empty } };
