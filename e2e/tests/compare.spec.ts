@@ -153,3 +153,13 @@ test("a one-line colour change is caught, and reviewed from the keyboard", async
     await server.stop();
   }
 });
+
+test("a page of the app's gallery can load the gallery's files, and cannot reach the API", async ({ app, context }) => {
+  // A page of its own, since the refusal is a console error.
+  const page = await context.newPage();
+  await page.goto(`${app.url}/gallery`);
+  const outcome = (address: string) => page.evaluate((to) => fetch(to).then(({ status }) => status, String), address);
+  expect(await outcome("/gallery/index.json")).toBe(200);
+  expect(await outcome("/api/health")).toContain("Failed to fetch");
+  expect(await outcome("/gallery/../api/health")).toContain("Failed to fetch");
+});
