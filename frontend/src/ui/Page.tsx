@@ -32,7 +32,9 @@ export function Page({ title, parent, reminder, actions, children }: PageProps) 
         <IconButton icon={PanelLeft} label="Open the sidebar" onClick={openSidebar} className="md:hidden" />
         {parent && (
           <>
-            <span className="max-w-40 shrink-0 truncate p-0.5 font-medium text-muted hover:text-ink">{parent}</span>
+            <span className="max-w-28 shrink-0 truncate p-0.5 font-medium text-muted hover:text-ink sm:max-w-40">
+              {parent}
+            </span>
             <ChevronRight className="size-3.5 text-muted" />
           </>
         )}

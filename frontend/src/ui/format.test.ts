@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { dayName, dollars, duration, fileSize, relativeTime } from "./format";
+import { dayName, dollars, duration, fileSize, isolated, relativeTime } from "./format";
 
 const NOW = new Date(2026, 5, 15, 12).getTime();
 const at = (seconds: number) => new Date(NOW + seconds * 1000).toISOString();
@@ -30,4 +30,9 @@ test("a small cost is not shown as none", () => {
 test("durations and sizes roll over to the next unit", () => {
   expect([-5, 59_600, 3_600_000].map(duration)).toEqual(["0s", "1m 0s", "1h 0m"]);
   expect([999, 1000, 999_600].map(fileSize)).toEqual(["999 B", "1 kB", "1.0 MB"]);
+});
+
+test("only a right-to-left name is set apart from its sentence", () => {
+  expect(isolated("山田 2")).toBe("山田 2");
+  expect(isolated("ليلى 2")).toBe("\u2068ليلى 2\u2069");
 });

@@ -9,6 +9,8 @@ import { Avatar, Kbd, Pulse } from "@/ui/marks";
 import { UPKEEP, WORK } from "./destinations";
 import { usePause } from "./usePause";
 
+const STAFF_SHOWN = 50;
+
 const item =
   "flex h-7.5 w-full shrink-0 items-center gap-2.5 rounded-md px-2.5 text-left font-medium text-soft -outline-offset-2 hover:bg-hover aria-[current]:bg-pressed aria-[current]:text-ink [&>svg]:text-muted";
 
@@ -16,7 +18,7 @@ export function Sidebar({ onSearch, onNavigate }: { onSearch: () => void; onNavi
   const params = usePrefix();
   const newTask = useNewTask();
   const pause = usePause();
-  const staff = useStaff();
+  const staff = useStaff().slice(0, STAFF_SHOWN);
 
   const links = (destinations: typeof WORK | typeof UPKEEP) =>
     destinations.map(({ label, to, icon: Icon }) => (

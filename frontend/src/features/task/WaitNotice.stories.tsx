@@ -5,6 +5,7 @@ import {
   expect,
   instance,
   type Meta,
+  program,
   refusal,
   run,
   type StoryObj,
@@ -145,6 +146,19 @@ export const Blocker: Story = {
 export const AgentPaused: Story = {
   args: { kind: "agent_paused", message: "Ada is paused." },
   parameters: { world: waiting({ agents: [{ ...staff.ada, status: "paused" }] }) },
+};
+
+export const EverythingPaused: Story = {
+  args: { kind: "paused", message: "Everything is paused." },
+  parameters: { world: waiting({ ...queued, instance: instance({ paused: true }) }) },
+};
+
+export const ProgramMissing: Story = {
+  args: { kind: "program", message: "Waiting for Claude Code to be installed." },
+  parameters: {
+    world: waiting({ instance: instance({ programs: [program({ adapterType: "claude_local", path: null })] }) }),
+  },
+  play: async ({ canvas }) => expect(await canvas.findByRole("button", { name: "I already have it" })).toBeVisible(),
 };
 
 export const Stalled: Story = {
