@@ -40,10 +40,8 @@ func interfaceHandler(files fs.FS) http.Handler {
 // serveGallery serves the gallery's files at their exact addresses. Its pages can load from and
 // connect to the gallery and the paths in beyond, and nothing else, so no story reaches the API.
 func serveGallery(w http.ResponseWriter, r *http.Request, files fs.FS, beyond ...string) {
-	sources := "http://" + r.Host + GalleryPath
-	for _, allowed := range beyond {
-		sources += " http://" + r.Host + allowed
-	}
+	origin := "http://" + r.Host
+	sources := origin + strings.Join(append([]string{GalleryPath}, beyond...), " "+origin)
 	_, name, _ := strings.Cut(r.URL.Path, GalleryPath)
 	serveBuilt(w, r, files, "gallery/"+cmp.Or(name, "index.html"), "default-src "+sources+
 		"; style-src "+sources+" 'unsafe-inline'; img-src "+sources+" data:; "+sharedPolicy)
