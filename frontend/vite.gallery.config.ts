@@ -30,7 +30,7 @@ export default defineConfig({
     chunkSizeWarningLimit: 1500,
     rolldownOptions: {
       input: readdirSync(pages)
-        .filter((name) => name.endsWith(".html") && (!only || name === "iframe.html"))
+        .filter((name) => name.endsWith(".html"))
         .map((name) => join(pages, name)),
     },
   },

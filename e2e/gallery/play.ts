@@ -1,6 +1,6 @@
 import type { Browser, Page } from "@playwright/test";
 import type { Entry, Index } from "../../frontend/src/gallery/catalog";
-import type { Audit, Theme } from "../../frontend/src/gallery/report";
+import { type Audit, isSerious, type Theme } from "../../frontend/src/gallery/report";
 
 /** While one page waits for a frame or a timer, the others have work for the processor. */
 const PAGES = 3;
@@ -35,7 +35,7 @@ async function auditIn(page: Page, theme: Theme): Promise<string[]> {
   }, theme);
   if (!audit) throw new Error("The story's page offers no audit.");
   const findings = audit.findings
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .filter(isSerious)
     .flatMap(({ rule, elements }) => elements.map(({ html, advice }) => `axe ${rule} (${theme}): ${html} ${advice}`));
   return theme === "dark" ? findings : [...findings, ...audit.sideways.map((tag) => `scrolls sideways: ${tag}`)];
 }

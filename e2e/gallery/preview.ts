@@ -28,7 +28,7 @@ export async function preview(files: string[]) {
   }
 
   const server = createServer(({ url = "" }, response) => {
-    const { pathname } = new URL(url, "http://localhost");
+    const pathname = new URL(url, "http://localhost").pathname.replace(/\/$/, "/index.html");
     const headers = { "Content-Type": TYPES[extname(pathname)] ?? "", "Cache-Control": "max-age=3600" };
     readFile(join(folder, pathname)).then(
       (content) => response.writeHead(200, headers).end(content),

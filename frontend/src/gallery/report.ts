@@ -50,6 +50,11 @@ export interface Finding {
   elements: { selector: string; html: string; advice: string }[];
 }
 
+/** Whether a finding fails a story. */
+export function isSerious({ impact }: Pick<Finding, "impact">): boolean {
+  return impact === "serious" || impact === "critical";
+}
+
 export interface Audit {
   findings: Finding[];
   /** The opening tags of the elements that scroll sideways. */

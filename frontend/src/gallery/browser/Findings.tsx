@@ -3,13 +3,13 @@ import { IconButton } from "@/ui/Button";
 import { Fold } from "@/ui/Fold";
 import { capitalised, plural } from "@/ui/format";
 import { Badge } from "@/ui/marks";
-import type { Finding } from "../report";
+import { type Finding, isSerious } from "../report";
 import type { Check } from "./Frame";
 import { Note } from "./Note";
 
 type Checks = (Check | undefined)[];
 
-function findingsOf(checks: Checks) {
+export function findingsOf(checks: Checks) {
   return checks.flatMap((check) => {
     if (!check || check.result instanceof Error) return [];
     const { findings, sideways } = check.result;
@@ -21,10 +21,6 @@ function findingsOf(checks: Checks) {
     };
     return [...findings, ...(sideways.length > 0 ? [scrolling] : [])].map((finding) => ({ ...finding, check }));
   });
-}
-
-export function countFindings(checks: Checks): number {
-  return findingsOf(checks).length;
 }
 
 function pointOut(page: Document, selector: string): void {
@@ -50,9 +46,7 @@ export function Findings({ checks }: { checks: Checks }) {
             summary={
               <>
                 <span className="flex w-19 shrink-0">
-                  <Badge tone={impact === "serious" || impact === "critical" ? "bad" : "warn"}>
-                    {capitalised(impact)}
-                  </Badge>
+                  <Badge tone={isSerious({ impact }) ? "bad" : "warn"}>{capitalised(impact)}</Badge>
                 </span>{" "}
                 <span className="min-w-0 flex-1 truncate">{help}</span>{" "}
                 <span className="text-xs text-muted max-sm:hidden">

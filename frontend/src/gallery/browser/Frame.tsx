@@ -7,6 +7,9 @@ import { frameAddress } from "./place";
 /** axe holds up the whole page while it runs, so it waits until the user seems to be staying. */
 const AUDIT_DELAY_MS = 350;
 
+/** A tall story is shown in a shorter frame rather than any smaller than this. */
+const LEGIBLE_SCALE = 0.55;
+
 const UNLOADED: Report = {
   state: "failed",
   failure: "The story couldn’t be loaded. Check that Paperclip Desktop is still running.",
@@ -33,7 +36,7 @@ interface Props {
   onCheck: (check: Check | undefined) => void;
 }
 
-/** One playing of a story. It is scaled down to fit the room's width, and is no taller than the room. */
+/** One playing of a story. It is scaled down to fit the room. */
 export function Frame({ story, args, theme, room, wanted, onReport, onCheck }: Props) {
   const frame = useRef<HTMLIFrameElement>(null);
   const [address] = useState(() => frameAddress(story.id, theme, args));
@@ -42,8 +45,8 @@ export function Frame({ story, args, theme, room, wanted, onReport, onCheck }: P
   // A play function is written for its story's own size, and might not find its buttons at another.
   const scripted = playing && story.tags.includes("play-fn");
   const { width, height } = scripted ? story.viewport : wanted;
-  const scale = Math.min(1, room.width / width);
-  const shownHeight = Math.min(height, Math.floor(room.height / scale));
+  const scale = Math.min(1, room.width / width, Math.max(room.height / height, LEGIBLE_SCALE));
+  const shownHeight = Math.min(height, Math.round(room.height / scale));
 
   function hear(report: Report) {
     setPlaying(report.state === "playing");
@@ -92,7 +95,8 @@ export function Frame({ story, args, theme, room, wanted, onReport, onCheck }: P
         />
       </div>
       <figcaption className="h-6.5 w-0 min-w-full truncate pt-1.5 text-center text-xs text-muted tabular-nums">
-        {capitalised(theme)} · {width} px{scale < 1 && ` at ${Math.round(scale * 100)}%`}
+        {capitalised(theme)} · {width} × {shownHeight}
+        {scale < 1 && ` at ${Math.round(scale * 100)}%`}
       </figcaption>
     </figure>
   );

@@ -5,9 +5,9 @@ import { Button, IconButton } from "@/ui/Button";
 import { useShortcut } from "@/ui/keyboard";
 import { Badge, Kbd, Pulse } from "@/ui/marks";
 import type { Entry } from "../catalog";
-import type { Report } from "../report";
+import { isSerious, type Report } from "../report";
 import { Controls } from "./Controls";
-import { countFindings, Findings } from "./Findings";
+import { Findings, findingsOf } from "./Findings";
 import type { Check } from "./Frame";
 import { Requests } from "./Requests";
 import { Steps } from "./Steps";
@@ -35,19 +35,19 @@ export function Inspector({ story, report, checks, args, onArgs, onReplay }: Pro
       content: report && <Controls controls={report.controls} args={args} onChange={onArgs} />,
     },
     { name: "Requests", count: report?.requests.length, content: report && <Requests requests={report.requests} /> },
-    { name: "Accessibility", count: countFindings(checks), alarming: true, content: <Findings checks={checks} /> },
+    { name: "Accessibility", count: findingsOf(checks).length, alarming: true, content: <Findings checks={checks} /> },
   ];
 
   return (
     <Tabs.Root value={open ? tab : ""} onValueChange={setTab} className="shrink-0 border-t">
       <div className="flex flex-wrap items-center gap-x-2 px-3 md:pl-5">
-        <Tabs.List aria-label="About this story" className="mr-auto flex gap-3 sm:gap-5">
+        <Tabs.List aria-label="About this story" className="mr-auto -ml-1.5 flex sm:gap-2">
           {panels.map(({ name, count, alarming }) => (
             <Tabs.Trigger
               key={name}
               value={name}
               onClick={() => setOpen(true)}
-              className="-mb-px flex h-10 items-center gap-1.5 border-b-2 border-transparent font-medium text-muted -outline-offset-2 hover:text-ink aria-selected:border-ink aria-selected:text-ink"
+              className="relative my-1.5 flex h-7 items-center gap-1.5 rounded-md px-1.5 font-medium text-muted outline-offset-0 after:absolute after:inset-x-1.5 after:-bottom-1.5 after:h-0.5 hover:text-ink aria-selected:text-ink aria-selected:after:bg-ink"
             >
               {name}
               {!!count &&
@@ -61,7 +61,7 @@ export function Inspector({ story, report, checks, args, onArgs, onReplay }: Pro
         </Tabs.List>
         <div className="flex h-10 items-center gap-1">
           <span role="status" className="mr-1 flex">
-            <Verdict report={report} />
+            <Verdict report={report} checks={checks} />
           </span>
           <Button variant="ghost" size="small" icon={RotateCcw} aria-keyshortcuts="r" onClick={onReplay}>
             Replay <Kbd>R</Kbd>
@@ -87,7 +87,7 @@ export function Inspector({ story, report, checks, args, onArgs, onReplay }: Pro
   );
 }
 
-function Verdict({ report }: { report: Report | undefined }) {
+function Verdict({ report, checks }: Pick<Props, "report" | "checks">) {
   if (!report || report.state === "playing") {
     return (
       <Badge tone="accent">
@@ -96,5 +96,10 @@ function Verdict({ report }: { report: Report | undefined }) {
     );
   }
   if (report.state === "failed") return <Badge tone="bad">Failed</Badge>;
-  return report.consoleErrors.length > 0 ? <Badge tone="bad">Console error</Badge> : <Badge tone="good">Passed</Badge>;
+  if (report.consoleErrors.length > 0) return <Badge tone="bad">Console error</Badge>;
+  return findingsOf(checks).some(isSerious) ? (
+    <Badge tone="bad">Serious finding</Badge>
+  ) : (
+    <Badge tone="good">Passed</Badge>
+  );
 }

@@ -22,7 +22,7 @@ export function Sidebar({ text, onSearch, ...treeProps }: Props) {
 
   return (
     <nav aria-label="Gallery" className="flex h-full flex-col pt-3.5">
-      <div className="space-y-2.5 px-2.5">
+      <div className="space-y-2.5 px-2.5 pb-2">
         <p className="flex h-9 items-center gap-2 px-1.5 font-semibold">
           <span className="grid size-6 place-items-center rounded-[28%] bg-accent text-white">
             <Shapes className="size-3.5" />

@@ -72,7 +72,7 @@ export function Toolbar({ story, place, look, go }: Props) {
 
   return (
     <header className="flex min-h-12 shrink-0 flex-wrap items-center gap-2 border-b px-3 py-2 md:pl-5">
-      <div className="flex min-w-0 grow basis-52 items-center gap-1.5">
+      <div className="flex min-w-0 grow basis-full sm:basis-52 items-center gap-1.5">
         <IconButton icon={PanelLeft} label="Show the stories" onClick={use(OpenSidebar)} className="md:hidden" />
         <span className="truncate font-medium text-muted">{story.title.split("/").at(-1)}</span>
         <ChevronRight className="size-3.5 text-muted" />
