@@ -96,7 +96,7 @@ function Profile({ agent }: { agent: Agent }) {
             </h1>
             <AgentStatus status={agent.status} />
           </div>
-          <p className="text-muted">
+          <p className="mt-0.5 text-muted">
             {job && (
               <>
                 <bdi>{job}</bdi> ·{" "}

@@ -145,6 +145,7 @@ export const SignInLink: StoryObj = {
   play: async (context) => {
     await startSignIn(context);
     expect(await context.canvas.findByLabelText("Sign-in code")).toBeVisible();
+    expect(context.canvas.getByRole("link", { name: "Open the sign-in page" })).toHaveFocus();
   },
 };
 

@@ -97,11 +97,12 @@ export function KeyForm({ named, autoFocus, onCancel, ...target }: Props) {
 }
 
 function Safekeeping({ provider }: Pick<Target, "provider">) {
-  const inMemory = useQuery(instanceQuery).data?.keychain.mode === "memory";
+  const keychain = useQuery(instanceQuery).data?.keychain;
+  const place = keychain?.mode === "memory" ? "Held in memory until you quit" : "Kept in this computer’s keychain";
   if (useCompany().simulated) return "This company is simulated, and accepts only the sample key that its cards offer.";
   return (
     <>
-      {inMemory ? "Held in memory until you quit" : "Kept in this computer’s keychain"}, and never handed to an agent.{" "}
+      {keychain?.state === "ready" ? `${place}, and never` : "Never"} handed to an agent.{" "}
       <a href={PROVIDERS[provider].keysPage} target="_blank" rel="noreferrer" className="link whitespace-nowrap">
         Get a key
       </a>

@@ -17,7 +17,12 @@ interface Props {
 
 /** The button that started the sign-in is gone, and the focus would go with it. */
 function takeFocus(element: HTMLElement | null) {
-  element?.focus({ preventScroll: true });
+  if (!element?.contains(document.activeElement)) element?.focus({ preventScroll: true });
+}
+
+/** The link may come later than the steps, and then takes the focus only if the user has not moved it. */
+function inheritFocus(link: HTMLElement | null) {
+  if (document.activeElement?.contains(link)) link?.focus({ preventScroll: true });
 }
 
 /** A sign-in under way: its link, and the code that goes to the vendor's page or comes from it. */
@@ -37,7 +42,13 @@ export function SignInSteps({ provider, attempt, signIn }: Props) {
         <ol className="space-y-4 [counter-reset:step]">
           <Step title={`Sign in to ${plan} in your browser`}>
             <div className="flex flex-wrap items-center gap-2">
-              <a href={url} target="_blank" rel="noreferrer" className={buttonLook({ variant: "primary" })}>
+              <a
+                ref={inheritFocus}
+                href={url}
+                target="_blank"
+                rel="noreferrer"
+                className={buttonLook({ variant: "primary" })}
+              >
                 Open the sign-in page <ArrowUpRight />
               </a>
               <div className="min-w-0 grow basis-40">

@@ -54,7 +54,7 @@ export function SubscriptionOffer({ target: { provider, replacing, cardId, onCon
     ? `${tool} is already signed in on this computer.`
     : computer.isLoading
       ? "Looking for a sign-in on this computer…"
-      : `Use the plan you already pay for. ${tool} keeps the sign-in.`;
+      : `${replacing ? "You sign in through your browser" : "Use the plan you already pay for"}. ${tool} keeps the sign-in.`;
   return (
     <Offer icon={UserRoundCheck} title={title} detail={detail} error={adopt.error ?? signIn.error}>
       <Button

@@ -18,7 +18,7 @@ export function ProgramFix({ agent }: { agent: Agent }) {
     <div className="space-y-2 pt-1.5">
       <InstallProgram program={program} />
       <Fold summary="I already have it" className="-ml-1.5">
-        <div className="pt-1 pl-1.5">
+        <div className="pl-1.5">
           <PathForm agent={agent} />
         </div>
       </Fold>
@@ -32,7 +32,7 @@ function PathForm({ agent }: { agent: Agent }) {
   const body = { adapterConfig: { command: path.trim() || null } };
   const save = useAction(() => reply(api.PATCH("/api/agents/{id}", { ...byId(agent.id), body })), { inline: true });
   return (
-    <Form onSubmit={save.run} busy={save.busy} className="space-y-3">
+    <Form onSubmit={save.run} busy={save.busy} className="space-y-3 pt-1">
       <TextField
         label="Program path"
         literal

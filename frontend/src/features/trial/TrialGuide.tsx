@@ -65,7 +65,7 @@ export function TrialGuide({ trial, unknown, leave, onward }: Props) {
             identifier={step?.issueIdentifier}
           />
         </p>
-        <div className="flex sm:gap-1">
+        <div className="flex gap-1">
           {unknown?.retry && (
             <Button variant="ghost" size="small" onClick={unknown.retry}>
               Try again
