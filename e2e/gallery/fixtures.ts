@@ -4,6 +4,7 @@ import path from "node:path";
 import { test as base } from "@playwright/test";
 import { start } from "../support/process";
 import { built } from "../support/programs";
+import { launchOptions } from "./play";
 import { preview } from "./preview";
 
 interface Galleries {
@@ -14,6 +15,8 @@ interface Galleries {
 }
 
 export const test = base.extend<object, Galleries>({
+  launchOptions: [launchOptions, { scope: "worker" }],
+
   shipped: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
     async ({}, use) => {

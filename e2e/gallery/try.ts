@@ -3,8 +3,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { chromium } from "@playwright/test";
-import { chromiumPath } from "../support/programs";
-import { listStories, playStories } from "./play";
+import { launchOptions, listStories, playStories } from "./play";
 import { preview } from "./preview";
 
 const { values, positionals } = parseArgs({
@@ -21,7 +20,7 @@ const gallery = await preview(positionals.map((file) => resolve(file))).catch((e
   console.error(error.message);
   process.exit(1);
 });
-const browser = await chromium.launch({ executablePath: chromiumPath() });
+const browser = await chromium.launch(launchOptions);
 try {
   const stories = (await listStories(gallery.origin)).filter(({ id }) => id.includes(values.only));
   const failures = await playStories(browser, gallery.origin, stories, (page, { id }, theme) =>

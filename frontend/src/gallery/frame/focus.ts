@@ -36,6 +36,12 @@ export function withholdFocus(): void {
     if (entered) blur.call(this);
     else if (this === held) move(undefined);
   };
+  // Selecting a field's text focuses it too.
+  const { select } = HTMLInputElement.prototype;
+  HTMLInputElement.prototype.select = function () {
+    if (entered) select.call(this);
+    else if (this.selectionStart !== null) this.setSelectionRange(0, this.value.length);
+  };
   Object.defineProperty(document, "activeElement", { configurable: true, get: () => current() ?? document.body });
 
   const enter = () => {

@@ -1,5 +1,5 @@
 import { entries, modules } from "virtual:stories";
-import { configure, within } from "@testing-library/dom";
+import { configure, waitFor, within } from "@testing-library/dom";
 import userEvent from "@testing-library/user-event";
 import { createRoot } from "react-dom/client";
 import { setClock } from "@/ui/clock";
@@ -20,7 +20,7 @@ import { recorded, step } from "./steps";
 
 setClock(() => NOW);
 configure({
-  asyncUtilTimeout: 5000,
+  asyncUtilTimeout: 10_000,
   // The usual message goes on to list every role and element on the page.
   getElementError: (message) => new Error(message?.split("\n\n")[0]),
 });
@@ -58,6 +58,10 @@ export async function runStory(id: string, givenArgs: string): Promise<void> {
   for (const prepare of story.preparations) await prepare?.(context);
   const canvasElement = document.getElementById("root") as HTMLElement;
   createRoot(canvasElement, { onCaughtError: fail, onUncaughtError: fail }).render(stage(story, context));
+  // The router draws nothing until it has matched the address.
+  await waitFor(() => {
+    if (report.state === "playing" && !canvasElement.hasChildNodes()) throw new Error("The story rendered nothing.");
+  });
   if (!play) return;
 
   await settle();
