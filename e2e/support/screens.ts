@@ -1,7 +1,9 @@
 import type { Page } from "@playwright/test";
 
 export const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
-export const status = (page: Page) => button(page, "Status");
+export const picker = (page: Page, label: string) => page.getByRole("button", { name: new RegExp(`^${label}:`) });
+/** The value that the status picker shows. */
+export const status = (page: Page) => picker(page, "Status").locator("> span:last-child");
 export const composer = (page: Page) => page.getByRole("textbox", { name: "Comment", exact: true });
 export const transcript = (page: Page) => page.getByRole("log", { name: "Transcript" });
 export const waitNotice = (page: Page) => page.getByRole("region", { name: "What this task is waiting for" });

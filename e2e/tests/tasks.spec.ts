@@ -1,5 +1,5 @@
 import { expect, test } from "../support/fixtures";
-import { button, commentBy, composer, goTo, status, transcript } from "../support/screens";
+import { button, commentBy, composer, goTo, picker, status, transcript } from "../support/screens";
 
 test("the new-task dialog has the names that Paperclip's clients use", async ({ page, company }) => {
   await company.shell("Noor", "echo Under way; sleep 600");
@@ -33,7 +33,7 @@ test("a task is edited in place", async ({ page, company, home }) => {
   await page.keyboard.press("p");
   await page.keyboard.type("hi");
   await page.keyboard.press("Enter");
-  await button(page, "Project").click();
+  await picker(page, "Project").click();
   await button(page, "New project…").click();
   await page.getByLabel("Project name").fill("Atlas");
   await page.getByLabel("Folder").fill(home);
@@ -51,8 +51,8 @@ test("a task is edited in place", async ({ page, company, home }) => {
   await page.reload();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Print the map");
   await expect(page.getByText("A3, folded twice.")).toBeVisible();
-  await expect(button(page, "Priority")).toHaveText("High");
-  await expect(button(page, "Project")).toHaveText("Atlas");
+  await expect(button(page, "Priority: High")).toBeVisible();
+  await expect(button(page, "Project: Atlas")).toBeVisible();
   await expect(button(page, "Stop waiting for LAN-2")).toBeVisible();
   await expect(page.getByRole("region", { name: "Subtasks" })).toContainText("Check the proof");
 

@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
 import { Check } from "lucide-react";
 import { Popover } from "radix-ui";
-import { type KeyboardEvent, type ReactNode, useId, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
 import { Clipped } from "./Clipped";
 import { arrowStep, isEnter, wrapIndex } from "./keyboard";
 
@@ -29,8 +29,10 @@ export interface PickerControls {
 }
 
 interface PickerProps extends PickerControls {
-  /** The button's accessible name; its content is announced as the description. */
+  /** What is being chosen. It is read out before the button's content. */
   label: string;
+  /** The content says what is being chosen, so the label is not read out as well. */
+  selfLabelled?: boolean;
   placeholder: string;
   options: PickerOption[];
   /** Says that the options are loading or could not be loaded. */
@@ -41,9 +43,8 @@ interface PickerProps extends PickerControls {
 }
 
 /** A button that opens a short searchable list. */
-export function Picker({ label, look = "plain", open, onOpenChange, children, ...list }: PickerProps) {
+export function Picker({ label, selfLabelled, look = "plain", open, onOpenChange, children, ...list }: PickerProps) {
   const [ownOpen, setOwnOpen] = useState(false);
-  const valueId = useId();
   const setOpen = (next: boolean) => {
     setOwnOpen(next);
     onOpenChange?.(next);
@@ -51,17 +52,14 @@ export function Picker({ label, look = "plain", open, onOpenChange, children, ..
   return (
     <Popover.Root open={open ?? ownOpen} onOpenChange={setOpen}>
       <Popover.Trigger
-        aria-label={label}
-        aria-describedby={valueId}
         title={label}
         className={clsx(
-          "flex max-w-full items-center rounded-md hover:bg-pressed aria-expanded:bg-pressed",
+          "relative flex max-w-full items-center rounded-md hover:bg-pressed aria-expanded:bg-pressed",
           looks[look],
         )}
       >
-        <span id={valueId} className="flex min-w-0 items-center gap-2">
-          {children}
-        </span>
+        {!selfLabelled && <span className="sr-only">{label}: </span>}
+        <span className="flex min-w-0 items-center gap-2">{children}</span>
       </Popover.Trigger>
       <Popover.Content
         data-floating

@@ -19,6 +19,8 @@ export function ProjectPicker({ value, name, onChange, ...controls }: Props) {
   const projects = useQuery({ ...projectsQuery(useCompany().id), enabled: controls.open || (!!value && !name) });
   const [editing, setEditing] = useState<{ project?: Project }>();
   const chosen = projects.data?.find(({ id }) => id === value);
+  const shown = name ?? chosen?.name;
+  const asPrompt = !shown && controls.look === "chip";
 
   const options: PickerOption[] = [
     { key: "none", label: "No project", icon: <FolderMinus />, selected: !value, onSelect: () => onChange(null) },
@@ -40,13 +42,14 @@ export function ProjectPicker({ value, name, onChange, ...controls }: Props) {
     <>
       <Picker
         label="Project"
+        selfLabelled={asPrompt}
         placeholder="Search projects..."
         options={options}
         note={loadingNote(projects)}
         {...controls}
       >
         <Folder className="text-muted" />
-        <Clipped>{name ?? chosen?.name ?? "No project"}</Clipped>
+        <Clipped>{asPrompt ? "Project" : (shown ?? "No project")}</Clipped>
       </Picker>
       {editing && <ProjectDialog project={editing.project} onSaved={onChange} onClose={() => setEditing(undefined)} />}
     </>

@@ -142,6 +142,7 @@ function Blockers({ task, onChange }: { task: TaskDetail; onChange: (ids: string
       ))}
       <Picker
         label="Add a blocker"
+        selfLabelled
         placeholder="Search tasks..."
         options={options}
         note={loadingNote(search)}
@@ -151,7 +152,10 @@ function Blockers({ task, onChange }: { task: TaskDetail; onChange: (ids: string
           setText("");
         }}
       >
-        <Plus className="text-muted" /> <span className="text-muted">Add</span>
+        <Plus className="text-muted" />{" "}
+        <span className="text-muted">
+          Add<span className="sr-only"> a blocker</span>
+        </span>
       </Picker>
     </>
   );

@@ -132,7 +132,7 @@ export const ChangePriority: StoryObj = {
   play: async ({ canvas, userEvent }) => {
     await userEvent.keyboard("p");
     await userEvent.type(await canvas.findByPlaceholderText(/Change priority/), "crit{Enter}");
-    await waitFor(() => expect(canvas.getByRole("button", { name: "Priority" })).toHaveTextContent("Critical"));
+    await waitFor(() => expect(canvas.getByRole("button", { name: /^Priority:/ })).toHaveTextContent("Critical"));
   },
 };
 

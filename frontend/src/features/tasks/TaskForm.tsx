@@ -88,6 +88,7 @@ export function TaskForm({ preset, onCreated }: { preset: TaskPreset; onCreated?
         <div className="flex flex-wrap gap-1.5">
           <AssigneePicker
             look="chip"
+            prompt="Assignee"
             value={assignee?.id ?? null}
             onChange={(assigneeAgentId) => {
               draft.change({ assigneeAgentId });

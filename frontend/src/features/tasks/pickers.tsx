@@ -46,6 +46,8 @@ interface AssigneeProps extends Props<string | null> {
   label?: string;
   /** What to call the choice of no agent. */
   nobody?: string;
+  /** What the button says while there is none, if not the same. */
+  prompt?: string;
 }
 
 export function AssigneePicker({
@@ -53,6 +55,7 @@ export function AssigneePicker({
   onChange,
   label = "Assignee",
   nobody = "No assignee",
+  prompt = nobody,
   ...controls
 }: AssigneeProps) {
   const agent = useAgent(value);
@@ -75,6 +78,7 @@ export function AssigneePicker({
   return (
     <Picker
       label={label}
+      selfLabelled={!agent && prompt === label}
       placeholder="Search assignees..."
       options={options}
       note={loadingNote(useAgents())}
@@ -87,7 +91,7 @@ export function AssigneePicker({
       ) : (
         <CircleUserRound className="text-muted" />
       )}
-      <Clipped>{agent?.name ?? nobody}</Clipped>
+      <Clipped>{agent?.name ?? prompt}</Clipped>
     </Picker>
   );
 }
