@@ -73,7 +73,7 @@ sql:
           - column: approvals.status
             go_struct_tag: 'enum:"pending,approved,rejected,cancelled"'
           - column: approvals.type
-            go_struct_tag: 'enum:"hire_agent,change_agent"'
+            go_struct_tag: 'enum:"hire_agent,change_agent,budget_override_required,approve_ceo_strategy,request_board_approval"'
           - column: waits.kind
             go_struct_tag: 'enum:"account,keychain,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,folder,capacity,lease,budget,approval,stopped,failed,stalled,blocked"'
           - column: interactions.kind

@@ -15,8 +15,11 @@ import (
 
 // What an approval is for.
 const (
-	HireAgent   = "hire_agent"
-	ChangeAgent = "change_agent"
+	HireAgent      = "hire_agent"
+	ChangeAgent    = "change_agent"
+	BudgetOverride = "budget_override_required"
+	Strategy       = "approve_ceo_strategy"
+	General        = "request_board_approval"
 )
 
 // The statuses of an approval.
@@ -29,14 +32,29 @@ const (
 
 // Request stores a pending approval about an agent, shown in the given tasks.
 func Request(ctx context.Context, tx *store.Tx, by actor.Actor, kind string, subject db.Agent, payload column.Object, issues []db.Issue) (db.Approval, error) {
+	return Open(ctx, tx, by, Draft{CompanyID: subject.CompanyID, Type: kind, Payload: payload, SubjectAgentID: &subject.ID, Issues: issues})
+}
+
+// Draft describes an approval to open.
+type Draft struct {
+	CompanyID, Type string
+	Payload         column.Object
+	// SubjectAgentID, if set, is the agent whose termination cancels the approval.
+	SubjectAgentID *string
+	// Issues are the tasks that show the approval and wait for it.
+	Issues []db.Issue
+}
+
+// Open stores a pending approval. The caller has checked that the actor may ask.
+func Open(ctx context.Context, tx *store.Tx, by actor.Actor, draft Draft) (db.Approval, error) {
 	row := db.Approval{
-		ID: store.NewID(), CompanyID: subject.CompanyID, Type: kind, Status: Pending, Payload: payload, SubjectAgentID: &subject.ID,
-		RequestedByAgentID: by.AsAgent(), RequestedByUserID: by.AsUser(), CreatedAt: tx.Now,
+		ID: store.NewID(), CompanyID: draft.CompanyID, Type: draft.Type, Status: Pending, Payload: draft.Payload,
+		SubjectAgentID: draft.SubjectAgentID, RequestedByAgentID: by.AsAgent(), RequestedByUserID: by.AsUser(), CreatedAt: tx.Now,
 	}
 	if err := save(ctx, tx, by, &row, "approval.created"); err != nil {
 		return row, err
 	}
-	for _, issue := range issues {
+	for _, issue := range draft.Issues {
 		if err := tx.LinkApproval(ctx, db.LinkApprovalParams{ApprovalID: row.ID, IssueID: issue.ID}); err != nil {
 			return row, err
 		}

@@ -38,7 +38,17 @@ func Decide(ctx context.Context, tx *store.Tx, by actor.Actor, id, status string
 	return row, carryOut(ctx, tx, by, row)
 }
 
+// carryOut does what a decision means. An error undoes the decision too.
 func carryOut(ctx context.Context, tx *store.Tx, by actor.Actor, row db.Approval) error {
+	switch row.Type {
+	case approval.HireAgent, approval.ChangeAgent:
+		return carryOutForAgent(ctx, tx, by, row)
+	default:
+		return nil // The agent that asked acts on it.
+	}
+}
+
+func carryOutForAgent(ctx context.Context, tx *store.Tx, by actor.Actor, row db.Approval) error {
 	subject, err := tx.GetAgent(ctx, optional.Value(row.SubjectAgentID))
 	if err != nil {
 		return err

@@ -1658,7 +1658,7 @@ export interface components {
             /** @enum {string} */
             status: "pending" | "approved" | "rejected" | "cancelled";
             /** @enum {string} */
-            type: "hire_agent" | "change_agent";
+            type: "hire_agent" | "change_agent" | "budget_override_required" | "approve_ceo_strategy" | "request_board_approval";
             updatedAt: string;
         };
         BoardSession: {

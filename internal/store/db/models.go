@@ -85,7 +85,7 @@ type AgentKey struct {
 type Approval struct {
 	ID                 string        `json:"id"`
 	CompanyID          string        `json:"companyId"`
-	Type               string        `enum:"hire_agent,change_agent" json:"type"`
+	Type               string        `enum:"hire_agent,change_agent,budget_override_required,approve_ceo_strategy,request_board_approval" json:"type"`
 	Status             string        `enum:"pending,approved,rejected,cancelled" json:"status"`
 	Payload            column.Object `json:"payload"`
 	SubjectAgentID     *string       `json:"-"`
