@@ -7,7 +7,14 @@ import { capitalised, dollars, isolated, words } from "@/ui/format";
 /** Completes "approval …". */
 export function requestOf({ type, payload }: Approval): string {
   const name = isolated(textOf(payload, "name") ?? textOf(payload, "agentName") ?? "an agent");
-  return { hire_agent: `to hire ${name}`, change_agent: `to change ${name}` }[type];
+  const title = textOf(payload, "title");
+  return {
+    hire_agent: `to hire ${name}`,
+    change_agent: `to change ${name}`,
+    budget_override_required: "to spend past a budget",
+    approve_ceo_strategy: title ? `of the strategy “${isolated(title)}”` : "of a strategy",
+    request_board_approval: title ? `of “${isolated(title)}”` : "to go ahead",
+  }[type];
 }
 
 const LABELS: Record<string, string> = {
