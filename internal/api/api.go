@@ -66,6 +66,7 @@ func New(config Config) *Server {
 	s.trialRoutes()
 	s.agentRoutes()
 	s.issueRoutes()
+	s.labelRoutes()
 	s.attachmentRoutes()
 	s.runRoutes()
 	s.mux.HandleFunc("GET /api/companies/{companyId}/events/ws", s.serveEvents)

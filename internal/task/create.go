@@ -29,6 +29,7 @@ type NewIssue struct {
 	ProjectID         *string            `json:"projectId,omitempty" doc:"A subtask's default is its parent's project."`
 	ParentID          *string            `json:"parentId,omitempty"`
 	BlockedByIssueIDs []string           `json:"blockedByIssueIds,omitempty" maxItems:"200"`
+	LabelIDs          []string           `json:"labelIds,omitempty" maxItems:"100"`
 	UnblockDescriptor *UnblockDescriptor `json:"unblockDescriptor,omitempty"`
 	InitialPlan       string             `json:"initialPlan,omitempty" doc:"Becomes the document plan."`
 	BillingCode       *string            `json:"billingCode,omitempty"`
@@ -120,6 +121,9 @@ func insert(ctx context.Context, tx *store.Tx, by actor.Actor, row *db.Issue, in
 		return err
 	}
 	if err := setBlockers(ctx, tx, by, *row, input.BlockedByIssueIDs); err != nil {
+		return err
+	}
+	if err := setLabels(ctx, tx, *row, input.LabelIDs); err != nil {
 		return err
 	}
 	if err := log(ctx, tx, by, "issue.created", *row, column.Object{"status": row.Status}); err != nil {

@@ -29,6 +29,7 @@ type Change struct {
 	BillingCode       optional.Field[string]      `json:"billingCode,omitzero"`
 	HiddenAt          optional.Field[column.Time] `json:"hiddenAt,omitzero"`
 	BlockedByIssueIDs []string                    `json:"blockedByIssueIds,omitempty" maxItems:"200" doc:"Replaces the whole set."`
+	LabelIDs          []string                    `json:"labelIds,omitempty" maxItems:"100" doc:"Replaces the whole set."`
 	UnblockDescriptor *UnblockDescriptor          `json:"unblockDescriptor,omitempty"`
 	Comment           string                      `json:"comment,omitempty"`
 	Reopen            bool                        `json:"reopen,omitempty"`
@@ -97,6 +98,9 @@ func update(ctx context.Context, tx *store.Tx, by actor.Actor, before db.Issue, 
 	}
 	if blockersChanged != nil {
 		changes["blockedByIssueIds"] = *blockersChanged
+	}
+	if err := updateLabels(ctx, tx, after, change.LabelIDs, changes); err != nil {
+		return nil, err
 	}
 	if len(changes) == 0 {
 		return changes, nil

@@ -16,7 +16,7 @@ type Issue struct {
 	db.Issue
 	GoalID   *string    `json:"goalId"`
 	LabelIDs []string   `json:"labelIds"`
-	Labels   []struct{} `json:"labels"`
+	Labels   []db.Label `json:"labels"`
 	// Wait is why the task is not running, if anything holds it up.
 	Wait      *db.Wait   `json:"wait"`
 	ActiveRun *ActiveRun `json:"activeRun"`
@@ -102,16 +102,24 @@ func detail(ctx context.Context, tx *store.Tx, row db.Issue) (Detail, error) {
 	return result, errors.Join(ancestorsErr, blockersErr, blockedErr, documentsErr, projectErr)
 }
 
-// Show adds to each row what it waits for and who is working on it.
+// Show adds to each row its labels, what it waits for and who is working on it.
 func Show(ctx context.Context, tx *store.Tx, rows []db.Issue) ([]Issue, error) {
 	shown := make([]Issue, len(rows))
 	byID := make(map[string]*Issue, len(rows))
 	var ids []string
 	var nullableIDs []*string
 	for i, row := range rows {
-		shown[i] = Issue{Issue: row, LabelIDs: []string{}, Labels: []struct{}{}}
+		shown[i] = Issue{Issue: row, LabelIDs: []string{}, Labels: []db.Label{}}
 		byID[row.ID] = &shown[i]
 		ids, nullableIDs = append(ids, row.ID), append(nullableIDs, &shown[i].ID)
+	}
+	labels, err := tx.ListLabelsOfIssues(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	for _, on := range labels {
+		issue := byID[on.IssueID]
+		issue.LabelIDs, issue.Labels = append(issue.LabelIDs, on.Label.ID), append(issue.Labels, on.Label)
 	}
 	waits, err := tx.ListWaitsOfIssues(ctx, ids)
 	if err != nil {

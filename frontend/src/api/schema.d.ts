@@ -728,6 +728,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/companies/{companyId}/labels": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List labels */
+        get: operations["listLabels"];
+        put?: never;
+        /** Create a label */
+        post: operations["createLabel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/companies/{companyId}/live-runs": {
         parameters: {
             query?: never;
@@ -1362,6 +1380,24 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/api/labels/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete a label, and take it off every task */
+        delete: operations["deleteLabel"];
+        options?: never;
+        head?: never;
+        /** Rename or recolour a label */
+        patch: operations["updateLabel"];
         trace?: never;
     };
     "/api/openapi.json": {
@@ -2112,7 +2148,7 @@ export interface components {
             /** Format: int64 */
             issueNumber: number;
             labelIds: string[];
-            labels: components["schemas"]["Item"][];
+            labels: components["schemas"]["Label"][];
             lastActivityAt: string;
             originId: string | null;
             originKind: string;
@@ -2163,6 +2199,8 @@ export interface components {
             /** Format: date-time */
             hiddenAt?: string | null;
             interrupt?: boolean;
+            /** @description Replaces the whole set. */
+            labelIds?: string[];
             parentId?: string | null;
             /** @enum {string} */
             priority?: "critical" | "high" | "medium" | "low";
@@ -2204,7 +2242,7 @@ export interface components {
             /** Format: int64 */
             issueNumber: number;
             labelIds: string[];
-            labels: components["schemas"]["Item"][];
+            labels: components["schemas"]["Label"][];
             lastActivityAt: string;
             originId: string | null;
             originKind: string;
@@ -2256,7 +2294,7 @@ export interface components {
             /** Format: int64 */
             issueNumber: number;
             labelIds: string[];
-            labels: components["schemas"]["Item"][];
+            labels: components["schemas"]["Label"][];
             lastActivityAt: string;
             originId: string | null;
             originKind: string;
@@ -2343,7 +2381,6 @@ export interface components {
             } | null;
             wakeupRequestId: string;
         };
-        Item: Record<string, never>;
         KeyScope: {
             /** @enum {string} */
             kind: "standard";
@@ -2354,6 +2391,18 @@ export interface components {
             mode: "os" | "memory";
             /** @enum {string} */
             state: "ready" | "locked" | "absent" | "unresponsive";
+        };
+        Label: {
+            color: string;
+            companyId: string;
+            createdAt: string;
+            id: string;
+            name: string;
+            updatedAt: string;
+        };
+        LabelChange: {
+            color?: string;
+            name?: string;
         };
         Link: {
             url: string;
@@ -2456,6 +2505,7 @@ export interface components {
             idempotencyKey?: string;
             /** @description Becomes the document plan. */
             initialPlan?: string;
+            labelIds?: string[];
             parentId?: string;
             /** @enum {string} */
             priority?: "critical" | "high" | "medium" | "low";
@@ -2473,6 +2523,10 @@ export interface components {
         };
         NewKey: {
             name?: string;
+        };
+        NewLabel: {
+            color: string;
+            name: string;
         };
         NewProject: {
             description?: string;
@@ -2783,7 +2837,7 @@ export interface components {
             /** Format: int64 */
             issueNumber: number;
             labelIds: string[];
-            labels: components["schemas"]["Item"][];
+            labels: components["schemas"]["Label"][];
             lastActivityAt: string;
             originId: string | null;
             originKind: string;
@@ -4647,6 +4701,72 @@ export interface operations {
             };
         };
     };
+    listLabels: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Label"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    createLabel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewLabel"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Label"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listLiveRuns: {
         parameters: {
             query?: never;
@@ -6046,6 +6166,72 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RunThread"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteLabel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Label"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    updateLabel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LabelChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Label"];
                 };
             };
             /** @description Error */

@@ -294,6 +294,20 @@ type IssueBlocker struct {
 	BlockerID string `json:"blockerId"`
 }
 
+type IssueLabel struct {
+	IssueID string `json:"issueId"`
+	LabelID string `json:"labelId"`
+}
+
+type Label struct {
+	ID        string      `json:"id"`
+	CompanyID string      `json:"companyId"`
+	Name      string      `json:"name"`
+	Color     string      `json:"color"`
+	CreatedAt column.Time `json:"createdAt"`
+	UpdatedAt column.Time `json:"updatedAt"`
+}
+
 type PriceOverride struct {
 	Provider       string `json:"provider"`
 	Model          string `json:"model"`

@@ -21,6 +21,9 @@ export const PHRASES: Record<string, string> = {
   "agent.permissions_updated": "changed the permissions of %",
   "agent.instructions_file_updated": "edited the instructions of %",
   "agent.instructions_file_deleted": "deleted an instructions file of %",
+  "label.created": "created the label %",
+  "label.updated": "changed the label %",
+  "label.deleted": "deleted the label %",
   "issue.created": "created %",
   "issue.checked_out": "started work on %",
   "issue.released": "stopped working on %",
@@ -54,6 +57,7 @@ const FIELDS: Record<string, string> = {
   description: "edited the description of %",
   projectId: "changed the project of %",
   parentId: "changed the parent of %",
+  labelIds: "changed the labels of %",
   blockedByIssueIds: "changed what blocks %",
 };
 
