@@ -67,6 +67,7 @@ func New(config Config) *Server {
 	s.agentRoutes()
 	s.issueRoutes()
 	s.labelRoutes()
+	s.findingRoutes()
 	s.attachmentRoutes()
 	s.runRoutes()
 	s.mux.HandleFunc("GET /api/companies/{companyId}/events/ws", s.serveEvents)

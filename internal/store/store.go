@@ -13,6 +13,7 @@ import (
 	"github.com/mattn/go-sqlite3"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/event"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/fulltext"
 )
 
 const (
@@ -26,7 +27,8 @@ var registerDriver = sync.OnceFunc(func() {
 		// The assertion is for builds without cgo, whose stub connection has no methods.
 		execer, _ := any(conn).(driver.ExecerContext)
 		_, err := execer.ExecContext(context.Background(), "PRAGMA fullfsync = ON", nil)
-		return err
+		// The triggers that keep the search index call this.
+		return errors.Join(err, conn.RegisterFunc("search_terms", fulltext.Terms, true))
 	}})
 })
 

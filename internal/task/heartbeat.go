@@ -29,7 +29,7 @@ func Inbox(ctx context.Context, tx *store.Tx, by actor.Actor) ([]InboxItem, erro
 		return nil, err
 	}
 	issues, err := List(ctx, tx, by, by.CompanyID, Filter{
-		AssigneeAgentID: by.AgentID, Status: []string{Todo, InProgress, Blocked}, Limit: maxPage,
+		Criteria: Criteria{AssigneeAgentID: by.AgentID, Status: []string{Todo, InProgress, Blocked}}, Limit: maxPage,
 	})
 	if err != nil {
 		return nil, err

@@ -693,6 +693,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/companies/{companyId}/issue-groups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count the tasks in each status, and list the first of them */
+        get: operations["listIssueGroups"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/{companyId}/issue-groups/{group}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List more of the tasks in one status */
+        get: operations["getIssueGroupPage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/companies/{companyId}/issues": {
         parameters: {
             query?: never;
@@ -708,7 +742,8 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        patch?: never;
+        /** Change several tasks, all or none */
+        patch: operations["updateIssues"];
         trace?: never;
     };
     "/api/companies/{companyId}/issues/{id}/attachments": {
@@ -792,6 +827,23 @@ export interface paths {
         put?: never;
         /** Create a project */
         post: operations["createProject"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/{companyId}/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Search tasks, comments, documents, agents and projects */
+        get: operations["search"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1701,6 +1753,23 @@ export interface components {
             session: components["schemas"]["SessionOwner"];
             user: components["schemas"]["User"];
         };
+        BulkChange: {
+            addLabelIds?: string[];
+            assigneeAgentId?: string | null;
+            assigneeUserId?: string | null;
+            /** @description Ids or identifiers. */
+            issueIds: string[];
+            /** @description Without a status, moves the tasks that are in the backlog to todo. */
+            leaveBacklog?: boolean;
+            /** @enum {string} */
+            priority?: "critical" | "high" | "medium" | "low";
+            projectId?: string | null;
+            removeLabelIds?: string[];
+            /** @enum {string} */
+            status?: "backlog" | "todo" | "in_progress" | "in_review" | "done" | "blocked" | "cancelled";
+            /** @description For the tasks that become blocked. Those that are already keep their own. */
+            unblockDescriptor?: components["schemas"]["UnblockDescriptor"];
+        };
         BundleFile: {
             isEntryFile: boolean;
             /** @enum {string} */
@@ -2003,6 +2072,12 @@ export interface components {
         };
         Features: {
             companyDeletionEnabled: boolean;
+        };
+        FulltextHighlight: {
+            /** Format: int64 */
+            end: number;
+            /** Format: int64 */
+            start: number;
         };
         Health: {
             authReady: boolean;
@@ -2323,6 +2398,14 @@ export interface components {
             from: unknown;
             to: unknown;
         };
+        IssueGroup: {
+            /** Format: int64 */
+            count: number;
+            issues: components["schemas"]["Issue"][];
+            next: string | null;
+            /** @enum {string} */
+            status: "backlog" | "todo" | "in_progress" | "in_review" | "done" | "blocked" | "cancelled";
+        };
         IssueLink: {
             assigneeAgentId: string | null;
             assigneeUserId: string | null;
@@ -2333,6 +2416,10 @@ export interface components {
             /** @enum {string} */
             status: "backlog" | "todo" | "in_progress" | "in_review" | "done" | "blocked" | "cancelled";
             title: string;
+        };
+        IssuePage: {
+            issues: components["schemas"]["Issue"][];
+            next: string | null;
         };
         IssueRun: {
             adapterType: string;
@@ -2733,6 +2820,56 @@ export interface components {
             seq: number;
             text?: string;
             tool?: components["schemas"]["ToolCall"];
+        };
+        SearchResponse: {
+            countsByType: {
+                [key: string]: number;
+            };
+            hasMore: boolean;
+            /** Format: int64 */
+            limit: number;
+            normalizedQuery: string;
+            /** Format: int64 */
+            offset: number;
+            query: string;
+            results: components["schemas"]["SearchResult"][];
+            scope: string;
+        };
+        SearchResult: {
+            href: string;
+            id: string;
+            issue?: components["schemas"]["SearchSummary"];
+            matchedFields: string[];
+            previewImageUrl: string | null;
+            /** Format: int64 */
+            score: number;
+            snippet: string | null;
+            snippets: components["schemas"]["SearchSnippet"][];
+            sourceLabel: string | null;
+            title: string;
+            /** @enum {string} */
+            type: "issue" | "agent" | "project";
+            updatedAt: string;
+        };
+        SearchSnippet: {
+            /** @enum {string} */
+            field: "identifier" | "title" | "description" | "comment" | "document" | "name";
+            highlights: components["schemas"]["FulltextHighlight"][];
+            label: string;
+            text: string;
+        };
+        SearchSummary: {
+            assigneeAgentId: string | null;
+            assigneeUserId: string | null;
+            id: string;
+            identifier: string;
+            /** @enum {string} */
+            priority: "critical" | "high" | "medium" | "low";
+            projectId: string | null;
+            /** @enum {string} */
+            status: "backlog" | "todo" | "in_progress" | "in_review" | "done" | "blocked" | "cancelled";
+            title: string;
+            updatedAt: string;
         };
         SessionOwner: {
             id: string;
@@ -4575,21 +4712,130 @@ export interface operations {
             };
         };
     };
-    listIssues: {
+    listIssueGroups: {
         parameters: {
             query?: {
                 status?: ("backlog" | "todo" | "in_progress" | "in_review" | "done" | "blocked" | "cancelled")[];
+                priority?: ("critical" | "high" | "medium" | "low")[];
                 assigneeAgentId?: string;
                 assigneeUserId?: string;
+                unassigned?: boolean;
                 /** @description The agent created the task, has it or commented on it. */
                 participantAgentId?: string;
                 projectId?: string;
+                labelId?: string;
                 parentId?: string;
                 descendantOf?: string;
                 originKind?: string;
                 originId?: string;
                 updatedSince?: string;
-                /** @description Part of the identifier, title or description. */
+                /** @description Words in the task, or in one of its comments or documents. */
+                q?: string;
+                /** @description Tasks in each group. With 0 there are only counts. */
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IssueGroup"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getIssueGroupPage: {
+        parameters: {
+            query?: {
+                status?: ("backlog" | "todo" | "in_progress" | "in_review" | "done" | "blocked" | "cancelled")[];
+                priority?: ("critical" | "high" | "medium" | "low")[];
+                assigneeAgentId?: string;
+                assigneeUserId?: string;
+                unassigned?: boolean;
+                /** @description The agent created the task, has it or commented on it. */
+                participantAgentId?: string;
+                projectId?: string;
+                labelId?: string;
+                parentId?: string;
+                descendantOf?: string;
+                originKind?: string;
+                originId?: string;
+                updatedSince?: string;
+                /** @description Words in the task, or in one of its comments or documents. */
+                q?: string;
+                /** @description Tasks in each group. With 0 there are only counts. */
+                limit?: number;
+                /** @description The next of the page before. */
+                after?: string;
+                /** @description Skips tasks, to reach a page whose neighbour was not read. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                companyId: string;
+                /** @description A status. */
+                group: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IssuePage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listIssues: {
+        parameters: {
+            query?: {
+                status?: ("backlog" | "todo" | "in_progress" | "in_review" | "done" | "blocked" | "cancelled")[];
+                priority?: ("critical" | "high" | "medium" | "low")[];
+                assigneeAgentId?: string;
+                assigneeUserId?: string;
+                unassigned?: boolean;
+                /** @description The agent created the task, has it or commented on it. */
+                participantAgentId?: string;
+                projectId?: string;
+                labelId?: string;
+                parentId?: string;
+                descendantOf?: string;
+                originKind?: string;
+                originId?: string;
+                updatedSince?: string;
+                /** @description Words in the task, or in one of its comments or documents. */
                 q?: string;
                 /** @description Pages by id, and so sorts by it. */
                 afterId?: string;
@@ -4649,6 +4895,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["IssueCreated"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    updateIssues: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BulkChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Issue"][];
                 };
             };
             /** @description Error */
@@ -4882,6 +5163,44 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Project"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    search: {
+        parameters: {
+            query?: {
+                /** @description Any text. Every word must be present, as a word or the start of one; quotes ask for a phrase. */
+                q?: string;
+                scope?: "all" | "issues" | "comments" | "documents" | "agents" | "projects";
+                /** @description At most 50 are returned. */
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SearchResponse"];
                 };
             };
             /** @description Error */

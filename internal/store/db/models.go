@@ -390,6 +390,15 @@ type RunEvent struct {
 	CreatedAt column.Time   `json:"createdAt"`
 }
 
+type SearchEntry struct {
+	ID          int64   `json:"id"`
+	CompanyID   string  `json:"companyId"`
+	IssueNumber int64   `json:"issueNumber"`
+	IssueID     string  `json:"issueId"`
+	CommentID   *string `json:"commentId"`
+	DocumentID  *string `json:"documentId"`
+}
+
 type StrayKey struct {
 	KeyID    string `json:"keyId"`
 	KeyStore string `json:"keyStore"`
