@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"api"},
 	{"run"},
 	{"work"},
-	{"company", "agent", "task", "label", "search", "project", "connection", "cost", "approval", "settings"},
+	{"company", "agent", "task", "label", "search", "project", "connection", "cost", "approval", "settings", "runaway"},
 	{"activity", "wake", "wait", "interaction"},
 	{"store"},
 }

@@ -73,9 +73,9 @@ sql:
           - column: approvals.status
             go_struct_tag: 'enum:"pending,approved,rejected,cancelled"'
           - column: approvals.type
-            go_struct_tag: 'enum:"hire_agent,change_agent,budget_override_required,approve_ceo_strategy,request_board_approval"'
+            go_struct_tag: 'enum:"hire_agent,change_agent,budget_override_required,approve_ceo_strategy,request_board_approval,runaway_work"'
           - column: waits.kind
-            go_struct_tag: 'enum:"account,keychain,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,folder,capacity,lease,budget,approval,stopped,failed,stalled,blocked"'
+            go_struct_tag: 'enum:"account,keychain,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,folder,capacity,lease,budget,approval,stopped,failed,stalled,blocked,runaway"'
           - column: interactions.kind
             go_struct_tag: 'enum:"connection_intent"'
           - column: interactions.status

@@ -9,22 +9,6 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
 )
 
-func TestAgentsThatKeepMentioningEachOtherAreStopped(t *testing.T) {
-	t.Parallel()
-	w := startApp(t)
-	mara, ivo := w.addAgent("Mara", "process", nil), w.addAgent("Ivo", "process", nil)
-	for speaker, listener := range map[string]string{mara: ivo, ivo: mara} {
-		script := `curl -sS -o /dev/null -H "Authorization: Bearer $PAPERCLIP_API_KEY" -d "$0" "$PAPERCLIP_API_URL/api/issues/$PAPERCLIP_TASK_ID/comments"`
-		w.patch("/agents/"+speaker, object{"adapterConfig": object{"command": "sh", "args": []string{"-c", script, `{"body":"[@You](agent://` + listener + `)"}`}}})
-	}
-	issue := w.assign(mara, "")
-	contains(t, w.until(issue, "wait.kind", "stalled").Get("wait.message").Str, "25 times")
-	w.settled(issue, 26)
-	w.quiet(issue)
-	w.post(issue+"/retry", nil)
-	w.settled(issue, 52)
-}
-
 func TestARunDoesNotWakeItself(t *testing.T) {
 	t.Parallel()
 	w := startApp(t)

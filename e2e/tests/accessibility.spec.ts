@@ -55,7 +55,7 @@ for (const { colorScheme, width } of [
       await app.call("PATCH", `/agents/${other.id}`, { reportsTo: noor.id });
       await visit("/LAN/org", "The board");
       await visit("/try-it", "Start the trial");
-      await visit("/LAN/agents/noor", "Given a task");
+      await visit("/LAN/agents/noor", "Open tasks");
       await visit("/LAN/agents/noor?tab=instructions", "should know");
       await visit("/LAN/agents/noor?tab=settings", "Program path");
       await visit("/LAN/agents/noor?tab=keys", "No keys.");

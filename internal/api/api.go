@@ -65,6 +65,7 @@ func New(config Config) *Server {
 	s.subscriptionRoutes()
 	s.trialRoutes()
 	s.agentRoutes()
+	s.deletionRoutes()
 	s.issueRoutes()
 	s.labelRoutes()
 	s.findingRoutes()

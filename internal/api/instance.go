@@ -59,6 +59,7 @@ type instanceStatus struct {
 	DataDir           string                   `json:"dataDir"`
 	Paused            bool                     `json:"paused"`
 	MaxConcurrentRuns int64                    `json:"maxConcurrentRuns"`
+	MaxUnattendedRuns int64                    `json:"maxUnattendedRuns"`
 	Keychain          keychain.Status          `json:"keychain"`
 	Programs          []programs.ProgramStatus `json:"programs"`
 	NPM               bool                     `json:"npm" doc:"Whether the app can install a program."`
@@ -96,7 +97,7 @@ func (s *Server) instanceRoutes() {
 		return health{
 			Status: "ok", Version: s.Version, ServerVersion: s.Version,
 			DeploymentMode: "local_trusted", DeploymentExposure: "private", AuthReady: true, BootstrapStatus: "ready",
-			LocalAILoginSupported: true, StartupRecovery: recovery{Phase: "ready"}, Warnings: []string{},
+			LocalAILoginSupported: true, StartupRecovery: recovery{Phase: "ready"}, Warnings: []string{}, Features: features{CompanyDeletionEnabled: true},
 		}, nil
 	})
 	document := sync.OnceValues(s.Document)
@@ -112,7 +113,7 @@ func (s *Server) instanceRoutes() {
 		func(ctx context.Context, by actor.Actor, _ *struct{}) (instanceStatus, error) {
 			return s.status(ctx, by)
 		})
-	call(s, on("PATCH /instance", "updateInstance", "Pause everything, or change the cap on runs"),
+	call(s, on("PATCH /instance", "updateInstance", "Pause everything, or change the limits on runs"),
 		func(ctx context.Context, by actor.Actor, in *struct{ Body settings.Change }) (instanceStatus, error) {
 			if err := s.Store.Write(ctx, func(tx *store.Tx) error { return settings.Update(ctx, tx, by, in.Body) }); err != nil {
 				return instanceStatus{}, err
@@ -160,7 +161,7 @@ func (s *Server) status(ctx context.Context, by actor.Actor) (instanceStatus, er
 	}
 	stored, err := store.Value(ctx, s.Store.Read, func(tx *store.Tx) (db.Instance, error) { return tx.GetInstance(ctx) })
 	return instanceStatus{
-		Version: s.Version, DataDir: string(s.Dir), Paused: stored.Paused, MaxConcurrentRuns: stored.MaxConcurrentRuns,
+		Version: s.Version, DataDir: string(s.Dir), Paused: stored.Paused, MaxConcurrentRuns: stored.MaxConcurrentRuns, MaxUnattendedRuns: stored.MaxUnattendedRuns,
 		Keychain: s.Accounts.Keychain.Status(ctx), Programs: s.Programs.Statuses(ctx), NPM: s.Programs.HasNPM(ctx),
 		Capabilities: capabilities{Window: s.Window},
 	}, err

@@ -16,6 +16,7 @@ import (
 // What an approval is for.
 const (
 	HireAgent      = "hire_agent"
+	RunawayWork    = "runaway_work"
 	ChangeAgent    = "change_agent"
 	BudgetOverride = "budget_override_required"
 	Strategy       = "approve_ceo_strategy"

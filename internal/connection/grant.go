@@ -177,3 +177,29 @@ func log(ctx context.Context, tx *store.Tx, by actor.Actor, action string, grant
 	entity := activity.Entity{CompanyID: granted.Grant.CompanyID, Type: "ai_connection", ID: granted.Account.ID}
 	return activity.Log(ctx, tx, by, action, entity, column.Object{"name": granted.Account.Name, "provider": granted.Account.Provider})
 }
+
+// Forget is for a company that is being deleted. It revokes the company's grants, deletes the
+// accounts that no other company has ever had, and returns those that nobody uses any more.
+func Forget(ctx context.Context, tx *store.Tx, by actor.Actor, companyID string) (unused []db.Account, err error) {
+	all, err := tx.ListGrantsOfCompany(ctx, companyID)
+	if err != nil {
+		return nil, err
+	}
+	for _, granted := range all {
+		if err := Revoke(ctx, tx, by, granted.Account.ID, granted.Grant.ID); err != nil {
+			return nil, err
+		}
+		account, accountErr := tx.GetAccount(ctx, granted.Account.ID)
+		grants, err := tx.ListGrantsOfAccount(ctx, granted.Account.ID)
+		if err == nil && len(grants) == 1 {
+			err = tx.DeleteAccount(ctx, account.ID)
+		}
+		if err := cmp.Or(accountErr, err); err != nil {
+			return nil, err
+		}
+		if account.Status == Revoked {
+			unused = append(unused, account)
+		}
+	}
+	return unused, nil
+}

@@ -36,6 +36,9 @@ func (d Dir) join(parts ...string) string {
 // Database is the SQLite file.
 func (d Dir) Database() string { return d.join("paperclip.db") }
 
+// Agent holds an agent's instructions and its programs' own folders.
+func (d Dir) Agent(agentID string) string { return d.join("agents", agentID) }
+
 // Instructions holds an agent's instruction files.
 func (d Dir) Instructions(agentID string) string { return d.join("agents", agentID, "instructions") }
 

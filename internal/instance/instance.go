@@ -129,6 +129,7 @@ func (i *Instance) start(ctx context.Context, config Config) error {
 	i.serve(ctx, routes.Agents(models), agentsListener)
 	i.serve(ctx, routes.Board(), boardListener)
 	i.background(ctx, scheduler.Run)
+	i.background(ctx, func(ctx context.Context) { work.SweepFiles(ctx, data, lock.Dir) })
 	i.onClose(trials.Close)
 	return lock.Announce(i.URL)
 }

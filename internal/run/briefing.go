@@ -36,6 +36,8 @@ type briefing struct {
 	approval   *db.Approval
 	// sessionID names the conversation to resume, or is empty.
 	sessionID string
+	// rotated says that there was one, which had grown too long.
+	rotated bool
 
 	// issue is nil for a run on no task, and the rest then empty.
 	issue       *db.Issue
@@ -59,7 +61,9 @@ func brief(ctx context.Context, tx *store.Tx, owner db.Agent, claimed db.Wake, c
 	b.approval, approvalErr = store.Maybe(tx.GetApproval(ctx, optional.Value(claimed.ApprovalID)))
 	known, err := conversationOf(ctx, tx, claimed.AgentID, claimed.IssueID)
 	if known.AdapterType == owner.AdapterType && !claimed.FreshSession {
-		b.sessionID = known.SessionID
+		if b.rotated = outgrown(known, claimed); !b.rotated {
+			b.sessionID = known.SessionID
+		}
 	}
 	if err := errors.Join(companyErr, colleaguesErr, approvalErr, err); err != nil || claimed.IssueID == nil {
 		return b, err
@@ -127,26 +131,4 @@ func (b briefing) payload() column.Object {
 		"truncated": truncated, "fallbackFetchNeeded": truncated,
 	})
 	return payload
-}
-
-// conversationOf returns what an agent remembers of a task, which is empty the first time.
-func conversationOf(ctx context.Context, tx *store.Tx, agentID string, issueID *string) (db.Conversation, error) {
-	key := db.GetConversationParams{AgentID: agentID, IssueID: optional.Value(issueID)}
-	known, err := tx.GetConversation(ctx, key)
-	if store.Missing(err) {
-		return db.Conversation{AgentID: key.AgentID, IssueID: key.IssueID}, nil
-	}
-	return known, err
-}
-
-func remember(ctx context.Context, tx *store.Tx, row db.Run, change func(*db.Conversation)) error {
-	known, err := conversationOf(ctx, tx, row.AgentID, row.IssueID)
-	if err != nil {
-		return err
-	}
-	if known.AdapterType != row.AdapterType {
-		known.AdapterType, known.SessionID = row.AdapterType, ""
-	}
-	change(&known)
-	return tx.SaveConversation(ctx, db.SaveConversationParams(known))
 }

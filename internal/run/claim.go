@@ -12,6 +12,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/connection"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/interaction"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/runaway"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
@@ -68,7 +69,7 @@ func (s *Scheduler) claim(ctx context.Context, tx *store.Tx, j *job, obstacle *o
 		return false, errors.Join(err, wake.Save(ctx, tx, pending))
 	}
 	pending.Status = wake.Claimed
-	if err := wake.Save(ctx, tx, pending); err != nil {
+	if err := errors.Join(wake.Save(ctx, tx, pending), runaway.CountRun(ctx, tx, queued)); err != nil {
 		return false, err
 	}
 	if j.row, err = tx.GetRun(ctx, j.slot.runID); err != nil {
@@ -119,26 +120,12 @@ func (j *job) takeTask(ctx context.Context, tx *store.Tx, queued db.ListQueueRow
 		return false, err
 	}
 	checkedOut = forAssignee(queued)
-	issue.UnattendedRuns = unattendedRuns(issue.UnattendedRuns, queued.Wake)
 	if checkedOut && j.loaded && j.account.Trouble == "" {
 		if err := interaction.SettleCard(ctx, tx, actor.System(), issue, j.account.Provider, j.account.Account.ID); err != nil {
 			return false, err
 		}
 	}
 	return checkedOut, task.Take(ctx, tx, j.actor(), &issue, checkedOut)
-}
-
-// unattendedRuns counts one more run towards maxUnattendedRuns, unless it only repeats an earlier
-// one or takes in finished subtasks, as long delegation does.
-func unattendedRuns(count int64, claimed db.Wake) int64 {
-	switch {
-	case !claimed.ByAgents:
-		return 0
-	case claimed.RetryOfRunID != nil || claimed.Reason == wake.ChildrenCompleted:
-		return count
-	default:
-		return count + 1
-	}
 }
 
 func (j *job) markRunning(now column.Time) {

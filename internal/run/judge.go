@@ -9,6 +9,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/company"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/runaway"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
@@ -30,9 +31,6 @@ type verdict struct {
 func hold(kind, format string, args ...any) verdict {
 	return verdict{held: true, why: &wait.Reason{Kind: kind, Message: fmt.Sprintf(format, args...)}}
 }
-
-// maxUnattendedRuns bounds the runs that agents can cause on one task between two words from the user.
-const maxUnattendedRuns = 25
 
 // waitsForUser lists the waits that no agent can end by waking the task.
 var waitsForUser = []string{wait.Stopped, wait.Failed, wait.Stalled, wait.Account}
@@ -64,26 +62,20 @@ func moot(row db.ListQueueRow) bool {
 		return true
 	case pending.IssueID == nil:
 		return false
-	case runaway(row) && !forAssignee(row):
-		return true
 	default:
 		return !pending.Addressed && (!optional.Is(row.AssigneeAgentID, pending.AgentID) || row.HiddenAt != nil || (parked(row) && !pending.FromUser))
 	}
 }
 
-func runaway(row db.ListQueueRow) bool {
-	return row.Wake.ByAgents && optional.Value(row.UnattendedRuns) >= maxUnattendedRuns
-}
-
 func judge(row db.ListQueueRow, instance db.Instance, now column.Time) verdict {
-	pending, own := row.Wake, forAssignee(row)
+	pending, own, excess := row.Wake, forAssignee(row), runaway.Excess(row, instance)
 	switch {
 	case moot(row):
 		return verdict{moot: true}
 	case row.HoldingRunID != "", own && pending.ByAgents && slices.Contains(waitsForUser, optional.Value(row.WaitKind)):
 		return verdict{held: true}
-	case runaway(row):
-		return hold(wait.Stalled, "Agents have set each other going %d times here with no word from you. Check that they are getting somewhere.", maxUnattendedRuns)
+	case excess != "":
+		return hold(wait.Runaway, "%s", excess)
 	// A delay lasts only as long as the task shows it, so that nothing waits in silence.
 	case optional.Value(pending.NotBefore) > now && (row.WaitKind != nil || !own):
 		return verdict{held: true, due: *pending.NotBefore}

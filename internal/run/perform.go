@@ -79,6 +79,9 @@ func (s *Scheduler) perform(ctx, runCtx context.Context, j *job) report {
 	}
 	defer removeScratch(j.row.ID)
 
+	if j.briefing.rotated {
+		p.emit(adapter.Event{Kind: adapter.KindNotice, Text: rotationNotice})
+	}
 	start := time.Now()
 	result, err := p.converse(runCtx)
 	stoppedBy := context.Cause(runCtx)
@@ -207,7 +210,11 @@ func (p *performance) rememberSession(id string) {
 		if err := amend(ctx, tx, p.row.ID, func(row *db.Run) { row.SessionIDAfter = &id }); err != nil {
 			return err
 		}
-		return remember(ctx, tx, p.row, func(known *db.Conversation) { known.SessionID = id })
+		return remember(ctx, tx, p.row, func(known *db.Conversation) {
+			if known.SessionID = id; p.request.SessionID == "" {
+				known.Runs, known.Tokens = 0, 0
+			}
+		})
 	})
 }
 

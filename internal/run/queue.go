@@ -7,6 +7,7 @@ import (
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/runaway"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
@@ -20,6 +21,7 @@ type round struct {
 	// taken holds the slots in use, those just admitted included.
 	taken    []*slot
 	admitted []*slot
+	stops    []runaway.Stop
 	due      column.Time
 }
 
@@ -62,7 +64,7 @@ func (r *round) admit(ctx context.Context, tx *store.Tx) error {
 			return err
 		}
 	}
-	return nil
+	return runaway.Show(ctx, tx, r.stops)
 }
 
 func (r *round) consider(ctx context.Context, tx *store.Tx, row db.ListQueueRow, instance db.Instance) error {
@@ -84,6 +86,9 @@ func (r *round) consider(ctx context.Context, tx *store.Tx, row db.ListQueueRow,
 	}
 	r.lookAgainAt(decided.due)
 	why := decided.why
+	if why != nil && why.Kind == wait.Runaway {
+		r.stops = append(r.stops, runaway.Stop{Wake: row.Wake, Excess: why.Message})
+	}
 	if why == nil || !forAssignee(row) || (optional.Is(row.WaitKind, why.Kind) && optional.Is(row.WaitMessage, why.Message)) {
 		return nil
 	}

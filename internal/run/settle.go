@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
@@ -77,7 +78,7 @@ func recordEnd(ctx context.Context, tx *store.Tx, row *db.Run, done report) erro
 			return err
 		}
 	}
-	return agent.ReflectRun(ctx, tx, *row)
+	return errors.Join(measureConversation(ctx, tx, *row), agent.ReflectRun(ctx, tx, *row))
 }
 
 // postSummary makes a successful run's last message its comment, if it left none.

@@ -15,6 +15,7 @@ import (
 type Change struct {
 	Paused            *bool  `json:"paused,omitempty" doc:"Stops every run. They resume when this is false again."`
 	MaxConcurrentRuns *int64 `json:"maxConcurrentRuns,omitempty" minimum:"1" maximum:"200"`
+	MaxUnattendedRuns *int64 `json:"maxUnattendedRuns,omitempty" minimum:"1" maximum:"1000" doc:"The bound on work that agents cause with no word from the user."`
 }
 
 // Updated is the live event for any change in the instance's settings or health.
@@ -31,11 +32,12 @@ func Update(ctx context.Context, tx *store.Tx, by actor.Actor, change Change) er
 	}
 	optional.Apply(&current.Paused, change.Paused)
 	optional.Apply(&current.MaxConcurrentRuns, change.MaxConcurrentRuns)
+	optional.Apply(&current.MaxUnattendedRuns, change.MaxUnattendedRuns)
 	if current.Paused {
 		if err := wake.Stop(ctx, tx, wake.Scope{}, wake.StopPaused); err != nil {
 			return err
 		}
 	}
 	tx.Publish("", Updated, struct{}{})
-	return tx.SaveInstance(ctx, db.SaveInstanceParams{Paused: current.Paused, MaxConcurrentRuns: current.MaxConcurrentRuns})
+	return tx.SaveInstance(ctx, db.SaveInstanceParams{Paused: current.Paused, MaxConcurrentRuns: current.MaxConcurrentRuns, MaxUnattendedRuns: current.MaxUnattendedRuns})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/runaway"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
@@ -124,6 +125,9 @@ func insert(ctx context.Context, tx *store.Tx, by actor.Actor, row *db.Issue, in
 		return err
 	}
 	if err := setLabels(ctx, tx, *row, input.LabelIDs); err != nil {
+		return err
+	}
+	if err := runaway.CountTask(ctx, tx, by, *row); err != nil {
 		return err
 	}
 	if err := log(ctx, tx, by, "issue.created", *row, column.Object{"status": row.Status}); err != nil {

@@ -20,6 +20,7 @@ const (
 	Folder      = "folder"
 	Capacity    = "capacity"
 	Lease       = "lease"
+	Runaway     = "runaway"
 )
 
 // Kinds that go with a wake that is put off until a time.

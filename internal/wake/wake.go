@@ -6,6 +6,7 @@ package wake
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
@@ -94,14 +95,25 @@ func Add(ctx context.Context, tx *store.Tx, by actor.Actor, request Request) err
 		ResponsibleUserID: by.UserID, ByAgents: by.IsAgent(),
 		Addressed: request.Addressed, FromUser: request.FromUser, FollowUp: request.FollowUp, FreshSession: request.FreshSession,
 	}
+	var chainErr error
+	row.ChainID, chainErr = chainOf(ctx, tx, by)
 	pending, err := Find(ctx, tx, request.AgentID, request.IssueID)
-	if err != nil {
+	if err := errors.Join(chainErr, err); err != nil {
 		return err
 	}
 	if pending == nil {
 		return insert(ctx, tx, row)
 	}
 	return Save(ctx, tx, merge(*pending, row))
+}
+
+// chainOf returns the chain of the run that acts. Anyone else starts a new one.
+func chainOf(ctx context.Context, tx *store.Tx, by actor.Actor) (string, error) {
+	origin, err := tx.GetChainOfRun(ctx, by.RunID)
+	if store.Missing(err) || !by.IsAgent() {
+		return store.NewID(), nil
+	}
+	return origin.ChainID, err
 }
 
 // Again queues a claimed wake once more, with whatever the caller changed in it. A wake that
@@ -128,6 +140,9 @@ func merge(earlier, later db.Wake) db.Wake {
 	}
 	if later.Payload != nil {
 		merged.Payload = later.Payload
+	}
+	if !later.ByAgents {
+		merged.ChainID = later.ChainID
 	}
 	merged.CommentID = cmp.Or(later.CommentID, earlier.CommentID)
 	merged.ApprovalID = cmp.Or(later.ApprovalID, earlier.ApprovalID)

@@ -32,6 +32,9 @@ func Decide(ctx context.Context, tx *store.Tx, by actor.Actor, id, status string
 	if row.Status != approval.Pending {
 		return row, fault.New(fault.Refused, "This request was already %s.", row.Status)
 	}
+	if row.Type == approval.RunawayWork {
+		return decideRunaway(ctx, tx, by, row, status, decision)
+	}
 	if err := closeApproval(ctx, tx, by, &row, status, decision.DecisionNote); err != nil {
 		return row, err
 	}

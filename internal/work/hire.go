@@ -19,6 +19,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/runaway"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
@@ -82,6 +83,11 @@ func hire(ctx context.Context, tx *store.Tx, dir datadir.Dir, by actor.Actor, co
 	if err != nil {
 		return Hired{}, err
 	}
+	tooMany, err := runaway.CountHire(ctx, tx, by)
+	if err != nil {
+		return Hired{}, err
+	}
+	reasons = append(reasons, tooMany...)
 	needsApproval := company.RequireBoardApprovalForNewAgents || len(reasons) > 0
 	if needsApproval {
 		row.Status = agent.PendingApproval

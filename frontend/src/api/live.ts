@@ -13,6 +13,7 @@ type Topic = TopicKey[0];
 
 const TOPICS_OF_EVENT: Record<string, Topic[]> = {
   "agent.status": ["agents"],
+  "company.deleted": ["companies"],
   "cost.booked": ["costs", "runs", "tasks", "agents", "companies"],
   "heartbeat.run.queued": ["runs", "tasks"],
   "heartbeat.run.status": ["runs", "tasks", "agents", "costs", "accounts"],

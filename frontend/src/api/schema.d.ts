@@ -32,7 +32,8 @@ export interface paths {
         get: operations["getAgent"];
         put?: never;
         post?: never;
-        delete?: never;
+        /** Stop an agent's runs, and delete it with its runs and files */
+        delete: operations["deleteAgent"];
         options?: never;
         head?: never;
         /** Change an agent; 202 if the change waits for the board */
@@ -377,7 +378,8 @@ export interface paths {
         get: operations["getCompany"];
         put?: never;
         post?: never;
-        delete?: never;
+        /** Stop a company's runs, and delete it with all that it has */
+        delete: operations["deleteCompany"];
         options?: never;
         head?: never;
         /** Change a company */
@@ -1068,7 +1070,7 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        /** Pause everything, or change the cap on runs */
+        /** Pause everything, or change the limits on runs */
         patch: operations["updateInstance"];
         trace?: never;
     };
@@ -1746,7 +1748,7 @@ export interface components {
             /** @enum {string} */
             status: "pending" | "approved" | "rejected" | "cancelled";
             /** @enum {string} */
-            type: "hire_agent" | "change_agent" | "budget_override_required" | "approve_ceo_strategy" | "request_board_approval";
+            type: "hire_agent" | "change_agent" | "budget_override_required" | "approve_ceo_strategy" | "request_board_approval" | "runaway_work";
             updatedAt: string;
         };
         BoardSession: {
@@ -2168,6 +2170,8 @@ export interface components {
             keychain: components["schemas"]["KeychainStatus"];
             /** Format: int64 */
             maxConcurrentRuns: number;
+            /** Format: int64 */
+            maxUnattendedRuns: number;
             /** @description Whether the app can install a program. */
             npm: boolean;
             paused: boolean;
@@ -2878,6 +2882,11 @@ export interface components {
         SettingsChange: {
             /** Format: int64 */
             maxConcurrentRuns?: number;
+            /**
+             * Format: int64
+             * @description The bound on work that agents cause with no word from the user.
+             */
+            maxUnattendedRuns?: number;
             /** @description Stops every run. They resume when this is false again. */
             paused?: boolean;
         };
@@ -3006,7 +3015,7 @@ export interface components {
         };
         Wait: {
             /** @enum {string} */
-            kind: "account" | "keychain" | "program" | "rate_limit" | "offline" | "retry" | "blocker" | "subtasks" | "paused" | "agent_paused" | "folder" | "capacity" | "lease" | "budget" | "approval" | "stopped" | "failed" | "stalled" | "blocked";
+            kind: "account" | "keychain" | "program" | "rate_limit" | "offline" | "retry" | "blocker" | "subtasks" | "paused" | "agent_paused" | "folder" | "capacity" | "lease" | "budget" | "approval" | "stopped" | "failed" | "stalled" | "blocked" | "runaway";
             message: string;
             provider: string | null;
             since: string;
@@ -3110,6 +3119,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AgentDetail"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteAgent: {
+        parameters: {
+            query?: {
+                companyId?: string;
+            };
+            header?: never;
+            path: {
+                /** @description An id, "me", or a urlKey together with companyId. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Acknowledged"];
                 };
             };
             /** @description Error */
@@ -3951,6 +3994,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Company"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteCompany: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Acknowledged"];
                 };
             };
             /** @description Error */

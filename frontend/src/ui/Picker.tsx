@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
 import { Check } from "lucide-react";
 import { Popover } from "radix-ui";
-import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useId, useRef, useState } from "react";
 import { Clipped } from "./Clipped";
 import { arrowStep, isEnter, wrapIndex } from "./keyboard";
 
@@ -33,6 +33,8 @@ interface PickerProps extends PickerControls {
   label: string;
   /** The content says what is being chosen, so the label is not read out as well. */
   selfLabelled?: boolean;
+  /** Shows the label as the button's whole name, with the content beside it as its description. */
+  captioned?: boolean;
   placeholder: string;
   options: PickerOption[];
   /** Says that the options are loading or could not be loaded. */
@@ -43,24 +45,43 @@ interface PickerProps extends PickerControls {
 }
 
 /** A button that opens a short searchable list. */
-export function Picker({ label, selfLabelled, look = "plain", open, onOpenChange, children, ...list }: PickerProps) {
+export function Picker({
+  label,
+  selfLabelled,
+  captioned,
+  look = "plain",
+  open,
+  onOpenChange,
+  children,
+  ...list
+}: PickerProps) {
   const [ownOpen, setOwnOpen] = useState(false);
   const setOpen = (next: boolean) => {
     setOwnOpen(next);
     onOpenChange?.(next);
   };
+  const contentId = useId();
+  const frame = clsx("relative flex max-w-full items-center rounded-md hover:bg-pressed", looks[look]);
+  const content = (
+    <span id={contentId} className="flex min-w-0 items-center gap-2">
+      {children}
+    </span>
+  );
   return (
     <Popover.Root open={open ?? ownOpen} onOpenChange={setOpen}>
-      <Popover.Trigger
-        title={label}
-        className={clsx(
-          "relative flex max-w-full items-center rounded-md hover:bg-pressed aria-expanded:bg-pressed",
-          looks[look],
-        )}
-      >
-        {!selfLabelled && <span className="sr-only">{label}: </span>}
-        <span className="flex min-w-0 items-center gap-2">{children}</span>
-      </Popover.Trigger>
+      {captioned ? (
+        <span className={clsx(frame, "gap-2 has-aria-expanded:bg-pressed")}>
+          <Popover.Trigger aria-describedby={contentId} className="shrink-0 rounded-sm after:absolute after:inset-0">
+            {label}
+          </Popover.Trigger>
+          {content}
+        </span>
+      ) : (
+        <Popover.Trigger title={label} className={clsx(frame, "aria-expanded:bg-pressed")}>
+          {!selfLabelled && <span className="sr-only">{label}: </span>}
+          {content}
+        </Popover.Trigger>
+      )}
       <Popover.Content
         data-floating
         role="group"

@@ -10,26 +10,32 @@ import (
 )
 
 const getInstance = `-- name: GetInstance :one
-SELECT id, paused, max_concurrent_runs FROM instance
+SELECT id, paused, max_concurrent_runs, max_unattended_runs FROM instance
 `
 
 func (q *Queries) GetInstance(ctx context.Context) (Instance, error) {
 	row := q.db.QueryRowContext(ctx, getInstance)
 	var i Instance
-	err := row.Scan(&i.ID, &i.Paused, &i.MaxConcurrentRuns)
+	err := row.Scan(
+		&i.ID,
+		&i.Paused,
+		&i.MaxConcurrentRuns,
+		&i.MaxUnattendedRuns,
+	)
 	return i, err
 }
 
 const saveInstance = `-- name: SaveInstance :exec
-UPDATE instance SET paused = ?, max_concurrent_runs = ?
+UPDATE instance SET paused = ?, max_concurrent_runs = ?, max_unattended_runs = ?
 `
 
 type SaveInstanceParams struct {
 	Paused            bool  `json:"paused"`
 	MaxConcurrentRuns int64 `json:"maxConcurrentRuns"`
+	MaxUnattendedRuns int64 `json:"maxUnattendedRuns"`
 }
 
 func (q *Queries) SaveInstance(ctx context.Context, arg SaveInstanceParams) error {
-	_, err := q.db.ExecContext(ctx, saveInstance, arg.Paused, arg.MaxConcurrentRuns)
+	_, err := q.db.ExecContext(ctx, saveInstance, arg.Paused, arg.MaxConcurrentRuns, arg.MaxUnattendedRuns)
 	return err
 }

@@ -85,7 +85,7 @@ type AgentKey struct {
 type Approval struct {
 	ID                 string        `json:"id"`
 	CompanyID          string        `json:"companyId"`
-	Type               string        `enum:"hire_agent,change_agent,budget_override_required,approve_ceo_strategy,request_board_approval" json:"type"`
+	Type               string        `enum:"hire_agent,change_agent,budget_override_required,approve_ceo_strategy,request_board_approval,runaway_work" json:"type"`
 	Status             string        `enum:"pending,approved,rejected,cancelled" json:"status"`
 	Payload            column.Object `json:"payload"`
 	SubjectAgentID     *string       `json:"-"`
@@ -115,6 +115,14 @@ type Attachment struct {
 	CreatedByAgentID *string     `json:"createdByAgentId"`
 	CreatedByUserID  *string     `json:"createdByUserId"`
 	CreatedAt        column.Time `json:"createdAt"`
+}
+
+type Chain struct {
+	ID         string  `json:"id"`
+	CompanyID  string  `json:"companyId"`
+	Runs       int64   `json:"runs"`
+	Hires      int64   `json:"hires"`
+	ApprovalID *string `json:"approvalId"`
 }
 
 type Comment struct {
@@ -154,6 +162,8 @@ type Conversation struct {
 	AdapterType  string `json:"adapterType"`
 	SessionID    string `json:"sessionId"`
 	CommentsSeen int64  `json:"commentsSeen"`
+	Runs         int64  `json:"runs"`
+	Tokens       int64  `json:"tokens"`
 }
 
 type CostEvent struct {
@@ -227,6 +237,7 @@ type Instance struct {
 	ID                string `json:"id"`
 	Paused            bool   `json:"paused"`
 	MaxConcurrentRuns int64  `json:"maxConcurrentRuns"`
+	MaxUnattendedRuns int64  `json:"maxUnattendedRuns"`
 }
 
 type Interaction struct {
@@ -399,15 +410,27 @@ type SearchEntry struct {
 	DocumentID  *string `json:"documentId"`
 }
 
+type StrayFile struct {
+	Path string `json:"path"`
+}
+
 type StrayKey struct {
 	KeyID    string `json:"keyId"`
 	KeyStore string `json:"keyStore"`
 }
 
+type TaskTally struct {
+	IssueID      string `json:"issueId"`
+	Runs         int64  `json:"runs"`
+	Status       string `json:"status"`
+	RunsInStatus int64  `json:"runsInStatus"`
+	Generation   int64  `json:"generation"`
+}
+
 type Wait struct {
 	IssueID   string       `json:"-"`
 	CompanyID string       `json:"-"`
-	Kind      string       `enum:"account,keychain,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,folder,capacity,lease,budget,approval,stopped,failed,stalled,blocked" json:"kind"`
+	Kind      string       `enum:"account,keychain,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,folder,capacity,lease,budget,approval,stopped,failed,stalled,blocked,runaway" json:"kind"`
 	Message   string       `json:"message"`
 	Provider  *string      `json:"provider"`
 	Until     *column.Time `json:"until"`
@@ -430,6 +453,7 @@ type Wake struct {
 	Addressed         bool          `json:"addressed"`
 	FromUser          bool          `json:"fromUser"`
 	ByAgents          bool          `json:"byAgents"`
+	ChainID           string        `json:"chainId"`
 	FollowUp          bool          `json:"followUp"`
 	FreshSession      bool          `json:"freshSession"`
 	Failures          int64         `json:"failures"`

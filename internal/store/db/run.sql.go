@@ -29,7 +29,7 @@ func (q *Queries) CountRunningRunsOfAgent(ctx context.Context, arg CountRunningR
 }
 
 const getConversation = `-- name: GetConversation :one
-SELECT agent_id, issue_id, adapter_type, session_id, comments_seen FROM conversations WHERE agent_id = ? AND issue_id = ?
+SELECT agent_id, issue_id, adapter_type, session_id, comments_seen, runs, tokens FROM conversations WHERE agent_id = ? AND issue_id = ?
 `
 
 type GetConversationParams struct {
@@ -46,6 +46,8 @@ func (q *Queries) GetConversation(ctx context.Context, arg GetConversationParams
 		&i.AdapterType,
 		&i.SessionID,
 		&i.CommentsSeen,
+		&i.Runs,
+		&i.Tokens,
 	)
 	return i, err
 }
@@ -143,6 +145,18 @@ func (q *Queries) InsertRunEvent(ctx context.Context, arg InsertRunEventParams) 
 		&i.CreatedAt,
 	)
 	return i, err
+}
+
+const largestCallOfRun = `-- name: LargestCallOfRun :one
+SELECT CAST(coalesce(max(input_tokens + cached_input_tokens + cache_write_tokens), 0) AS INTEGER)
+FROM cost_events WHERE heartbeat_run_id = ? AND billing_type = 'metered_api'
+`
+
+func (q *Queries) LargestCallOfRun(ctx context.Context, heartbeatRunID *string) (int64, error) {
+	row := q.db.QueryRowContext(ctx, largestCallOfRun, heartbeatRunID)
+	var column_1 int64
+	err := row.Scan(&column_1)
+	return column_1, err
 }
 
 const listLiveRuns = `-- name: ListLiveRuns :many
@@ -616,11 +630,11 @@ func (q *Queries) ListStoppingRuns(ctx context.Context) ([]ListStoppingRunsRow, 
 
 const saveConversation = `-- name: SaveConversation :exec
 INSERT INTO conversations (
-    agent_id, issue_id, adapter_type, session_id, comments_seen
-) VALUES (?, ?, ?, ?, ?)
+    agent_id, issue_id, adapter_type, session_id, comments_seen, runs, tokens
+) VALUES (?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (agent_id, issue_id) DO UPDATE SET
     adapter_type = excluded.adapter_type, session_id = excluded.session_id,
-    comments_seen = excluded.comments_seen
+    comments_seen = excluded.comments_seen, runs = excluded.runs, tokens = excluded.tokens
 `
 
 type SaveConversationParams struct {
@@ -629,6 +643,8 @@ type SaveConversationParams struct {
 	AdapterType  string `json:"adapterType"`
 	SessionID    string `json:"sessionId"`
 	CommentsSeen int64  `json:"commentsSeen"`
+	Runs         int64  `json:"runs"`
+	Tokens       int64  `json:"tokens"`
 }
 
 func (q *Queries) SaveConversation(ctx context.Context, arg SaveConversationParams) error {
@@ -638,6 +654,8 @@ func (q *Queries) SaveConversation(ctx context.Context, arg SaveConversationPara
 		arg.AdapterType,
 		arg.SessionID,
 		arg.CommentsSeen,
+		arg.Runs,
+		arg.Tokens,
 	)
 	return err
 }

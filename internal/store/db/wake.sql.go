@@ -12,7 +12,7 @@ import (
 )
 
 const getPendingWake = `-- name: GetPendingWake :one
-SELECT id, company_id, agent_id, issue_id, status, source, trigger_detail, reason, payload, comment_id, approval_id, responsible_user_id, addressed, from_user, by_agents, follow_up, fresh_session, failures, delays, retry_of_run_id, not_before, run_id, created_at FROM wakes
+SELECT id, company_id, agent_id, issue_id, status, source, trigger_detail, reason, payload, comment_id, approval_id, responsible_user_id, addressed, from_user, by_agents, chain_id, follow_up, fresh_session, failures, delays, retry_of_run_id, not_before, run_id, created_at FROM wakes
 WHERE status = 'pending' AND agent_id = ?1 AND coalesce(issue_id, '') = CAST(?2 AS TEXT)
 `
 
@@ -40,6 +40,7 @@ func (q *Queries) GetPendingWake(ctx context.Context, arg GetPendingWakeParams) 
 		&i.Addressed,
 		&i.FromUser,
 		&i.ByAgents,
+		&i.ChainID,
 		&i.FollowUp,
 		&i.FreshSession,
 		&i.Failures,
@@ -53,7 +54,7 @@ func (q *Queries) GetPendingWake(ctx context.Context, arg GetPendingWakeParams) 
 }
 
 const getWake = `-- name: GetWake :one
-SELECT id, company_id, agent_id, issue_id, status, source, trigger_detail, reason, payload, comment_id, approval_id, responsible_user_id, addressed, from_user, by_agents, follow_up, fresh_session, failures, delays, retry_of_run_id, not_before, run_id, created_at FROM wakes WHERE id = ?
+SELECT id, company_id, agent_id, issue_id, status, source, trigger_detail, reason, payload, comment_id, approval_id, responsible_user_id, addressed, from_user, by_agents, chain_id, follow_up, fresh_session, failures, delays, retry_of_run_id, not_before, run_id, created_at FROM wakes WHERE id = ?
 `
 
 func (q *Queries) GetWake(ctx context.Context, id string) (Wake, error) {
@@ -75,6 +76,7 @@ func (q *Queries) GetWake(ctx context.Context, id string) (Wake, error) {
 		&i.Addressed,
 		&i.FromUser,
 		&i.ByAgents,
+		&i.ChainID,
 		&i.FollowUp,
 		&i.FreshSession,
 		&i.Failures,
@@ -88,7 +90,7 @@ func (q *Queries) GetWake(ctx context.Context, id string) (Wake, error) {
 }
 
 const getWakeByReceipt = `-- name: GetWakeByReceipt :one
-SELECT wakes.id, wakes.company_id, wakes.agent_id, wakes.issue_id, wakes.status, wakes.source, wakes.trigger_detail, wakes.reason, wakes.payload, wakes.comment_id, wakes.approval_id, wakes.responsible_user_id, wakes.addressed, wakes.from_user, wakes.by_agents, wakes.follow_up, wakes.fresh_session, wakes.failures, wakes.delays, wakes.retry_of_run_id, wakes.not_before, wakes.run_id, wakes.created_at FROM wake_receipts JOIN wakes ON wakes.id = wake_receipts.wake_id
+SELECT wakes.id, wakes.company_id, wakes.agent_id, wakes.issue_id, wakes.status, wakes.source, wakes.trigger_detail, wakes.reason, wakes.payload, wakes.comment_id, wakes.approval_id, wakes.responsible_user_id, wakes.addressed, wakes.from_user, wakes.by_agents, wakes.chain_id, wakes.follow_up, wakes.fresh_session, wakes.failures, wakes.delays, wakes.retry_of_run_id, wakes.not_before, wakes.run_id, wakes.created_at FROM wake_receipts JOIN wakes ON wakes.id = wake_receipts.wake_id
 WHERE wake_receipts.agent_id = ? AND wake_receipts.idempotency_key = ?
 `
 
@@ -116,6 +118,7 @@ func (q *Queries) GetWakeByReceipt(ctx context.Context, arg GetWakeByReceiptPara
 		&i.Addressed,
 		&i.FromUser,
 		&i.ByAgents,
+		&i.ChainID,
 		&i.FollowUp,
 		&i.FreshSession,
 		&i.Failures,
@@ -146,7 +149,7 @@ func (q *Queries) InsertWakeReceipt(ctx context.Context, arg InsertWakeReceiptPa
 }
 
 const listPendingWakes = `-- name: ListPendingWakes :many
-SELECT id, company_id, agent_id, issue_id, status, source, trigger_detail, reason, payload, comment_id, approval_id, responsible_user_id, addressed, from_user, by_agents, follow_up, fresh_session, failures, delays, retry_of_run_id, not_before, run_id, created_at FROM wakes WHERE status = 'pending' ORDER BY created_at, rowid
+SELECT id, company_id, agent_id, issue_id, status, source, trigger_detail, reason, payload, comment_id, approval_id, responsible_user_id, addressed, from_user, by_agents, chain_id, follow_up, fresh_session, failures, delays, retry_of_run_id, not_before, run_id, created_at FROM wakes WHERE status = 'pending' ORDER BY created_at, rowid
 `
 
 func (q *Queries) ListPendingWakes(ctx context.Context) ([]Wake, error) {
@@ -174,6 +177,7 @@ func (q *Queries) ListPendingWakes(ctx context.Context) ([]Wake, error) {
 			&i.Addressed,
 			&i.FromUser,
 			&i.ByAgents,
+			&i.ChainID,
 			&i.FollowUp,
 			&i.FreshSession,
 			&i.Failures,
@@ -197,12 +201,15 @@ func (q *Queries) ListPendingWakes(ctx context.Context) ([]Wake, error) {
 }
 
 const listQueue = `-- name: ListQueue :many
-SELECT wakes.id, wakes.company_id, wakes.agent_id, wakes.issue_id, wakes.status, wakes.source, wakes.trigger_detail, wakes.reason, wakes.payload, wakes.comment_id, wakes.approval_id, wakes.responsible_user_id, wakes.addressed, wakes.from_user, wakes.by_agents, wakes.follow_up, wakes.fresh_session, wakes.failures, wakes.delays, wakes.retry_of_run_id, wakes.not_before, wakes.run_id, wakes.created_at,
+SELECT wakes.id, wakes.company_id, wakes.agent_id, wakes.issue_id, wakes.status, wakes.source, wakes.trigger_detail, wakes.reason, wakes.payload, wakes.comment_id, wakes.approval_id, wakes.responsible_user_id, wakes.addressed, wakes.from_user, wakes.by_agents, wakes.chain_id, wakes.follow_up, wakes.fresh_session, wakes.failures, wakes.delays, wakes.retry_of_run_id, wakes.not_before, wakes.run_id, wakes.created_at,
     agents.name AS agent_name, agents.status AS agent_status,
     CAST(coalesce(json_extract(agents.runtime_config, '$.heartbeat.maxConcurrentRuns'), 0) AS INTEGER) AS agent_max_runs,
     CAST(json_extract(agents.runtime_config, '$.heartbeat.wakeOnDemand') IS 0 AS BOOLEAN) AS timer_only,
     companies.status AS company_status,
-    issues.status AS issue_status, issues.assignee_agent_id, issues.hidden_at, issues.unattended_runs,
+    issues.status AS issue_status, issues.assignee_agent_id, issues.hidden_at,
+    coalesce(chains.runs, 0) AS chain_runs, coalesce(task_tallies.runs, 0) AS tally_runs,
+    coalesce(task_tallies.status, '') AS tally_status, coalesce(task_tallies.runs_in_status, 0) AS tally_runs_in_status,
+    coalesce(task_tallies.generation, 0) AS tally_generation,
     CAST(issues.unblock_descriptor IS NOT NULL AS BOOLEAN) AS asks_for_action,
     CAST(coalesce(issues.execution_run_id, (
         SELECT runs.id FROM runs WHERE runs.issue_id = wakes.issue_id AND runs.status = 'running'
@@ -219,28 +226,34 @@ JOIN agents ON agents.id = wakes.agent_id
 JOIN companies ON companies.id = wakes.company_id
 LEFT JOIN issues ON issues.id = wakes.issue_id
 LEFT JOIN project_workspaces ON project_workspaces.project_id = issues.project_id AND project_workspaces.is_primary
+LEFT JOIN chains ON chains.id = wakes.chain_id
+LEFT JOIN task_tallies ON task_tallies.issue_id = wakes.issue_id
 LEFT JOIN waits ON waits.issue_id = wakes.issue_id
 WHERE wakes.status = 'pending'
 ORDER BY coalesce(issues.priority_rank, 2), wakes.created_at, wakes.rowid
 `
 
 type ListQueueRow struct {
-	Wake            Wake         `json:"wake"`
-	AgentName       string       `json:"agentName"`
-	AgentStatus     string       `enum:"idle,running,error,paused,pending_approval,terminated" json:"agentStatus"`
-	AgentMaxRuns    int64        `json:"agentMaxRuns"`
-	TimerOnly       bool         `json:"timerOnly"`
-	CompanyStatus   string       `enum:"active,paused,archived" json:"companyStatus"`
-	IssueStatus     *string      `enum:"backlog,todo,in_progress,in_review,done,blocked,cancelled" json:"issueStatus"`
-	AssigneeAgentID *string      `json:"assigneeAgentId"`
-	HiddenAt        *column.Time `json:"hiddenAt"`
-	UnattendedRuns  *int64       `json:"-"`
-	AsksForAction   bool         `json:"asksForAction"`
-	HoldingRunID    string       `json:"holdingRunId"`
-	ProjectFolder   *string      `json:"projectFolder"`
-	WaitKind        *string      `enum:"account,keychain,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,folder,capacity,lease,budget,approval,stopped,failed,stalled,blocked" json:"waitKind"`
-	WaitMessage     *string      `json:"waitMessage"`
-	OpenBlockers    string       `json:"openBlockers"`
+	Wake              Wake         `json:"wake"`
+	AgentName         string       `json:"agentName"`
+	AgentStatus       string       `enum:"idle,running,error,paused,pending_approval,terminated" json:"agentStatus"`
+	AgentMaxRuns      int64        `json:"agentMaxRuns"`
+	TimerOnly         bool         `json:"timerOnly"`
+	CompanyStatus     string       `enum:"active,paused,archived" json:"companyStatus"`
+	IssueStatus       *string      `enum:"backlog,todo,in_progress,in_review,done,blocked,cancelled" json:"issueStatus"`
+	AssigneeAgentID   *string      `json:"assigneeAgentId"`
+	HiddenAt          *column.Time `json:"hiddenAt"`
+	ChainRuns         int64        `json:"chainRuns"`
+	TallyRuns         int64        `json:"tallyRuns"`
+	TallyStatus       string       `json:"tallyStatus"`
+	TallyRunsInStatus int64        `json:"tallyRunsInStatus"`
+	TallyGeneration   int64        `json:"tallyGeneration"`
+	AsksForAction     bool         `json:"asksForAction"`
+	HoldingRunID      string       `json:"holdingRunId"`
+	ProjectFolder     *string      `json:"projectFolder"`
+	WaitKind          *string      `enum:"account,keychain,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,folder,capacity,lease,budget,approval,stopped,failed,stalled,blocked,runaway" json:"waitKind"`
+	WaitMessage       *string      `json:"waitMessage"`
+	OpenBlockers      string       `json:"openBlockers"`
 }
 
 // ListQueue gives every pending wake with all that decides whether it can start.
@@ -269,6 +282,7 @@ func (q *Queries) ListQueue(ctx context.Context) ([]ListQueueRow, error) {
 			&i.Wake.Addressed,
 			&i.Wake.FromUser,
 			&i.Wake.ByAgents,
+			&i.Wake.ChainID,
 			&i.Wake.FollowUp,
 			&i.Wake.FreshSession,
 			&i.Wake.Failures,
@@ -285,7 +299,11 @@ func (q *Queries) ListQueue(ctx context.Context) ([]ListQueueRow, error) {
 			&i.IssueStatus,
 			&i.AssigneeAgentID,
 			&i.HiddenAt,
-			&i.UnattendedRuns,
+			&i.ChainRuns,
+			&i.TallyRuns,
+			&i.TallyStatus,
+			&i.TallyRunsInStatus,
+			&i.TallyGeneration,
 			&i.AsksForAction,
 			&i.HoldingRunID,
 			&i.ProjectFolder,
@@ -309,15 +327,15 @@ func (q *Queries) ListQueue(ctx context.Context) ([]ListQueueRow, error) {
 const saveWake = `-- name: SaveWake :exec
 INSERT INTO wakes (
     id, company_id, agent_id, issue_id, status, source, trigger_detail, reason, payload, comment_id,
-    approval_id, responsible_user_id, addressed, from_user, by_agents, follow_up, fresh_session,
+    approval_id, responsible_user_id, addressed, from_user, by_agents, chain_id, follow_up, fresh_session,
     failures, delays, retry_of_run_id, not_before, run_id, created_at
-) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (id) DO UPDATE SET
     status = excluded.status, source = excluded.source, trigger_detail = excluded.trigger_detail,
     reason = excluded.reason, payload = excluded.payload, comment_id = excluded.comment_id,
     approval_id = excluded.approval_id, responsible_user_id = excluded.responsible_user_id,
     addressed = excluded.addressed, from_user = excluded.from_user, by_agents = excluded.by_agents,
-    follow_up = excluded.follow_up, fresh_session = excluded.fresh_session,
+    chain_id = excluded.chain_id, follow_up = excluded.follow_up, fresh_session = excluded.fresh_session,
     failures = excluded.failures, delays = excluded.delays,
     retry_of_run_id = excluded.retry_of_run_id, not_before = excluded.not_before,
     run_id = excluded.run_id
@@ -339,6 +357,7 @@ type SaveWakeParams struct {
 	Addressed         bool          `json:"addressed"`
 	FromUser          bool          `json:"fromUser"`
 	ByAgents          bool          `json:"byAgents"`
+	ChainID           string        `json:"chainId"`
 	FollowUp          bool          `json:"followUp"`
 	FreshSession      bool          `json:"freshSession"`
 	Failures          int64         `json:"failures"`
@@ -366,6 +385,7 @@ func (q *Queries) SaveWake(ctx context.Context, arg SaveWakeParams) error {
 		arg.Addressed,
 		arg.FromUser,
 		arg.ByAgents,
+		arg.ChainID,
 		arg.FollowUp,
 		arg.FreshSession,
 		arg.Failures,

@@ -5,7 +5,8 @@
 CREATE TABLE instance (
     id                  TEXT    NOT NULL PRIMARY KEY,
     paused              BOOLEAN NOT NULL DEFAULT FALSE,
-    max_concurrent_runs INTEGER NOT NULL DEFAULT 8
+    max_concurrent_runs INTEGER NOT NULL DEFAULT 8,
+    max_unattended_runs INTEGER NOT NULL DEFAULT 25
 );
 INSERT INTO instance (id) VALUES (lower(hex(randomblob(8))));
 
@@ -256,6 +257,7 @@ CREATE TABLE wakes (
     addressed           BOOLEAN NOT NULL,
     from_user           BOOLEAN NOT NULL,
     by_agents           BOOLEAN NOT NULL,
+    chain_id            TEXT    NOT NULL,
     follow_up           BOOLEAN NOT NULL,
     fresh_session       BOOLEAN NOT NULL,
     failures            INTEGER NOT NULL,
@@ -339,6 +341,8 @@ CREATE TABLE conversations (
     adapter_type  TEXT    NOT NULL,
     session_id    TEXT    NOT NULL,
     comments_seen INTEGER NOT NULL,
+    runs          INTEGER NOT NULL,
+    tokens        INTEGER NOT NULL,
     PRIMARY KEY (agent_id, issue_id)
 );
 

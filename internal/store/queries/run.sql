@@ -64,11 +64,15 @@ SELECT * FROM run_events WHERE run_id = ? AND seq > ? ORDER BY seq LIMIT ?;
 
 -- name: SaveConversation :exec
 INSERT INTO conversations (
-    agent_id, issue_id, adapter_type, session_id, comments_seen
-) VALUES (?, ?, ?, ?, ?)
+    agent_id, issue_id, adapter_type, session_id, comments_seen, runs, tokens
+) VALUES (?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (agent_id, issue_id) DO UPDATE SET
     adapter_type = excluded.adapter_type, session_id = excluded.session_id,
-    comments_seen = excluded.comments_seen;
+    comments_seen = excluded.comments_seen, runs = excluded.runs, tokens = excluded.tokens;
 
 -- name: GetConversation :one
 SELECT * FROM conversations WHERE agent_id = ? AND issue_id = ?;
+
+-- name: LargestCallOfRun :one
+SELECT CAST(coalesce(max(input_tokens + cached_input_tokens + cache_write_tokens), 0) AS INTEGER)
+FROM cost_events WHERE heartbeat_run_id = ? AND billing_type = 'metered_api';

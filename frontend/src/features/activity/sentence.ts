@@ -16,6 +16,7 @@ export const PHRASES: Record<string, string> = {
   "agent.paused": "paused %",
   "agent.resumed": "resumed %",
   "agent.terminated": "terminated %",
+  "agent.deleted": "deleted %",
   "agent.key_created": "made an API key for %",
   "agent.key_revoked": "revoked an API key of %",
   "agent.permissions_updated": "changed the permissions of %",

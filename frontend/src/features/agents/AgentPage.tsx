@@ -1,19 +1,14 @@
 import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router";
-import { Bot, CircleAlert, Ellipsis, Pause, Play, SquarePen, UserX } from "lucide-react";
+import { Bot, CircleAlert, Pause } from "lucide-react";
 import { useEffect, useState } from "react";
-import { api, byId, reply } from "@/api/client";
 import type { Agent } from "@/api/types";
-import { useAction } from "@/api/useAction";
 import { useAgents } from "@/features/company/context";
-import { useNewTask } from "@/features/tasks/newTask";
-import { Button, IconButton } from "@/ui/Button";
-import { Confirm } from "@/ui/Dialog";
-import { Menu, MenuItem } from "@/ui/Menu";
 import { Avatar } from "@/ui/marks";
 import { Notice } from "@/ui/Notice";
 import { Column, Page } from "@/ui/Page";
 import { Empty, Loaded } from "@/ui/states";
 import { Tabs } from "@/ui/Tabs";
+import { AgentActions } from "./AgentActions";
 import { AgentKeys } from "./AgentKeys";
 import { AgentSettings } from "./AgentSettings";
 import { AgentStatus } from "./AgentStatus";
@@ -22,7 +17,6 @@ import { Instructions } from "./Instructions";
 import { PendingHire } from "./PendingHire";
 import { programName } from "./programs";
 import { jobOf } from "./roles";
-import { useAgentSwitch } from "./useAgentSwitch";
 
 const ROUTE = "/$prefix/shell/agents/$urlKey";
 
@@ -52,11 +46,7 @@ export function AgentPage() {
           Agents
         </Link>
       }
-      actions={
-        agent &&
-        agent.status !== "terminated" &&
-        agent.status !== "pending_approval" && <Actions key={agent.id} agent={agent} />
-      }
+      actions={agent && <AgentActions key={agent.id} agent={agent} />}
     >
       <Column>
         <Loaded query={agents} what="this agent">
@@ -127,44 +117,6 @@ function Profile({ agent }: { agent: Agent }) {
         selected={tab}
         onSelect={(key) => navigate({ search: { tab: key }, replace: true })}
       />
-    </>
-  );
-}
-
-function Actions({ agent }: { agent: Agent }) {
-  const newTask = useNewTask();
-  const { toggle, busy } = useAgentSwitch(agent);
-  const paused = agent.status === "paused";
-  const [confirming, setConfirming] = useState(false);
-  const terminate = useAction(() => reply(api.POST("/api/agents/{id}/terminate", byId(agent.id))), { inline: true });
-  return (
-    <>
-      <Button
-        size="small"
-        icon={SquarePen}
-        onClick={() => newTask({ assigneeAgentId: agent.id })}
-        className="max-sm:hidden"
-      >
-        Give a task
-      </Button>
-      <Button size="small" icon={paused ? Play : Pause} busy={busy} onClick={toggle}>
-        {paused ? "Resume" : "Pause"}
-      </Button>
-      <Menu trigger={<IconButton icon={Ellipsis} label="More actions" />}>
-        <MenuItem danger onSelect={() => setConfirming(true)}>
-          <UserX /> Terminate…
-        </MenuItem>
-      </Menu>
-      {confirming && (
-        <Confirm
-          title={`Terminate ${agent.name}?`}
-          verb="Terminate"
-          action={terminate}
-          onClose={() => setConfirming(false)}
-        >
-          Its runs stop, its API keys stop working, and it can never be resumed. What it has done stays on its tasks.
-        </Confirm>
-      )}
     </>
   );
 }

@@ -27,11 +27,12 @@ export function CompanySwitcher() {
         </button>
       }
     >
-      {companies.map(({ id, name, issuePrefix, simulated }) => (
+      {companies.map(({ id, name, issuePrefix, simulated, status }) => (
         <MenuItem key={id} onSelect={() => navigate({ to: "/$prefix", params: { prefix: issuePrefix } })}>
           <Avatar name={name} square />
           <Clipped className="flex-1">{name}</Clipped>
           {simulated && <Badge tone="accent">Simulated</Badge>}
+          {!simulated && status === "archived" && <Badge>Archived</Badge>}
           {id === current.id && <Check />}
         </MenuItem>
       ))}

@@ -15,5 +15,5 @@ export function lastTrial(companies: Company[]): Company | undefined {
 /** The companies worth switching between. Trials pile up, so only the last is among them. */
 export function switchable(companies: Company[], current: Company): Company[] {
   const trial = lastTrial(companies);
-  return companies.filter((company) => isOwn(company) || company === trial || company.id === current.id);
+  return companies.filter((company) => !company.simulated || company === trial || company.id === current.id);
 }

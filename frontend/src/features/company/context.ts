@@ -26,7 +26,8 @@ export function useAgent(id: string | null | undefined): Agent | undefined {
 }
 
 export function useAgentName(id: string | null | undefined): string {
-  return useAgent(id)?.name ?? "An agent";
+  const { isSuccess } = useAgents();
+  return useAgent(id)?.name ?? (id && isSuccess ? "A deleted agent" : "An agent");
 }
 
 /** The agents that can be given work. */

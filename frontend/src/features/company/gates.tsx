@@ -9,6 +9,8 @@ import { Loaded, Loading } from "@/ui/states";
 import { isOwn } from "./choose";
 import { CompanyContext, useAgents, useCompany, usePrefix } from "./context";
 
+import { DormantBar } from "./DormantBar";
+
 const LAST_COMPANY = "last-company";
 
 /** Goes to the company used last. Set-up begins only when the instance has said that the user has none. */
@@ -17,7 +19,10 @@ export function Home() {
     <Loaded query={useQuery(companiesQuery)} what="your companies">
       {(companies) => {
         const own = companies.filter(isOwn);
-        const company = own.find(({ id }) => id === localStorage.getItem(LAST_COMPANY)) ?? own[0];
+        const company =
+          own.find(({ id }) => id === localStorage.getItem(LAST_COMPANY)) ??
+          own[0] ??
+          companies.find(({ simulated }) => !simulated);
         if (!company) return <Navigate to="/new-company" replace />;
         return <Navigate to="/$prefix" params={{ prefix: company.issuePrefix }} replace />;
       }}
@@ -70,6 +75,7 @@ function LiveCompany({ company }: { company: Company }) {
           as it is back.
         </p>
       )}
+      <DormantBar />
       <Outlet />
     </CompanyContext>
   );

@@ -1,5 +1,16 @@
 import { DOWNLOADING, withoutPrograms } from "@/features/programs/programs.fixtures";
-import { company, empty, expect, failing, loading, type Meta, refusal, type StoryObj, TEXT, typical } from "@/gallery";
+import {
+  company,
+  empty,
+  expect,
+  failing,
+  loading,
+  type Meta,
+  refusal,
+  type StoryObj,
+  TEXT,
+  typical,
+} from "@/gallery";
 
 const strained = withoutPrograms(
   {
@@ -40,5 +51,22 @@ export const SaveRefused: StoryObj = {
     await userEvent.type(budget, "75{Enter}");
     expect(await canvas.findByRole("alert")).toHaveTextContent("could not be saved");
     expect(budget).toHaveValue(75);
+  },
+};
+
+export const DeletingTheCompany: StoryObj = {
+  parameters: { world: typical, viewport: { width: 1200, height: 700 } },
+  play: async ({ canvas, screen, userEvent }) => {
+    await userEvent.click(await canvas.findByRole("button", { name: "Delete company…" }));
+    expect(await screen.findByRole("button", { name: "Delete for good" })).toBeDisabled();
+    await userEvent.type(screen.getByLabelText("Type ACME to confirm"), "acme");
+    expect(screen.getByRole("button", { name: "Delete for good" })).toBeEnabled();
+  },
+};
+
+export const Archived: StoryObj = {
+  parameters: {
+    world: { ...empty, companies: [company({ status: "archived" })] },
+    viewport: { width: 1200, height: 700 },
   },
 };

@@ -11,8 +11,10 @@ import { Field, TextArea, TextField } from "@/ui/fields";
 import { Column, Page, Section } from "@/ui/Page";
 import { SaveBar } from "@/ui/SaveBar";
 import { Loaded } from "@/ui/states";
+import { Closing } from "./Closing";
 import { Oversight } from "./Oversight";
 import { PriceTable } from "./PriceTable";
+import { RunSettings } from "./RunSettings";
 
 export function SettingsPage() {
   return (
@@ -29,6 +31,7 @@ export function SettingsPage() {
           )}
         </Loaded>
         <PriceTable />
+        <Closing />
       </Column>
     </Page>
   );
@@ -63,35 +66,6 @@ function CompanySettings() {
             />
           )}
         </Field>
-        <SaveBar draft={draft} save={save} />
-      </Form>
-    </Section>
-  );
-}
-
-function RunSettings({ instance }: { instance: Instance }) {
-  const draft = useDraft("runs", { cap: String(instance.maxConcurrentRuns) });
-  const save = useAction(
-    () => reply(api.PATCH("/api/instance", { body: { maxConcurrentRuns: Number(draft.value.cap) } })),
-    {
-      inline: true,
-      onDone: draft.clear,
-    },
-  );
-  return (
-    <Section title="Runs">
-      <Form onSubmit={save.run} busy={save.busy} className="card space-y-4 p-4">
-        <TextField
-          label="Most runs at once"
-          type="number"
-          required
-          min={1}
-          max={200}
-          hint="For all companies together. Further tasks wait their turn."
-          value={draft.value.cap}
-          onChange={(event) => draft.change({ cap: event.target.value })}
-          className="[&>input]:w-28"
-        />
         <SaveBar draft={draft} save={save} />
       </Form>
     </Section>

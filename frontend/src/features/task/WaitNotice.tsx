@@ -92,6 +92,7 @@ function Fix({ task, wait }: Props) {
     case "stopped":
     case "failed":
     case "stalled":
+    case "runaway":
     case "blocked":
       return (
         agent &&

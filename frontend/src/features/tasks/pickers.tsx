@@ -79,6 +79,7 @@ export function AssigneePicker({
     <Picker
       label={label}
       selfLabelled={!agent && prompt === label}
+      captioned={agent && prompt === label}
       placeholder="Search assignees..."
       options={options}
       note={loadingNote(useAgents())}

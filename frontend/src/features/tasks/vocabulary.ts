@@ -38,6 +38,7 @@ export const WAITS: Record<Wait["kind"], WaitMeaning> = {
   stopped: { label: "Stopped", needsUser: true },
   failed: { label: "Failed", needsUser: true },
   stalled: { label: "Left unfinished", needsUser: true },
+  runaway: { label: "On hold for you", needsUser: true },
   blocked: { label: "Needs you", needsUser: true },
   rate_limit: { label: "Rate limited", needsUser: false },
   offline: { label: "Offline", needsUser: false },
