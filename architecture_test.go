@@ -20,7 +20,7 @@ var layers = [][]string{
 	{"instance"},
 	{"api"},
 	{"run"},
-	{"work"},
+	{"work", "inbox", "dashboard"},
 	{"company", "agent", "task", "label", "search", "project", "connection", "cost", "approval", "settings", "runaway"},
 	{"activity", "wake", "wait", "interaction"},
 	{"store"},

@@ -71,12 +71,12 @@ sql:
           - column: activity.actor_type
             go_struct_tag: 'enum:"user,agent,system"'
           - column: approvals.status
-            go_struct_tag: 'enum:"pending,approved,rejected,cancelled"'
+            go_struct_tag: 'enum:"pending,revision_requested,approved,rejected,cancelled"'
           - column: approvals.type
             go_struct_tag: 'enum:"hire_agent,change_agent,budget_override_required,approve_ceo_strategy,request_board_approval,runaway_work"'
           - column: waits.kind
-            go_struct_tag: 'enum:"account,keychain,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,folder,capacity,lease,budget,approval,stopped,failed,stalled,blocked,runaway"'
+            go_struct_tag: 'enum:"account,keychain,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,folder,capacity,lease,budget,approval,answer,stopped,failed,stalled,blocked,runaway"'
           - column: interactions.kind
-            go_struct_tag: 'enum:"connection_intent"'
+            go_struct_tag: 'enum:"connection_intent,ask_user_questions,request_confirmation,request_checkbox_confirmation,suggest_tasks"'
           - column: interactions.status
-            go_struct_tag: 'enum:"pending,accepted,rejected,expired,cancelled"'
+            go_struct_tag: 'enum:"pending,answered,accepted,rejected,expired,cancelled"'

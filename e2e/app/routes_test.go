@@ -34,6 +34,7 @@ func wellFormed() object {
 		"name": "x", "title": "x", "body": "x", "format": "markdown", "path": "x.md", "content": "x", "agentId": "x", "grantId": "x",
 		"expectedStatuses": []string{"todo"}, "provider": "openai", "method": "api_key", "ownership": "personal", "apiKey": canary,
 		"connectionId": "x", "code": "x",
+		"kind": "request_confirmation", "type": "request_board_approval", "payload": object{"prompt": "x"}, "answers": []object{}, "approvalId": "x",
 		"color": "#3d5ce0", "issueIds": []string{"x"},
 	}
 }
@@ -48,12 +49,13 @@ func TestNoRouteReachesAnotherCompany(t *testing.T) {
 	w.expect(http.StatusCreated, "PUT", issue+"/documents/plan", object{"format": "markdown", "body": "Private plan"})
 	ids := map[string]string{
 		"companies": path.Base(w.company), "agents": mara.id, "issues": path.Base(issue), "heartbeat-runs": path.Base(live.route()),
-		"comments":    id(live.create(issue+"/comments", object{"body": "Private comment"})),
-		"attachments": id(w.upload(issue, "private.txt", strings.NewReader("Private file"), http.StatusCreated)),
-		"projects":    id(w.create(w.company+"/projects", object{"name": "Private project"})),
-		"labels":      id(w.create(w.company+"/labels", object{"name": "Private label", "color": "#3d5ce0"})),
-		"approvals":   live.create(w.company+"/agent-hires", object{"name": "Private hire", "adapterConfig": object{"command": "x"}}).Get("approval.id").Str,
-		"keys":        id(w.create("/agents/"+mara.id+"/keys", nil)), "documents": "plan",
+		"comments":     id(live.create(issue+"/comments", object{"body": "Private comment"})),
+		"interactions": id(live.create(issue+"/interactions", confirmation("Private card"))),
+		"attachments":  id(w.upload(issue, "private.txt", strings.NewReader("Private file"), http.StatusCreated)),
+		"projects":     id(w.create(w.company+"/projects", object{"name": "Private project"})),
+		"labels":       id(w.create(w.company+"/labels", object{"name": "Private label", "color": "#3d5ce0"})),
+		"approvals":    live.create(w.company+"/agent-hires", object{"name": "Private hire", "adapterConfig": object{"command": "x"}}).Get("approval.id").Str,
+		"keys":         id(w.create("/agents/"+mara.id+"/keys", nil)), "documents": "plan",
 		"ai-connections": connected.Get("connectionId").Str, "tool-connections": connected.Get("connectionId").Str, "grants": connected.Get("grantId").Str,
 	}
 	elsewhere := w.addCompany("Rival")

@@ -3,6 +3,7 @@ package activity
 
 import (
 	"context"
+	"math"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
@@ -41,6 +42,7 @@ type Filter struct {
 	AgentID    string `query:"agentId"`
 	EntityType string `query:"entityType"`
 	EntityID   string `query:"entityId"`
+	Before     string `query:"before" doc:"Continues with what is older than the row of this id."`
 	Limit      int64  `query:"limit" minimum:"1" default:"100" doc:"At most 500 are returned."`
 }
 
@@ -52,13 +54,24 @@ func List(ctx context.Context, tx *store.Tx, by actor.Actor, companyID string, f
 	if _, err := tx.RequireCompany(ctx, by, companyID); err != nil {
 		return nil, err
 	}
-	limit := min(filter.Limit, MaxPage)
-	if filter.EntityID != "" {
-		return tx.ListActivityOfEntity(ctx, db.ListActivityOfEntityParams{
-			CompanyID: companyID, EntityID: filter.EntityID, AgentID: filter.AgentID, EntityType: filter.EntityType, RowLimit: limit,
-		})
+	limit, before := min(filter.Limit, MaxPage), int64(math.MaxInt64)
+	if filter.Before != "" {
+		var err error
+		before, err = tx.GetActivityPosition(ctx, db.GetActivityPositionParams{ID: filter.Before, CompanyID: companyID})
+		if err := store.Reference(err, true, "activity named by before"); err != nil {
+			return nil, err
+		}
 	}
-	return tx.ListActivity(ctx, db.ListActivityParams{
-		CompanyID: companyID, AgentID: filter.AgentID, EntityType: filter.EntityType, RowLimit: limit,
-	})
+	switch {
+	case filter.EntityID != "":
+		return tx.ListActivityOfEntity(ctx, db.ListActivityOfEntityParams{
+			CompanyID: companyID, EntityID: filter.EntityID, AgentID: filter.AgentID, EntityType: filter.EntityType, Before: before, RowLimit: limit,
+		})
+	case filter.AgentID != "":
+		return tx.ListActivityOfAgent(ctx, db.ListActivityOfAgentParams{
+			CompanyID: companyID, AgentID: &filter.AgentID, EntityType: filter.EntityType, Before: before, RowLimit: limit,
+		})
+	default:
+		return tx.ListActivity(ctx, db.ListActivityParams{CompanyID: companyID, EntityType: filter.EntityType, Before: before, RowLimit: limit})
+	}
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/activity"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/approval"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/company"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/cost"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/project"
@@ -26,7 +25,7 @@ type costQuery struct {
 }
 
 func (s *Server) companyRoutes() {
-	inTx(s, on("GET /companies", "listCompanies", "List companies"), withNothing(company.List))
+	inTx(s, on("GET /companies", "listCompanies", "List companies"), withNothing(listCompanies))
 	inTx(s, on("POST /companies", "createCompany", "Create a company").creating(), withBody(company.Create))
 	inTx(s, on("GET /companies/{companyId}", "getCompany", "Read a company"), forCompany(company.Get))
 	inTx(s, on("PATCH /companies/{companyId}", "updateCompany", "Change a company"), forCompanyWith(company.Update))
@@ -53,25 +52,5 @@ func (s *Server) companyRoutes() {
 	inTx(s, on("PATCH /projects/{id}", "updateProject", "Change a project"), forIDWith(work.UpdateProject))
 
 	s.approvalRoutes()
-}
-
-type approvalQuery struct {
-	InCompany
-	Status string `query:"status" enum:"pending,approved,rejected,cancelled"`
-}
-
-func (s *Server) approvalRoutes() {
-	inTx(s, on("GET /companies/{companyId}/approvals", "listApprovals", "List approvals, newest first"),
-		func(ctx context.Context, tx *store.Tx, by actor.Actor, in *approvalQuery) ([]db.Approval, error) {
-			return approval.List(ctx, tx, by, in.CompanyID, in.Status)
-		})
-	inTx(s, on("GET /approvals/{id}", "getApproval", "Read an approval"), forID(approval.Get))
-	inTx(s, on("GET /approvals/{id}/issues", "listApprovalIssues", "List the tasks that an approval is shown in"), forID(work.IssuesOfApproval))
-	decide := func(r route, status string) {
-		inTx(s, r, func(ctx context.Context, tx *store.Tx, by actor.Actor, in *idBody[work.Decision]) (db.Approval, error) {
-			return work.Decide(ctx, tx, by, in.ID, status, in.Body)
-		})
-	}
-	decide(on("POST /approvals/{id}/approve", "approve", "Approve a request and carry it out"), approval.Approved)
-	decide(on("POST /approvals/{id}/reject", "reject", "Turn a request down"), approval.Rejected)
+	s.inboxRoutes()
 }

@@ -85,6 +85,10 @@ func statusOf(body any) int {
 	switch result := body.(type) {
 	case task.Created:
 		differs = result.Deduplicated
+	case task.Asked:
+		differs = result.Deduplicated
+	case work.Requested:
+		differs = result.Deduplicated
 	case work.Hired:
 		differs = result.Idempotent
 	case work.ChangedAgent:

@@ -1,5 +1,6 @@
-// Package interaction keeps the cards in a task's thread. A task has at most one pending
-// connection card, which asks for the account that its agent lacks.
+// Package interaction keeps the cards in a task's thread. They hold an agent's questions,
+// confirmations and suggestions, or ask for the account that it lacks. A task has at most one
+// pending card of that last kind.
 package interaction
 
 import (
@@ -16,6 +17,7 @@ import (
 // The statuses of a card.
 const (
 	Pending   = "pending"
+	Answered  = "answered"
 	Accepted  = "accepted"
 	Rejected  = "rejected"
 	Expired   = "expired"
@@ -44,20 +46,20 @@ func RaiseCard(ctx context.Context, tx *store.Tx, issue db.Issue, need Need) (is
 		return false, err
 	}
 	if card != nil && ProviderOf(*card) == need.Provider {
-		card.Summary, card.UpdatedAt = need.Why, tx.Now
+		card.Summary, card.UpdatedAt = &need.Why, tx.Now
 		return false, tx.SaveInteraction(ctx, db.SaveInteractionParams(*card))
 	}
 	if err := CloseCard(ctx, tx, by, issue, Cancelled, "withdrawn"); err != nil {
 		return false, err
 	}
-	return true, save(ctx, tx, by, issue, "issue.thread_interaction_created", db.Interaction{
-		ID: store.NewID(), CompanyID: issue.CompanyID, IssueID: issue.ID, Kind: "connection_intent", Status: Pending,
-		Title: "Connect " + need.Provider.Name(), Summary: need.Why,
+	return true, save(ctx, tx, by, issue, "issue.thread_interaction_created", &db.Interaction{
+		ID: store.NewID(), CompanyID: issue.CompanyID, IssueID: issue.ID, Kind: KindConnection, Status: Pending,
+		Title: new("Connect " + need.Provider.Name()), Summary: &need.Why,
 		Payload: column.Object{
 			"version": 1, "purpose": "ai", "phase": "requested", "serviceSlug": need.Provider, "serviceName": need.Provider.Name(),
 			"requestingAgentId": need.Agent.ID, "requestingAgentName": need.Agent.Name,
 		},
-		ContinuationPolicy: "wake_assignee", ResolverPolicy: "human_only",
+		ContinuationPolicy: wakeAlways, ResolverPolicy: "human_only",
 		SourceRunID: &need.Run.ID, CreatedByAgentID: &need.Agent.ID, AddresseeUserID: &need.Run.ResponsibleUserID, CreatedAt: tx.Now,
 	})
 }
@@ -74,17 +76,17 @@ func SettleCard(ctx context.Context, tx *store.Tx, by actor.Actor, issue db.Issu
 	}
 	resolve(card, by, tx.Now, Accepted, "connected")
 	card.Result["connectionId"] = accountID
-	return save(ctx, tx, by, issue, "issue.connection_intent_connected", *card)
+	return save(ctx, tx, by, issue, "issue.connection_intent_connected", card)
 }
 
-// CloseCard ends a task's pending card, if any, with no account connected.
+// CloseCard ends a task's pending connection card, if any, with no account connected.
 func CloseCard(ctx context.Context, tx *store.Tx, by actor.Actor, issue db.Issue, status, outcome string) error {
 	card, err := store.Maybe(tx.GetPendingConnectionCard(ctx, issue.ID))
 	if err != nil || card == nil {
 		return err
 	}
 	resolve(card, by, tx.Now, status, outcome)
-	return save(ctx, tx, by, issue, "issue.thread_interaction_"+status, *card)
+	return save(ctx, tx, by, issue, "issue.thread_interaction_"+status, card)
 }
 
 func resolve(card *db.Interaction, by actor.Actor, now column.Time, status, outcome string) {
@@ -92,13 +94,13 @@ func resolve(card *db.Interaction, by actor.Actor, now column.Time, status, outc
 	card.ResolvedByUserID, card.ResolvedAt = by.AsUser(), &now
 }
 
-func save(ctx context.Context, tx *store.Tx, by actor.Actor, issue db.Issue, action string, card db.Interaction) error {
+func save(ctx context.Context, tx *store.Tx, by actor.Actor, issue db.Issue, action string, card *db.Interaction) error {
 	card.UpdatedAt = tx.Now
-	if err := tx.SaveInteraction(ctx, db.SaveInteractionParams(card)); err != nil {
+	if err := tx.SaveInteraction(ctx, db.SaveInteractionParams(*card)); err != nil {
 		return err
 	}
 	return activity.Log(ctx, tx, by, action, activity.Issue(issue), column.Object{
 		"identifier": issue.Identifier, "title": issue.Title,
-		"interactionId": card.ID, "interactionKind": card.Kind, "provider": card.Payload["serviceSlug"],
+		"interactionId": card.ID, "interactionKind": card.Kind, "provider": card.Payload["serviceSlug"], "outcome": card.Result["outcome"],
 	})
 }

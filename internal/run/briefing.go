@@ -34,6 +34,7 @@ type briefing struct {
 	company    db.Company
 	colleagues []db.Agent
 	approval   *db.Approval
+	decisions  decisions
 	// sessionID names the conversation to resume, or is empty.
 	sessionID string
 	// rotated says that there was one, which had grown too long.
@@ -47,7 +48,6 @@ type briefing struct {
 	children    []db.Issue
 	documents   []db.Document
 	attachments []db.Attachment
-	approvals   []db.Approval
 	// earlier and unread are comments, oldest first, and latestComment the position of the last.
 	earlier, unread []db.Comment
 	latestComment   int64
@@ -66,6 +66,7 @@ func brief(ctx context.Context, tx *store.Tx, owner db.Agent, claimed db.Wake, c
 		}
 	}
 	if err := errors.Join(companyErr, colleaguesErr, approvalErr, err); err != nil || claimed.IssueID == nil {
+		err = errors.Join(err, b.readDecisions(ctx, tx))
 		return b, err
 	}
 	err = b.readTask(ctx, tx, *claimed.IssueID, known.CommentsSeen)
@@ -84,7 +85,7 @@ func (b *briefing) readTask(ctx context.Context, tx *store.Tx, issueID string, s
 	b.children, errs[2] = tx.ListChildIssues(ctx, &issueID)
 	b.documents, errs[3] = tx.ListDocuments(ctx, issueID)
 	b.attachments, errs[4] = tx.ListAttachments(ctx, issueID)
-	b.approvals, errs[5] = tx.ListApprovalsOfIssue(ctx, issueID)
+	errs[5] = b.readDecisions(ctx, tx)
 	b.earlier, errs[6] = tx.ListCommentsBefore(ctx, db.ListCommentsBeforeParams{IssueID: issueID, Position: seen + 1, Limit: earlierComments})
 	b.unread, errs[7] = tx.ListCommentsAfter(ctx, db.ListCommentsAfterParams{IssueID: issueID, Position: seen, Limit: -1})
 	slices.Reverse(b.earlier)
@@ -130,5 +131,6 @@ func (b briefing) payload() column.Object {
 		"commentIds": ids, "comments": comments, "childIssueSummaries": children, "unresolvedBlockerIssueIds": []string{},
 		"truncated": truncated, "fallbackFetchNeeded": truncated,
 	})
+	b.decisions.addTo(payload)
 	return payload
 }

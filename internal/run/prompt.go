@@ -28,13 +28,15 @@ const (
 var wakeExplanations = map[string]string{
 	wake.Assigned:          "This task was assigned to you.",
 	wake.StatusChanged:     "The task's status changed, and it is yours to work on.",
-	wake.Commented:         "There are new comments.",
+	wake.Commented:         "There are new comments, or a card was answered.",
 	wake.Reopened:          "A comment reopened this task.",
 	wake.Mentioned:         "You were mentioned in a comment.",
 	wake.BlockersResolved:  "What blocked this task is done.",
 	wake.ChildrenCompleted: "All of this task's subtasks are closed. Check their results and finish the task.",
 	wake.Approved:          "The board approved a request.",
 	wake.Rejected:          "The board did not approve a request.",
+	wake.RevisionRequested: "The board sent a request back for changes.",
+	wake.ApprovalCommented: "The board commented on a request. Reply with `POST /api/approvals/<id>/comments`.",
 	wake.Handoff:           "Your last run left this task open. Finish it, or mark it blocked and say what you need. There is no further reminder.",
 	wake.TransientRetry:    "Your last run failed partway. Check what is already done, then carry on.",
 	wake.Resumed:           "Your last run was interrupted. Check what is already done, then carry on.",
@@ -79,9 +81,11 @@ func (b briefing) prompt(resumed bool) string {
 	}
 	if b.issue == nil {
 		p.block("No task is named. Look at `GET /api/agents/me/inbox-lite`, and end the run if it holds nothing to do.")
+		b.writeDecisions(&p)
 		return p.String()
 	}
 	b.writeTask(&p)
+	b.writeDecisions(&p)
 	if len(b.unread) > 0 {
 		p.block("## New comments")
 		for _, comment := range b.unread {
@@ -138,9 +142,6 @@ func (b briefing) writeSurroundings(p *page) {
 	}
 	for _, attachment := range b.attachments {
 		facts = append(facts, fmt.Sprintf("Attachment %q: GET /api/attachments/%s/content", attachment.OriginalFilename, attachment.ID))
-	}
-	for _, asked := range b.approvals {
-		facts = append(facts, strings.TrimSpace(fmt.Sprintf("Approval (%s, %v): %s. %s", asked.Type, asked.Payload["name"], asked.Status, optional.Value(asked.DecisionNote))))
 	}
 	if len(facts) > 0 {
 		p.block("This task has:\n- %s", strings.Join(facts, "\n- "))

@@ -108,11 +108,11 @@ func (f followOn) stillToDo() bool {
 
 // explainRest is for a task that was closed, blocked or handed on during the run.
 func (f followOn) explainRest(ctx context.Context) error {
-	pending, err := f.tx.CountPendingApprovalsOfIssue(ctx, f.issue.ID)
-	if err != nil || pending == 0 || !task.Live(*f.issue) || task.Active(f.issue.Status) {
+	awaited, err := task.Awaited(ctx, f.tx, f.issue.ID)
+	if err != nil || awaited == nil || !task.Live(*f.issue) || task.Active(f.issue.Status) {
 		return err
 	}
-	return f.park(ctx, f.issue.Status, wait.ForApproval)
+	return f.park(ctx, f.issue.Status, *awaited)
 }
 
 // followUp gives a task that was left open, with nothing to wake it, one more run.
@@ -121,15 +121,15 @@ func (f followOn) followUp(ctx context.Context) error {
 		return nil
 	}
 	pending, pendingErr := wake.Find(ctx, f.tx, f.agent.ID, f.issue.ID)
-	approvals, approvalsErr := f.tx.CountPendingApprovalsOfIssue(ctx, f.issue.ID)
+	awaited, awaitedErr := task.Awaited(ctx, f.tx, f.issue.ID)
 	children, childrenErr := f.tx.CountOpenChildIssues(ctx, &f.issue.ID)
 	blockers, blockersErr := task.OpenBlockers(ctx, f.tx, f.issue.ID)
 	request := wake.Assignee(*f.issue, wake.BlockersResolved)
-	switch err := errors.Join(pendingErr, approvalsErr, childrenErr, blockersErr); {
+	switch err := errors.Join(pendingErr, awaitedErr, childrenErr, blockersErr); {
 	case err != nil || pending != nil:
 		return err
-	case approvals > 0:
-		return f.park(ctx, f.issue.Status, wait.ForApproval)
+	case awaited != nil:
+		return f.park(ctx, f.issue.Status, *awaited)
 	case len(blockers) > 0:
 		// The scheduler holds the wake, and shows why, until they are done.
 	case children > 0:

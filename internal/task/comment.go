@@ -60,6 +60,9 @@ func AddComment(ctx context.Context, tx *store.Tx, by actor.Actor, reference str
 		}
 	}
 	if !input.remark {
+		if err := supersedeCards(ctx, tx, by, row); err != nil {
+			return db.Comment{}, err
+		}
 		if err := deliver(ctx, tx, by, &row, comment, by.IsUser() || input.Reopen || input.Resume); err != nil {
 			return db.Comment{}, err
 		}

@@ -68,15 +68,15 @@ func followForAssignee(ctx context.Context, tx *store.Tx, by actor.Actor, before
 	return direct(ctx, tx, by, after, wake.StatusChanged)
 }
 
-// withdrawCard takes back the request for an account once the agent that needed it has no work here.
+// withdrawCard takes back a task's cards once the agent that needed the answers has no work here.
 func withdrawCard(ctx context.Context, tx *store.Tx, by actor.Actor, before, after db.Issue) error {
 	switch {
 	case Closed(after.Status):
-		return interaction.CloseCard(ctx, tx, by, after, interaction.Expired, "issue_closed")
+		return interaction.CloseAll(ctx, tx, by, after, interaction.Expired, "issue_closed")
 	case reassigned(before, after):
-		return interaction.CloseCard(ctx, tx, by, after, interaction.Cancelled, "issue_reassigned")
-	case !Live(after):
-		return interaction.CloseCard(ctx, tx, by, after, interaction.Cancelled, "withdrawn")
+		return interaction.CloseAll(ctx, tx, by, after, interaction.Cancelled, "issue_reassigned")
+	case !Live(after) && (Live(before) || after.HiddenAt != nil):
+		return interaction.CloseAll(ctx, tx, by, after, interaction.Cancelled, "withdrawn")
 	default:
 		return nil
 	}
@@ -105,7 +105,8 @@ func callOff(ctx context.Context, tx *store.Tx, row db.Issue, ownDoing, givenAwa
 // direct wakes the assignee of a task that it should work on, or records what a blocked one needs.
 func direct(ctx context.Context, tx *store.Tx, by actor.Actor, row db.Issue, reason string) error {
 	if !Live(row) || (row.Status == InReview && reason != wake.Assigned) {
-		return nil
+		_, err := Await(ctx, tx, row)
+		return err
 	}
 	if row.Status != Blocked {
 		return wake.Add(ctx, tx, by, wake.Assignee(row, reason))
@@ -117,14 +118,14 @@ func direct(ctx context.Context, tx *store.Tx, by actor.Actor, row db.Issue, rea
 		}
 	}
 	open, blockersErr := OpenBlockers(ctx, tx, row.ID)
-	approvals, err := tx.CountPendingApprovalsOfIssue(ctx, row.ID)
+	awaited, err := Awaited(ctx, tx, row.ID)
 	switch err := errors.Join(blockersErr, err); {
 	case err != nil:
 		return err
 	case len(open) == 0 && described:
 		return nil
-	case len(open) == 0 && approvals > 0:
-		return wait.Set(ctx, tx, row.CompanyID, row.ID, wait.ForApproval)
+	case len(open) == 0 && awaited != nil:
+		return wait.Set(ctx, tx, row.CompanyID, row.ID, *awaited)
 	default:
 		// The scheduler holds this wake, and shows why, for as long as a blocker is open.
 		return wake.Add(ctx, tx, by, wake.Assignee(row, reason))

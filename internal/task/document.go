@@ -64,6 +64,9 @@ func PutDocument(ctx context.Context, tx *store.Tx, by actor.Actor, reference, k
 	if err != nil {
 		return db.Document{}, err
 	}
+	if err := outdateCards(ctx, tx, by, row, key); err != nil {
+		return db.Document{}, err
+	}
 	return document, log(ctx, tx, by, action, row, column.Object{"key": key, "revisionNumber": document.LatestRevisionNumber})
 }
 

@@ -111,7 +111,7 @@ func validateRest(ctx context.Context, tx *store.Tx, by actor.Actor, row db.Issu
 	if row.Status != Blocked && (row.Status != InReview || !by.IsAgent()) {
 		return nil
 	}
-	if pending, err := tx.CountPendingApprovalsOfIssue(ctx, row.ID); err != nil || pending > 0 {
+	if awaited, err := Awaited(ctx, tx, row.ID); err != nil || awaited != nil {
 		return err
 	}
 	if row.Status == InReview {

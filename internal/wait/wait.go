@@ -38,6 +38,7 @@ const (
 	Account  = "account"
 	Subtasks = "subtasks"
 	Approval = "approval"
+	Answer   = "answer"
 	Stopped  = "stopped"
 	Failed   = "failed"
 	Stalled  = "stalled"
@@ -46,11 +47,14 @@ const (
 
 // HasWake reports whether a kind of wait is true only while a wake is pending.
 func HasWake(kind string) bool {
-	return !slices.Contains([]string{Account, Subtasks, Approval, Stopped, Failed, Stalled, Blocked}, kind)
+	return !slices.Contains([]string{Account, Subtasks, Approval, Answer, Stopped, Failed, Stalled, Blocked}, kind)
 }
 
 // ForApproval is the wait of a task whose agent has asked the board for something.
 var ForApproval = Reason{Kind: Approval, Message: "Waiting for your approval."}
+
+// ForAnswer is the wait of a task with a card that nobody has answered.
+var ForAnswer = Reason{Kind: Answer, Message: "Waiting for your answer."}
 
 // Reason is why a task waits.
 type Reason struct {

@@ -26,6 +26,8 @@ const (
 	ChildrenCompleted = "issue_children_completed"
 	Approved          = "approval_approved"
 	Rejected          = "approval_rejected"
+	RevisionRequested = "approval_revision_requested"
+	ApprovalCommented = "approval_commented"
 	Handoff           = "finish_successful_run_handoff"
 	TransientRetry    = "transient_failure_retry"
 	Resumed           = "interrupted_run_resumed"

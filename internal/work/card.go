@@ -76,7 +76,7 @@ func findCard(ctx context.Context, tx *store.Tx, by actor.Actor, id string) (db.
 		return db.Interaction{}, err
 	}
 	card, err := tx.GetInteraction(ctx, id)
-	return card, store.NotFound(err, true, "Card")
+	return card, store.NotFound(err, card.Kind == interaction.KindConnection, "Card")
 }
 
 func errWrongAccount(card db.Interaction) error {

@@ -1,7 +1,10 @@
 package work
 
 import (
+	"cmp"
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
@@ -29,7 +32,7 @@ func Decide(ctx context.Context, tx *store.Tx, by actor.Actor, id, status string
 	if err != nil || row.Status == status {
 		return row, err
 	}
-	if row.Status != approval.Pending {
+	if !approval.Undecided(row) {
 		return row, fault.New(fault.Refused, "This request was already %s.", row.Status)
 	}
 	if row.Type == approval.RunawayWork {
@@ -73,33 +76,85 @@ func carryOutForAgent(ctx context.Context, tx *store.Tx, by actor.Actor, row db.
 	return err
 }
 
-// closeApproval tells the agent that asked, in each task that the approval is shown in and that
-// is still its own to finish.
+// RequestRevision is for the board. It sends a pending request back to whoever made it.
+func RequestRevision(ctx context.Context, tx *store.Tx, by actor.Actor, id string, decision Decision) (db.Approval, error) {
+	if err := by.RequireBoard(); err != nil {
+		return db.Approval{}, err
+	}
+	row, err := approval.Get(ctx, tx, by, id)
+	switch {
+	case err != nil || row.Status == approval.RevisionRequested:
+		return row, err
+	case row.Status != approval.Pending:
+		return row, fault.New(fault.Refused, "This request was already %s.", row.Status)
+	case approval.ByApp(row):
+		return row, fault.New(fault.Refused, "The app made this request, so nobody could revise it. Approve or decline it.")
+	}
+	err = closeApproval(ctx, tx, by, &row, approval.RevisionRequested, decision.DecisionNote)
+	return row, err
+}
+
+// CommentOnApproval is for whoever may read it. The board's comment on an undecided request wakes
+// the agent that asked, so that it can reply.
+func CommentOnApproval(ctx context.Context, tx *store.Tx, by actor.Actor, id string, input approval.Remark) (db.ApprovalComment, error) {
+	row, err := approval.Get(ctx, tx, by, id)
+	if err != nil {
+		return db.ApprovalComment{}, err
+	}
+	comment, err := approval.AddComment(ctx, tx, by, row, input)
+	if err != nil || by.IsAgent() || !approval.Undecided(row) {
+		return comment, err
+	}
+	issues, err := tx.ListIssuesOfApproval(ctx, row.ID)
+	if err != nil {
+		return comment, err
+	}
+	return comment, wakeRequester(ctx, tx, by, row, issues, wake.ApprovalCommented)
+}
+
+// closeApproval records a decision, and tells the agent that asked and each task that waited.
 func closeApproval(ctx context.Context, tx *store.Tx, by actor.Actor, row *db.Approval, status string, note *string) error {
-	if err := approval.Close(ctx, tx, by, row, status, note); err != nil {
+	if err := approval.Close(ctx, tx, by, row, status, optional.Of(strings.TrimSpace(optional.Value(note)))); err != nil {
 		return err
 	}
 	issues, err := tx.ListIssuesOfApproval(ctx, row.ID)
 	if err != nil {
 		return err
 	}
-	request := wake.Request{CompanyID: row.CompanyID, AgentID: optional.Value(row.RequestedByAgentID), Reason: wake.Rejected, ApprovalID: row.ID}
-	if status == approval.Approved {
-		request.Reason = wake.Approved
-	}
-	if len(issues) == 0 {
-		return wake.Add(ctx, tx, by, request)
-	}
+	reason := cmp.Or(map[string]string{approval.Approved: wake.Approved, approval.RevisionRequested: wake.RevisionRequested}[status], wake.Rejected)
 	for _, issue := range issues {
+		if _, err := task.Await(ctx, tx, issue); err != nil {
+			return err
+		}
 		// A task that is waiting for this decision has to go on, whoever asked.
-		request.IssueID, request.AgentID = issue.ID, optional.Value(issue.AssigneeAgentID)
+		request := wake.Assignee(issue, reason)
+		request.ApprovalID = row.ID
 		if task.Live(issue) {
 			if err := wake.Add(ctx, tx, by, request); err != nil {
 				return err
 			}
 		}
 	}
-	return nil
+	// The app carries out a hire or a change itself, so an agent that has moved on need not hear of it.
+	if len(issues) > 0 && !approval.FreeForm(row.Type) && status != approval.RevisionRequested {
+		return nil
+	}
+	return wakeRequester(ctx, tx, by, *row, issues, reason)
+}
+
+// wakeRequester wakes the agent that asked, on one of the approval's tasks that is still its own
+// to finish, or else on no task.
+func wakeRequester(ctx context.Context, tx *store.Tx, by actor.Actor, row db.Approval, issues []db.Issue, reason string) error {
+	requester, err := store.Maybe(tx.GetAgent(ctx, optional.Value(row.RequestedByAgentID)))
+	if err != nil || requester == nil {
+		return err
+	}
+	request := wake.Request{CompanyID: row.CompanyID, AgentID: requester.ID, Reason: reason, ApprovalID: row.ID}
+	own := slices.IndexFunc(issues, func(issue db.Issue) bool { return task.Live(issue) && optional.Is(issue.AssigneeAgentID, requester.ID) })
+	if own >= 0 {
+		request.IssueID = issues[own].ID
+	}
+	return wake.Add(ctx, tx, by, request)
 }
 
 // IssuesOfApproval returns the tasks that an approval is shown in.

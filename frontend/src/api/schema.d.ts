@@ -230,6 +230,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/approvals/{id}/comments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List an approval's comments, oldest first */
+        get: operations["listApprovalComments"];
+        put?: never;
+        /** Comment on an approval */
+        post: operations["addApprovalComment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/approvals/{id}/issues": {
         parameters: {
             query?: never;
@@ -258,6 +276,40 @@ export interface paths {
         put?: never;
         /** Turn a request down */
         post: operations["reject"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/approvals/{id}/request-revision": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send a request back for changes */
+        post: operations["requestRevision"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/approvals/{id}/resubmit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Put a revised request before the board again */
+        post: operations["resubmitApproval"];
         delete?: never;
         options?: never;
         head?: never;
@@ -620,7 +672,8 @@ export interface paths {
         /** List approvals, newest first */
         get: operations["listApprovals"];
         put?: never;
-        post?: never;
+        /** Ask the board for approval; 200 if it repeats a pending request */
+        post: operations["createApproval"];
         delete?: never;
         options?: never;
         head?: never;
@@ -678,6 +731,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/companies/{companyId}/dashboard": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Sum a company up */
+        get: operations["getDashboard"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/companies/{companyId}/heartbeat-runs": {
         parameters: {
             query?: never;
@@ -687,6 +757,23 @@ export interface paths {
         };
         /** List runs, newest first */
         get: operations["listRuns"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/{companyId}/inbox": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List all that needs the board, newest first */
+        get: operations["getBoardInbox"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1196,6 +1283,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/issues/{id}/approvals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a task's approvals, oldest first */
+        get: operations["listIssueApprovals"];
+        put?: never;
+        /** Make a task wait for an approval */
+        post: operations["linkApproval"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/issues/{id}/approvals/{approvalId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Stop a task from waiting for an approval */
+        delete: operations["unlinkApproval"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/issues/{id}/attachments": {
         parameters: {
             query?: never;
@@ -1344,7 +1466,76 @@ export interface paths {
         /** List the cards in a task's thread */
         get: operations["listInteractions"];
         put?: never;
-        post?: never;
+        /** Ask for an answer on a card; 200 if it repeats one */
+        post: operations["createInteraction"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/issues/{id}/interactions/{interactionId}/accept": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Confirm, or create the suggested tasks */
+        post: operations["acceptInteraction"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/issues/{id}/interactions/{interactionId}/reject": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Decline a card */
+        post: operations["rejectInteraction"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/issues/{id}/interactions/{interactionId}/respond": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Answer a card's questions */
+        post: operations["respondToInteraction"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/issues/{id}/interactions/{interactionId}/withdraw": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Take a card back */
+        post: operations["withdrawInteraction"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1746,10 +1937,26 @@ export interface components {
             requestedByAgentId: string | null;
             requestedByUserId: string | null;
             /** @enum {string} */
-            status: "pending" | "approved" | "rejected" | "cancelled";
+            status: "pending" | "revision_requested" | "approved" | "rejected" | "cancelled";
             /** @enum {string} */
             type: "hire_agent" | "change_agent" | "budget_override_required" | "approve_ceo_strategy" | "request_board_approval" | "runaway_work";
             updatedAt: string;
+        };
+        ApprovalComment: {
+            approvalId: string;
+            authorAgentId: string | null;
+            authorUserId: string | null;
+            body: string;
+            companyId: string;
+            createdAt: string;
+            id: string;
+            updatedAt: string;
+        };
+        ApprovalLink: {
+            approvalId: string;
+        };
+        ApprovalRemark: {
+            body: string;
         };
         BoardSession: {
             session: components["schemas"]["SessionOwner"];
@@ -2030,6 +2237,64 @@ export interface components {
             /** @description A model with no known price was charged its provider's highest rate. */
             unknownModel: boolean;
         };
+        Dashboard: {
+            agents: components["schemas"]["DashboardAgents"];
+            budgets: components["schemas"]["DashboardBudgets"];
+            companyId: string;
+            costs: components["schemas"]["DashboardCosts"];
+            /** Format: int64 */
+            inboxCount: number;
+            /** Format: int64 */
+            pendingApprovals: number;
+            /** @description The last 14 days in UTC, oldest first. */
+            runActivity: components["schemas"]["RunsOfDay"][];
+            tasks: components["schemas"]["DashboardTasks"];
+            /** @description The runs going on now, oldest first. */
+            working: components["schemas"]["WorkingRun"][];
+        };
+        DashboardAgents: {
+            /** Format: int64 */
+            active: number;
+            /** Format: int64 */
+            error: number;
+            /** Format: int64 */
+            paused: number;
+            /** Format: int64 */
+            running: number;
+        };
+        DashboardBudgets: {
+            /** Format: int64 */
+            activeIncidents: number;
+            /** Format: int64 */
+            pausedAgents: number;
+            /** Format: int64 */
+            pausedProjects: number;
+            /** Format: int64 */
+            pendingApprovals: number;
+        };
+        DashboardCosts: {
+            /** Format: int64 */
+            monthBudgetCents: number;
+            /** Format: int64 */
+            monthSpendCents: number;
+            /**
+             * Format: double
+             * @description Not rounded to cents.
+             */
+            monthSpendUsd: number;
+            /** Format: double */
+            monthUtilizationPercent: number;
+        };
+        DashboardTasks: {
+            /** Format: int64 */
+            blocked: number;
+            /** Format: int64 */
+            done: number;
+            /** Format: int64 */
+            inProgress: number;
+            /** Format: int64 */
+            open: number;
+        };
         DefaultChoice: {
             grantId: string;
         };
@@ -2135,6 +2400,22 @@ export interface components {
             user: components["schemas"]["User"];
             userId: string;
         };
+        InboxEntry: {
+            /** @description The agent that asks or waits. */
+            agentId: string | null;
+            approval: components["schemas"]["Approval"] | null;
+            card: components["schemas"]["Interaction"] | null;
+            comment: components["schemas"]["Comment"] | null;
+            identifier: string;
+            issue: components["schemas"]["IssueDetail"] | null;
+            key: string;
+            /** @enum {string} */
+            kind: "approval" | "card" | "wait" | "blocked" | "review" | "assigned";
+            since: string;
+            /** @description What is needed, as a sentence. */
+            summary: string;
+            title: string;
+        };
         InboxItem: {
             activeRun: components["schemas"]["ActiveRun"] | null;
             assigneeAgentId: string | null;
@@ -2154,6 +2435,13 @@ export interface components {
             unresolvedBlockerCount: number;
             unresolvedBlockerIssueIds: string[];
             updatedAt: string;
+        };
+        InboxPage: {
+            items: components["schemas"]["InboxEntry"][];
+            /** @description Null on the last page. */
+            next: string | null;
+            /** Format: int64 */
+            total: number;
         };
         InstallStatus: {
             /** Format: int64 */
@@ -2184,14 +2472,17 @@ export interface components {
             continuationPolicy: string;
             createdAt: string;
             createdByAgentId: string | null;
+            createdByUserId: string | null;
             id: string;
+            idempotencyKey: string | null;
             issueId: string;
             /** @enum {string} */
-            kind: "connection_intent";
+            kind: "connection_intent" | "ask_user_questions" | "request_confirmation" | "request_checkbox_confirmation" | "suggest_tasks";
             payload: {
                 [key: string]: unknown;
             };
             resolvedAt: string | null;
+            resolvedByAgentId: string | null;
             resolvedByUserId: string | null;
             resolverPolicy: string;
             result: {
@@ -2199,10 +2490,28 @@ export interface components {
             } | null;
             sourceRunId: string | null;
             /** @enum {string} */
-            status: "pending" | "accepted" | "rejected" | "expired" | "cancelled";
-            summary: string;
-            title: string;
+            status: "pending" | "answered" | "accepted" | "rejected" | "expired" | "cancelled";
+            summary: string | null;
+            title: string | null;
             updatedAt: string;
+        };
+        InteractionAcceptance: {
+            /** @description For suggested tasks. The default is all of them. */
+            selectedClientKeys?: string[];
+            /** @description For a checklist. The default is its defaultSelectedOptionIds. */
+            selectedOptionIds?: string[];
+        };
+        InteractionAnswer: {
+            optionIds?: string[];
+            otherText?: string;
+            questionId: string;
+        };
+        InteractionRefusal: {
+            reason?: string;
+        };
+        InteractionResponse: {
+            answers: components["schemas"]["InteractionAnswer"][];
+            summaryMarkdown?: string;
         };
         Issue: {
             activeRun: components["schemas"]["ActiveRun"] | null;
@@ -2249,6 +2558,36 @@ export interface components {
             updatedAt: string;
             wait: components["schemas"]["Wait"] | null;
             workMode: string;
+        };
+        IssueAsked: {
+            addresseeUserId: string | null;
+            companyId: string;
+            continuationPolicy: string;
+            createdAt: string;
+            createdByAgentId: string | null;
+            createdByUserId: string | null;
+            deduplicated?: boolean;
+            id: string;
+            idempotencyKey: string | null;
+            issueId: string;
+            /** @enum {string} */
+            kind: "connection_intent" | "ask_user_questions" | "request_confirmation" | "request_checkbox_confirmation" | "suggest_tasks";
+            payload: {
+                [key: string]: unknown;
+            };
+            resolvedAt: string | null;
+            resolvedByAgentId: string | null;
+            resolvedByUserId: string | null;
+            resolverPolicy: string;
+            result: {
+                [key: string]: unknown;
+            } | null;
+            sourceRunId: string | null;
+            /** @enum {string} */
+            status: "pending" | "answered" | "accepted" | "rejected" | "expired" | "cancelled";
+            summary: string | null;
+            title: string | null;
+            updatedAt: string;
         };
         IssueAttachment: {
             assetId: string;
@@ -2498,6 +2837,32 @@ export interface components {
         Link: {
             url: string;
         };
+        ListedCompany: {
+            /** Format: int64 */
+            budgetMonthlyCents: number;
+            createdAt: string;
+            defaultResponsibleUserId: string;
+            description: string | null;
+            id: string;
+            /**
+             * Format: int64
+             * @description How many things need the board. Left out when there are none.
+             */
+            inboxCount?: number;
+            /** Format: int64 */
+            issueCounter: number;
+            issuePrefix: string;
+            logoAssetId: string | null;
+            logoUrl: string | null;
+            name: string;
+            requireBoardApprovalForNewAgents: boolean;
+            simulated: boolean;
+            /** Format: int64 */
+            spentMonthlyCents: number;
+            /** @enum {string} */
+            status: "active" | "paused" | "archived";
+            updatedAt: string;
+        };
         LocalSignIn: {
             installed: boolean;
             signedIn: boolean;
@@ -2555,12 +2920,42 @@ export interface components {
             };
             title?: string;
         };
+        NewApproval: {
+            /** @description The tasks that wait for the decision. The default is the calling run's. */
+            issueIds?: string[];
+            /** @description What the board is shown, such as a title and a summary. For hire_agent, the body of agent-hires. */
+            payload: {
+                [key: string]: unknown;
+            };
+            /** @description The default is the calling agent. */
+            requestedByAgentId?: string;
+            /** @description request_board_approval, approve_ceo_strategy or hire_agent. */
+            type: string;
+        };
         NewBundle: {
             /** @description The file that every run is given. The default is AGENTS.md. */
             entryFile?: string;
             files: {
                 [key: string]: string;
             };
+        };
+        NewCard: {
+            /**
+             * @description A task that is waiting for the card goes on whatever this says.
+             * @enum {string}
+             */
+            continuationPolicy?: "none" | "wake_assignee" | "wake_assignee_on_accept";
+            idempotencyKey?: string;
+            /** @description ask_user_questions, request_confirmation, request_checkbox_confirmation or suggest_tasks. */
+            kind: string;
+            /** @description By kind: an InteractionQuestions, InteractionConfirmation, InteractionChecklist or InteractionSuggestions. */
+            payload: {
+                [key: string]: unknown;
+            };
+            /** @enum {string} */
+            resolverPolicy?: "anyone" | "not_creator" | "human_only";
+            summary?: string;
+            title?: string;
         };
         NewComment: {
             attachmentIds?: string[];
@@ -2825,6 +3220,28 @@ export interface components {
             text?: string;
             tool?: components["schemas"]["ToolCall"];
         };
+        RunsOfDay: {
+            date: string;
+            /**
+             * Format: int64
+             * @description Those that timed out too.
+             */
+            failed: number;
+            failedByErrorCode: {
+                [key: string]: number;
+            };
+            /** Format: int64 */
+            other: number;
+            /**
+             * Format: int64
+             * @description Those that were interrupted, which the app resumes.
+             */
+            recovered: number;
+            /** Format: int64 */
+            succeeded: number;
+            /** Format: int64 */
+            total: number;
+        };
         SearchResponse: {
             countsByType: {
                 [key: string]: number;
@@ -3015,7 +3432,7 @@ export interface components {
         };
         Wait: {
             /** @enum {string} */
-            kind: "account" | "keychain" | "program" | "rate_limit" | "offline" | "retry" | "blocker" | "subtasks" | "paused" | "agent_paused" | "folder" | "capacity" | "lease" | "budget" | "approval" | "stopped" | "failed" | "stalled" | "blocked" | "runaway";
+            kind: "account" | "keychain" | "program" | "rate_limit" | "offline" | "retry" | "blocker" | "subtasks" | "paused" | "agent_paused" | "folder" | "capacity" | "lease" | "budget" | "approval" | "answer" | "stopped" | "failed" | "stalled" | "blocked" | "runaway";
             message: string;
             provider: string | null;
             since: string;
@@ -3041,6 +3458,40 @@ export interface components {
             agent: components["schemas"]["Agent"];
             approval: components["schemas"]["Approval"] | null;
             idempotent?: boolean;
+        };
+        WorkRequested: {
+            companyId: string;
+            createdAt: string;
+            decidedAt: string | null;
+            decidedByUserId: string | null;
+            decisionNote: string | null;
+            deduplicated?: boolean;
+            id: string;
+            payload: {
+                [key: string]: unknown;
+            };
+            requestedByAgentId: string | null;
+            requestedByUserId: string | null;
+            /** @enum {string} */
+            status: "pending" | "revision_requested" | "approved" | "rejected" | "cancelled";
+            /** @enum {string} */
+            type: "hire_agent" | "change_agent" | "budget_override_required" | "approve_ceo_strategy" | "request_board_approval" | "runaway_work";
+            updatedAt: string;
+        };
+        WorkResubmission: {
+            /** @description Replaces the payload. For a hire, the fields of the agent to change; for change_agent, {change}. */
+            payload?: {
+                [key: string]: unknown;
+            };
+        };
+        WorkingRun: {
+            agentId: string;
+            /** Format: double */
+            costUsd: number;
+            id: string;
+            identifier: string | null;
+            startedAt: string | null;
+            title: string | null;
         };
         WrittenDocument: {
             body: string;
@@ -3697,6 +4148,72 @@ export interface operations {
             };
         };
     };
+    listApprovalComments: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApprovalComment"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    addApprovalComment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ApprovalRemark"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApprovalComment"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listApprovalIssues: {
         parameters: {
             query?: never;
@@ -3740,6 +4257,76 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["WorkDecision"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Approval"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    requestRevision: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WorkDecision"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Approval"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    resubmitApproval: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WorkResubmission"];
             };
         };
         responses: {
@@ -3898,7 +4485,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Company"][];
+                    "application/json": components["schemas"]["ListedCompany"][];
                 };
             };
             /** @description Error */
@@ -4079,6 +4666,8 @@ export interface operations {
                 agentId?: string;
                 entityType?: string;
                 entityId?: string;
+                /** @description Continues with what is older than the row of this id. */
+                before?: string;
                 /** @description At most 500 are returned. */
                 limit?: number;
             };
@@ -4622,7 +5211,7 @@ export interface operations {
     listApprovals: {
         parameters: {
             query?: {
-                status?: "pending" | "approved" | "rejected" | "cancelled";
+                status?: "pending" | "revision_requested" | "approved" | "rejected" | "cancelled";
             };
             header?: never;
             path: {
@@ -4639,6 +5228,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Approval"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    createApproval: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewApproval"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkRequested"];
                 };
             };
             /** @description Error */
@@ -4751,6 +5375,37 @@ export interface operations {
             };
         };
     };
+    getDashboard: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Dashboard"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listRuns: {
         parameters: {
             query?: {
@@ -4773,6 +5428,42 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Run"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getBoardInbox: {
+        parameters: {
+            query?: {
+                /** @description The next of the page before. */
+                after?: string;
+                /** @description At most 100 are returned. */
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InboxPage"];
                 };
             };
             /** @description Error */
@@ -6052,6 +6743,104 @@ export interface operations {
             };
         };
     };
+    listIssueApprovals: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Approval"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    linkApproval: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ApprovalLink"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Approval"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    unlinkApproval: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                approvalId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Approval"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listAttachments: {
         parameters: {
             query?: never;
@@ -6404,6 +7193,185 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Interaction"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    createInteraction: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewCard"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IssueAsked"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    acceptInteraction: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                interactionId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InteractionAcceptance"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Interaction"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rejectInteraction: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                interactionId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InteractionRefusal"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Interaction"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    respondToInteraction: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                interactionId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InteractionResponse"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Interaction"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    withdrawInteraction: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                interactionId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InteractionRefusal"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Interaction"];
                 };
             };
             /** @description Error */

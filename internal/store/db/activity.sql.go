@@ -11,6 +11,22 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 )
 
+const getActivityPosition = `-- name: GetActivityPosition :one
+SELECT CAST(rowid AS INTEGER) FROM activity WHERE id = ? AND company_id = ?
+`
+
+type GetActivityPositionParams struct {
+	ID        string `json:"id"`
+	CompanyID string `json:"companyId"`
+}
+
+func (q *Queries) GetActivityPosition(ctx context.Context, arg GetActivityPositionParams) (int64, error) {
+	row := q.db.QueryRowContext(ctx, getActivityPosition, arg.ID, arg.CompanyID)
+	var rowid int64
+	err := row.Scan(&rowid)
+	return rowid, err
+}
+
 const insertActivity = `-- name: InsertActivity :exec
 INSERT INTO activity (
     id, company_id, actor_type, actor_id, action, entity_type, entity_id, agent_id, run_id,
@@ -53,15 +69,14 @@ func (q *Queries) InsertActivity(ctx context.Context, arg InsertActivityParams) 
 
 const listActivity = `-- name: ListActivity :many
 SELECT id, company_id, actor_type, actor_id, "action", entity_type, entity_id, agent_id, run_id, responsible_user_id, details, created_at FROM activity
-WHERE company_id = ?1
-  AND (CAST(?2 AS TEXT) = '' OR agent_id = ?2)
+WHERE company_id = ?1 AND rowid < CAST(?2 AS INTEGER)
   AND (CAST(?3 AS TEXT) = '' OR entity_type = ?3)
 ORDER BY rowid DESC LIMIT ?4
 `
 
 type ListActivityParams struct {
 	CompanyID  string `json:"companyId"`
-	AgentID    string `json:"agentId"`
+	Before     int64  `json:"before"`
 	EntityType string `json:"entityType"`
 	RowLimit   int64  `json:"rowLimit"`
 }
@@ -69,7 +84,64 @@ type ListActivityParams struct {
 func (q *Queries) ListActivity(ctx context.Context, arg ListActivityParams) ([]Activity, error) {
 	rows, err := q.db.QueryContext(ctx, listActivity,
 		arg.CompanyID,
+		arg.Before,
+		arg.EntityType,
+		arg.RowLimit,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []Activity{}
+	for rows.Next() {
+		var i Activity
+		if err := rows.Scan(
+			&i.ID,
+			&i.CompanyID,
+			&i.ActorType,
+			&i.ActorID,
+			&i.Action,
+			&i.EntityType,
+			&i.EntityID,
+			&i.AgentID,
+			&i.RunID,
+			&i.ResponsibleUserID,
+			&i.Details,
+			&i.CreatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listActivityOfAgent = `-- name: ListActivityOfAgent :many
+SELECT id, company_id, actor_type, actor_id, "action", entity_type, entity_id, agent_id, run_id, responsible_user_id, details, created_at FROM activity
+WHERE agent_id = ?1 AND +company_id = CAST(?2 AS TEXT) AND rowid < CAST(?3 AS INTEGER)
+  AND (CAST(?4 AS TEXT) = '' OR entity_type = ?4)
+ORDER BY rowid DESC LIMIT ?5
+`
+
+type ListActivityOfAgentParams struct {
+	AgentID    *string `json:"agentId"`
+	CompanyID  string  `json:"companyId"`
+	Before     int64   `json:"before"`
+	EntityType string  `json:"entityType"`
+	RowLimit   int64   `json:"rowLimit"`
+}
+
+func (q *Queries) ListActivityOfAgent(ctx context.Context, arg ListActivityOfAgentParams) ([]Activity, error) {
+	rows, err := q.db.QueryContext(ctx, listActivityOfAgent,
 		arg.AgentID,
+		arg.CompanyID,
+		arg.Before,
 		arg.EntityType,
 		arg.RowLimit,
 	)
@@ -109,15 +181,16 @@ func (q *Queries) ListActivity(ctx context.Context, arg ListActivityParams) ([]A
 
 const listActivityOfEntity = `-- name: ListActivityOfEntity :many
 SELECT id, company_id, actor_type, actor_id, "action", entity_type, entity_id, agent_id, run_id, responsible_user_id, details, created_at FROM activity
-WHERE entity_id = ?1 AND +company_id = CAST(?2 AS TEXT)
-  AND (CAST(?3 AS TEXT) = '' OR agent_id = ?3)
-  AND (CAST(?4 AS TEXT) = '' OR entity_type = ?4)
-ORDER BY rowid DESC LIMIT ?5
+WHERE entity_id = ?1 AND +company_id = CAST(?2 AS TEXT) AND rowid < CAST(?3 AS INTEGER)
+  AND (CAST(?4 AS TEXT) = '' OR agent_id = ?4)
+  AND (CAST(?5 AS TEXT) = '' OR entity_type = ?5)
+ORDER BY rowid DESC LIMIT ?6
 `
 
 type ListActivityOfEntityParams struct {
 	EntityID   string `json:"entityId"`
 	CompanyID  string `json:"companyId"`
+	Before     int64  `json:"before"`
 	AgentID    string `json:"agentId"`
 	EntityType string `json:"entityType"`
 	RowLimit   int64  `json:"rowLimit"`
@@ -127,6 +200,7 @@ func (q *Queries) ListActivityOfEntity(ctx context.Context, arg ListActivityOfEn
 	rows, err := q.db.QueryContext(ctx, listActivityOfEntity,
 		arg.EntityID,
 		arg.CompanyID,
+		arg.Before,
 		arg.AgentID,
 		arg.EntityType,
 		arg.RowLimit,

@@ -48,6 +48,37 @@ func (q *Queries) GetApproval(ctx context.Context, id string) (Approval, error) 
 	return i, err
 }
 
+const insertApprovalComment = `-- name: InsertApprovalComment :exec
+INSERT INTO approval_comments (
+    id, company_id, approval_id, body, author_agent_id, author_user_id, created_at, updated_at
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+`
+
+type InsertApprovalCommentParams struct {
+	ID            string      `json:"id"`
+	CompanyID     string      `json:"companyId"`
+	ApprovalID    string      `json:"approvalId"`
+	Body          string      `json:"body"`
+	AuthorAgentID *string     `json:"authorAgentId"`
+	AuthorUserID  *string     `json:"authorUserId"`
+	CreatedAt     column.Time `json:"createdAt"`
+	UpdatedAt     column.Time `json:"updatedAt"`
+}
+
+func (q *Queries) InsertApprovalComment(ctx context.Context, arg InsertApprovalCommentParams) error {
+	_, err := q.db.ExecContext(ctx, insertApprovalComment,
+		arg.ID,
+		arg.CompanyID,
+		arg.ApprovalID,
+		arg.Body,
+		arg.AuthorAgentID,
+		arg.AuthorUserID,
+		arg.CreatedAt,
+		arg.UpdatedAt,
+	)
+	return err
+}
+
 const linkApproval = `-- name: LinkApproval :exec
 INSERT INTO approval_issues (approval_id, issue_id) VALUES (?, ?) ON CONFLICT DO NOTHING
 `
@@ -60,6 +91,42 @@ type LinkApprovalParams struct {
 func (q *Queries) LinkApproval(ctx context.Context, arg LinkApprovalParams) error {
 	_, err := q.db.ExecContext(ctx, linkApproval, arg.ApprovalID, arg.IssueID)
 	return err
+}
+
+const listApprovalComments = `-- name: ListApprovalComments :many
+SELECT id, company_id, approval_id, body, author_agent_id, author_user_id, created_at, updated_at FROM approval_comments WHERE approval_id = ? ORDER BY created_at, rowid
+`
+
+func (q *Queries) ListApprovalComments(ctx context.Context, approvalID string) ([]ApprovalComment, error) {
+	rows, err := q.db.QueryContext(ctx, listApprovalComments, approvalID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []ApprovalComment{}
+	for rows.Next() {
+		var i ApprovalComment
+		if err := rows.Scan(
+			&i.ID,
+			&i.CompanyID,
+			&i.ApprovalID,
+			&i.Body,
+			&i.AuthorAgentID,
+			&i.AuthorUserID,
+			&i.CreatedAt,
+			&i.UpdatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const listApprovals = `-- name: ListApprovals :many
@@ -117,6 +184,52 @@ WHERE approval_issues.issue_id = ? ORDER BY approvals.rowid
 
 func (q *Queries) ListApprovalsOfIssue(ctx context.Context, issueID string) ([]Approval, error) {
 	rows, err := q.db.QueryContext(ctx, listApprovalsOfIssue, issueID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []Approval{}
+	for rows.Next() {
+		var i Approval
+		if err := rows.Scan(
+			&i.ID,
+			&i.CompanyID,
+			&i.Type,
+			&i.Status,
+			&i.Payload,
+			&i.SubjectAgentID,
+			&i.RequestedByAgentID,
+			&i.RequestedByUserID,
+			&i.DecisionNote,
+			&i.DecidedByUserID,
+			&i.DecidedAt,
+			&i.CreatedAt,
+			&i.UpdatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listApprovalsOfRequester = `-- name: ListApprovalsOfRequester :many
+SELECT id, company_id, type, status, payload, subject_agent_id, requested_by_agent_id, requested_by_user_id, decision_note, decided_by_user_id, decided_at, created_at, updated_at FROM approvals WHERE requested_by_agent_id = ? AND updated_at >= ? ORDER BY updated_at
+`
+
+type ListApprovalsOfRequesterParams struct {
+	RequestedByAgentID *string     `json:"requestedByAgentId"`
+	UpdatedAt          column.Time `json:"updatedAt"`
+}
+
+func (q *Queries) ListApprovalsOfRequester(ctx context.Context, arg ListApprovalsOfRequesterParams) ([]Approval, error) {
+	rows, err := q.db.QueryContext(ctx, listApprovalsOfRequester, arg.RequestedByAgentID, arg.UpdatedAt)
 	if err != nil {
 		return nil, err
 	}
@@ -218,7 +331,7 @@ func (q *Queries) ListIssuesOfApproval(ctx context.Context, approvalID string) (
 }
 
 const listPendingApprovalsAboutAgent = `-- name: ListPendingApprovalsAboutAgent :many
-SELECT id, company_id, type, status, payload, subject_agent_id, requested_by_agent_id, requested_by_user_id, decision_note, decided_by_user_id, decided_at, created_at, updated_at FROM approvals WHERE subject_agent_id = ? AND status = 'pending'
+SELECT id, company_id, type, status, payload, subject_agent_id, requested_by_agent_id, requested_by_user_id, decision_note, decided_by_user_id, decided_at, created_at, updated_at FROM approvals WHERE subject_agent_id = ? AND status IN ('pending', 'revision_requested')
 `
 
 func (q *Queries) ListPendingApprovalsAboutAgent(ctx context.Context, subjectAgentID *string) ([]Approval, error) {
@@ -273,7 +386,7 @@ type SaveApprovalParams struct {
 	ID                 string        `json:"id"`
 	CompanyID          string        `json:"companyId"`
 	Type               string        `enum:"hire_agent,change_agent,budget_override_required,approve_ceo_strategy,request_board_approval,runaway_work" json:"type"`
-	Status             string        `enum:"pending,approved,rejected,cancelled" json:"status"`
+	Status             string        `enum:"pending,revision_requested,approved,rejected,cancelled" json:"status"`
 	Payload            column.Object `json:"payload"`
 	SubjectAgentID     *string       `json:"-"`
 	RequestedByAgentID *string       `json:"requestedByAgentId"`
@@ -301,5 +414,19 @@ func (q *Queries) SaveApproval(ctx context.Context, arg SaveApprovalParams) erro
 		arg.CreatedAt,
 		arg.UpdatedAt,
 	)
+	return err
+}
+
+const unlinkApproval = `-- name: UnlinkApproval :exec
+DELETE FROM approval_issues WHERE approval_id = ? AND issue_id = ?
+`
+
+type UnlinkApprovalParams struct {
+	ApprovalID string `json:"approvalId"`
+	IssueID    string `json:"issueId"`
+}
+
+func (q *Queries) UnlinkApproval(ctx context.Context, arg UnlinkApprovalParams) error {
+	_, err := q.db.ExecContext(ctx, unlinkApproval, arg.ApprovalID, arg.IssueID)
 	return err
 }

@@ -12,7 +12,7 @@ import (
 )
 
 const getInteraction = `-- name: GetInteraction :one
-SELECT id, company_id, issue_id, kind, status, title, summary, payload, result, continuation_policy, resolver_policy, source_run_id, created_by_agent_id, addressee_user_id, resolved_by_user_id, resolved_at, created_at, updated_at FROM interactions WHERE id = ?
+SELECT id, company_id, issue_id, kind, status, title, summary, payload, result, continuation_policy, resolver_policy, source_run_id, created_by_agent_id, addressee_user_id, idempotency_key, created_by_user_id, resolved_by_agent_id, resolved_by_user_id, resolved_at, created_at, updated_at FROM interactions WHERE id = ?
 `
 
 func (q *Queries) GetInteraction(ctx context.Context, id string) (Interaction, error) {
@@ -33,6 +33,47 @@ func (q *Queries) GetInteraction(ctx context.Context, id string) (Interaction, e
 		&i.SourceRunID,
 		&i.CreatedByAgentID,
 		&i.AddresseeUserID,
+		&i.IdempotencyKey,
+		&i.CreatedByUserID,
+		&i.ResolvedByAgentID,
+		&i.ResolvedByUserID,
+		&i.ResolvedAt,
+		&i.CreatedAt,
+		&i.UpdatedAt,
+	)
+	return i, err
+}
+
+const getInteractionByKey = `-- name: GetInteractionByKey :one
+SELECT id, company_id, issue_id, kind, status, title, summary, payload, result, continuation_policy, resolver_policy, source_run_id, created_by_agent_id, addressee_user_id, idempotency_key, created_by_user_id, resolved_by_agent_id, resolved_by_user_id, resolved_at, created_at, updated_at FROM interactions WHERE issue_id = ? AND idempotency_key = ?
+`
+
+type GetInteractionByKeyParams struct {
+	IssueID        string  `json:"issueId"`
+	IdempotencyKey *string `json:"idempotencyKey"`
+}
+
+func (q *Queries) GetInteractionByKey(ctx context.Context, arg GetInteractionByKeyParams) (Interaction, error) {
+	row := q.db.QueryRowContext(ctx, getInteractionByKey, arg.IssueID, arg.IdempotencyKey)
+	var i Interaction
+	err := row.Scan(
+		&i.ID,
+		&i.CompanyID,
+		&i.IssueID,
+		&i.Kind,
+		&i.Status,
+		&i.Title,
+		&i.Summary,
+		&i.Payload,
+		&i.Result,
+		&i.ContinuationPolicy,
+		&i.ResolverPolicy,
+		&i.SourceRunID,
+		&i.CreatedByAgentID,
+		&i.AddresseeUserID,
+		&i.IdempotencyKey,
+		&i.CreatedByUserID,
+		&i.ResolvedByAgentID,
 		&i.ResolvedByUserID,
 		&i.ResolvedAt,
 		&i.CreatedAt,
@@ -42,7 +83,7 @@ func (q *Queries) GetInteraction(ctx context.Context, id string) (Interaction, e
 }
 
 const getPendingConnectionCard = `-- name: GetPendingConnectionCard :one
-SELECT id, company_id, issue_id, kind, status, title, summary, payload, result, continuation_policy, resolver_policy, source_run_id, created_by_agent_id, addressee_user_id, resolved_by_user_id, resolved_at, created_at, updated_at FROM interactions WHERE issue_id = ? AND kind = 'connection_intent' AND status = 'pending'
+SELECT id, company_id, issue_id, kind, status, title, summary, payload, result, continuation_policy, resolver_policy, source_run_id, created_by_agent_id, addressee_user_id, idempotency_key, created_by_user_id, resolved_by_agent_id, resolved_by_user_id, resolved_at, created_at, updated_at FROM interactions WHERE issue_id = ? AND kind = 'connection_intent' AND status = 'pending'
 `
 
 func (q *Queries) GetPendingConnectionCard(ctx context.Context, issueID string) (Interaction, error) {
@@ -63,6 +104,9 @@ func (q *Queries) GetPendingConnectionCard(ctx context.Context, issueID string) 
 		&i.SourceRunID,
 		&i.CreatedByAgentID,
 		&i.AddresseeUserID,
+		&i.IdempotencyKey,
+		&i.CreatedByUserID,
+		&i.ResolvedByAgentID,
 		&i.ResolvedByUserID,
 		&i.ResolvedAt,
 		&i.CreatedAt,
@@ -72,7 +116,7 @@ func (q *Queries) GetPendingConnectionCard(ctx context.Context, issueID string) 
 }
 
 const listInteractions = `-- name: ListInteractions :many
-SELECT id, company_id, issue_id, kind, status, title, summary, payload, result, continuation_policy, resolver_policy, source_run_id, created_by_agent_id, addressee_user_id, resolved_by_user_id, resolved_at, created_at, updated_at FROM interactions WHERE issue_id = ? ORDER BY rowid
+SELECT id, company_id, issue_id, kind, status, title, summary, payload, result, continuation_policy, resolver_policy, source_run_id, created_by_agent_id, addressee_user_id, idempotency_key, created_by_user_id, resolved_by_agent_id, resolved_by_user_id, resolved_at, created_at, updated_at FROM interactions WHERE issue_id = ? ORDER BY rowid
 `
 
 func (q *Queries) ListInteractions(ctx context.Context, issueID string) ([]Interaction, error) {
@@ -99,6 +143,112 @@ func (q *Queries) ListInteractions(ctx context.Context, issueID string) ([]Inter
 			&i.SourceRunID,
 			&i.CreatedByAgentID,
 			&i.AddresseeUserID,
+			&i.IdempotencyKey,
+			&i.CreatedByUserID,
+			&i.ResolvedByAgentID,
+			&i.ResolvedByUserID,
+			&i.ResolvedAt,
+			&i.CreatedAt,
+			&i.UpdatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listLatestAsks = `-- name: ListLatestAsks :many
+SELECT id, company_id, issue_id, kind, status, title, summary, payload, result, continuation_policy, resolver_policy, source_run_id, created_by_agent_id, addressee_user_id, idempotency_key, created_by_user_id, resolved_by_agent_id, resolved_by_user_id, resolved_at, created_at, updated_at FROM interactions WHERE issue_id = ? AND kind != 'connection_intent' ORDER BY updated_at DESC, rowid DESC LIMIT ?
+`
+
+type ListLatestAsksParams struct {
+	IssueID string `json:"issueId"`
+	Limit   int64  `json:"limit"`
+}
+
+func (q *Queries) ListLatestAsks(ctx context.Context, arg ListLatestAsksParams) ([]Interaction, error) {
+	rows, err := q.db.QueryContext(ctx, listLatestAsks, arg.IssueID, arg.Limit)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []Interaction{}
+	for rows.Next() {
+		var i Interaction
+		if err := rows.Scan(
+			&i.ID,
+			&i.CompanyID,
+			&i.IssueID,
+			&i.Kind,
+			&i.Status,
+			&i.Title,
+			&i.Summary,
+			&i.Payload,
+			&i.Result,
+			&i.ContinuationPolicy,
+			&i.ResolverPolicy,
+			&i.SourceRunID,
+			&i.CreatedByAgentID,
+			&i.AddresseeUserID,
+			&i.IdempotencyKey,
+			&i.CreatedByUserID,
+			&i.ResolvedByAgentID,
+			&i.ResolvedByUserID,
+			&i.ResolvedAt,
+			&i.CreatedAt,
+			&i.UpdatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listPendingAsks = `-- name: ListPendingAsks :many
+SELECT id, company_id, issue_id, kind, status, title, summary, payload, result, continuation_policy, resolver_policy, source_run_id, created_by_agent_id, addressee_user_id, idempotency_key, created_by_user_id, resolved_by_agent_id, resolved_by_user_id, resolved_at, created_at, updated_at FROM interactions WHERE issue_id = ? AND kind != 'connection_intent' AND status = 'pending' ORDER BY rowid
+`
+
+func (q *Queries) ListPendingAsks(ctx context.Context, issueID string) ([]Interaction, error) {
+	rows, err := q.db.QueryContext(ctx, listPendingAsks, issueID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []Interaction{}
+	for rows.Next() {
+		var i Interaction
+		if err := rows.Scan(
+			&i.ID,
+			&i.CompanyID,
+			&i.IssueID,
+			&i.Kind,
+			&i.Status,
+			&i.Title,
+			&i.Summary,
+			&i.Payload,
+			&i.Result,
+			&i.ContinuationPolicy,
+			&i.ResolverPolicy,
+			&i.SourceRunID,
+			&i.CreatedByAgentID,
+			&i.AddresseeUserID,
+			&i.IdempotencyKey,
+			&i.CreatedByUserID,
+			&i.ResolvedByAgentID,
 			&i.ResolvedByUserID,
 			&i.ResolvedAt,
 			&i.CreatedAt,
@@ -120,25 +270,25 @@ func (q *Queries) ListInteractions(ctx context.Context, issueID string) ([]Inter
 const saveInteraction = `-- name: SaveInteraction :exec
 INSERT INTO interactions (
     id, company_id, issue_id, kind, status, title, summary, payload, result, continuation_policy,
-    resolver_policy, source_run_id, created_by_agent_id, addressee_user_id, resolved_by_user_id,
-    resolved_at, created_at, updated_at
-) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+    resolver_policy, source_run_id, created_by_agent_id, addressee_user_id, idempotency_key,
+    created_by_user_id, resolved_by_agent_id, resolved_by_user_id, resolved_at, created_at, updated_at
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (id) DO UPDATE SET
     status = excluded.status, title = excluded.title, summary = excluded.summary,
     payload = excluded.payload, result = excluded.result,
     continuation_policy = excluded.continuation_policy, resolver_policy = excluded.resolver_policy,
     resolved_by_user_id = excluded.resolved_by_user_id, resolved_at = excluded.resolved_at,
-    updated_at = excluded.updated_at
+    resolved_by_agent_id = excluded.resolved_by_agent_id, updated_at = excluded.updated_at
 `
 
 type SaveInteractionParams struct {
 	ID                 string        `json:"id"`
 	CompanyID          string        `json:"companyId"`
 	IssueID            string        `json:"issueId"`
-	Kind               string        `enum:"connection_intent" json:"kind"`
-	Status             string        `enum:"pending,accepted,rejected,expired,cancelled" json:"status"`
-	Title              string        `json:"title"`
-	Summary            string        `json:"summary"`
+	Kind               string        `enum:"connection_intent,ask_user_questions,request_confirmation,request_checkbox_confirmation,suggest_tasks" json:"kind"`
+	Status             string        `enum:"pending,answered,accepted,rejected,expired,cancelled" json:"status"`
+	Title              *string       `json:"title"`
+	Summary            *string       `json:"summary"`
 	Payload            column.Object `json:"payload"`
 	Result             column.Object `json:"result" nullable:"true"`
 	ContinuationPolicy string        `json:"continuationPolicy"`
@@ -146,6 +296,9 @@ type SaveInteractionParams struct {
 	SourceRunID        *string       `json:"sourceRunId"`
 	CreatedByAgentID   *string       `json:"createdByAgentId"`
 	AddresseeUserID    *string       `json:"addresseeUserId"`
+	IdempotencyKey     *string       `json:"idempotencyKey"`
+	CreatedByUserID    *string       `json:"createdByUserId"`
+	ResolvedByAgentID  *string       `json:"resolvedByAgentId"`
 	ResolvedByUserID   *string       `json:"resolvedByUserId"`
 	ResolvedAt         *column.Time  `json:"resolvedAt"`
 	CreatedAt          column.Time   `json:"createdAt"`
@@ -168,6 +321,9 @@ func (q *Queries) SaveInteraction(ctx context.Context, arg SaveInteractionParams
 		arg.SourceRunID,
 		arg.CreatedByAgentID,
 		arg.AddresseeUserID,
+		arg.IdempotencyKey,
+		arg.CreatedByUserID,
+		arg.ResolvedByAgentID,
 		arg.ResolvedByUserID,
 		arg.ResolvedAt,
 		arg.CreatedAt,

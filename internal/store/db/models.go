@@ -86,7 +86,7 @@ type Approval struct {
 	ID                 string        `json:"id"`
 	CompanyID          string        `json:"companyId"`
 	Type               string        `enum:"hire_agent,change_agent,budget_override_required,approve_ceo_strategy,request_board_approval,runaway_work" json:"type"`
-	Status             string        `enum:"pending,approved,rejected,cancelled" json:"status"`
+	Status             string        `enum:"pending,revision_requested,approved,rejected,cancelled" json:"status"`
 	Payload            column.Object `json:"payload"`
 	SubjectAgentID     *string       `json:"-"`
 	RequestedByAgentID *string       `json:"requestedByAgentId"`
@@ -96,6 +96,17 @@ type Approval struct {
 	DecidedAt          *column.Time  `json:"decidedAt"`
 	CreatedAt          column.Time   `json:"createdAt"`
 	UpdatedAt          column.Time   `json:"updatedAt"`
+}
+
+type ApprovalComment struct {
+	ID            string      `json:"id"`
+	CompanyID     string      `json:"companyId"`
+	ApprovalID    string      `json:"approvalId"`
+	Body          string      `json:"body"`
+	AuthorAgentID *string     `json:"authorAgentId"`
+	AuthorUserID  *string     `json:"authorUserId"`
+	CreatedAt     column.Time `json:"createdAt"`
+	UpdatedAt     column.Time `json:"updatedAt"`
 }
 
 type ApprovalIssue struct {
@@ -244,10 +255,10 @@ type Interaction struct {
 	ID                 string        `json:"id"`
 	CompanyID          string        `json:"companyId"`
 	IssueID            string        `json:"issueId"`
-	Kind               string        `enum:"connection_intent" json:"kind"`
-	Status             string        `enum:"pending,accepted,rejected,expired,cancelled" json:"status"`
-	Title              string        `json:"title"`
-	Summary            string        `json:"summary"`
+	Kind               string        `enum:"connection_intent,ask_user_questions,request_confirmation,request_checkbox_confirmation,suggest_tasks" json:"kind"`
+	Status             string        `enum:"pending,answered,accepted,rejected,expired,cancelled" json:"status"`
+	Title              *string       `json:"title"`
+	Summary            *string       `json:"summary"`
 	Payload            column.Object `json:"payload"`
 	Result             column.Object `json:"result" nullable:"true"`
 	ContinuationPolicy string        `json:"continuationPolicy"`
@@ -255,6 +266,9 @@ type Interaction struct {
 	SourceRunID        *string       `json:"sourceRunId"`
 	CreatedByAgentID   *string       `json:"createdByAgentId"`
 	AddresseeUserID    *string       `json:"addresseeUserId"`
+	IdempotencyKey     *string       `json:"idempotencyKey"`
+	CreatedByUserID    *string       `json:"createdByUserId"`
+	ResolvedByAgentID  *string       `json:"resolvedByAgentId"`
 	ResolvedByUserID   *string       `json:"resolvedByUserId"`
 	ResolvedAt         *column.Time  `json:"resolvedAt"`
 	CreatedAt          column.Time   `json:"createdAt"`
@@ -430,7 +444,7 @@ type TaskTally struct {
 type Wait struct {
 	IssueID   string       `json:"-"`
 	CompanyID string       `json:"-"`
-	Kind      string       `enum:"account,keychain,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,folder,capacity,lease,budget,approval,stopped,failed,stalled,blocked,runaway" json:"kind"`
+	Kind      string       `enum:"account,keychain,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,folder,capacity,lease,budget,approval,answer,stopped,failed,stalled,blocked,runaway" json:"kind"`
 	Message   string       `json:"message"`
 	Provider  *string      `json:"provider"`
 	Until     *column.Time `json:"until"`

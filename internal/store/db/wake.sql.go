@@ -251,7 +251,7 @@ type ListQueueRow struct {
 	AsksForAction     bool         `json:"asksForAction"`
 	HoldingRunID      string       `json:"holdingRunId"`
 	ProjectFolder     *string      `json:"projectFolder"`
-	WaitKind          *string      `enum:"account,keychain,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,folder,capacity,lease,budget,approval,stopped,failed,stalled,blocked,runaway" json:"waitKind"`
+	WaitKind          *string      `enum:"account,keychain,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,folder,capacity,lease,budget,approval,answer,stopped,failed,stalled,blocked,runaway" json:"waitKind"`
 	WaitMessage       *string      `json:"waitMessage"`
 	OpenBlockers      string       `json:"openBlockers"`
 }

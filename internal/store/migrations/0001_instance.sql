@@ -208,24 +208,27 @@ CREATE TABLE attachments (
 CREATE INDEX attachments_by_issue ON attachments (issue_id);
 
 CREATE TABLE interactions (
-    id                  TEXT      NOT NULL PRIMARY KEY,
-    company_id          TEXT      NOT NULL,
-    issue_id            TEXT      NOT NULL REFERENCES issues (id) ON DELETE CASCADE,
-    kind                TEXT      NOT NULL,
-    status              TEXT      NOT NULL,
-    title               TEXT      NOT NULL,
-    summary             TEXT      NOT NULL,
-    payload             JSON_TEXT NOT NULL,
-    result              JSON_TEXT,
-    continuation_policy TEXT      NOT NULL,
-    resolver_policy     TEXT      NOT NULL,
-    source_run_id       TEXT,
-    created_by_agent_id TEXT,
-    addressee_user_id   TEXT,
-    resolved_by_user_id TEXT,
-    resolved_at         INT_MS,
-    created_at          INT_MS    NOT NULL,
-    updated_at          INT_MS    NOT NULL
+    id                   TEXT      NOT NULL PRIMARY KEY,
+    company_id           TEXT      NOT NULL,
+    issue_id             TEXT      NOT NULL REFERENCES issues (id) ON DELETE CASCADE,
+    kind                 TEXT      NOT NULL,
+    status               TEXT      NOT NULL,
+    title                TEXT,
+    summary              TEXT,
+    payload              JSON_TEXT NOT NULL,
+    result               JSON_TEXT,
+    continuation_policy  TEXT      NOT NULL,
+    resolver_policy      TEXT      NOT NULL,
+    source_run_id        TEXT,
+    created_by_agent_id  TEXT,
+    addressee_user_id    TEXT,
+    idempotency_key      TEXT,
+    created_by_user_id   TEXT,
+    resolved_by_agent_id TEXT,
+    resolved_by_user_id  TEXT,
+    resolved_at          INT_MS,
+    created_at           INT_MS    NOT NULL,
+    updated_at           INT_MS    NOT NULL
 );
 CREATE INDEX interactions_by_issue ON interactions (issue_id);
 CREATE UNIQUE INDEX one_connection_card ON interactions (issue_id) WHERE kind = 'connection_intent' AND status = 'pending';

@@ -17,7 +17,7 @@ WHERE company_id = @company_id AND (CAST(@status AS TEXT) = '' OR status = @stat
 ORDER BY rowid DESC;
 
 -- name: ListPendingApprovalsAboutAgent :many
-SELECT * FROM approvals WHERE subject_agent_id = ? AND status = 'pending';
+SELECT * FROM approvals WHERE subject_agent_id = ? AND status IN ('pending', 'revision_requested');
 
 -- name: ListApprovalsOfIssue :many
 SELECT approvals.* FROM approval_issues JOIN approvals ON approvals.id = approval_issues.approval_id
@@ -33,3 +33,17 @@ INSERT INTO approval_issues (approval_id, issue_id) VALUES (?, ?) ON CONFLICT DO
 -- name: ListIssuesOfApproval :many
 SELECT issues.* FROM approval_issues JOIN issues ON issues.id = approval_issues.issue_id
 WHERE approval_issues.approval_id = ? ORDER BY issues.issue_number;
+
+-- name: UnlinkApproval :exec
+DELETE FROM approval_issues WHERE approval_id = ? AND issue_id = ?;
+
+-- name: ListApprovalsOfRequester :many
+SELECT * FROM approvals WHERE requested_by_agent_id = ? AND updated_at >= ? ORDER BY updated_at;
+
+-- name: InsertApprovalComment :exec
+INSERT INTO approval_comments (
+    id, company_id, approval_id, body, author_agent_id, author_user_id, created_at, updated_at
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?);
+
+-- name: ListApprovalComments :many
+SELECT * FROM approval_comments WHERE approval_id = ? ORDER BY created_at, rowid;

@@ -142,6 +142,7 @@ function Fix({ task, wait }: Props) {
         </div>
       );
     case "approval":
+    case "answer":
     case "subtasks":
     case "folder":
       return <p>It goes on by itself afterwards.</p>;

@@ -33,6 +33,7 @@ export const WAITS: Record<Wait["kind"], WaitMeaning> = {
   keychain: { label: "Needs the keychain", needsUser: true },
   program: { label: "Program missing", needsUser: true },
   approval: { label: "Needs your approval", needsUser: true },
+  answer: { label: "Needs your answer", needsUser: true },
   budget: { label: "Budget reached", needsUser: true },
   agent_paused: { label: "Agent paused", needsUser: true },
   stopped: { label: "Stopped", needsUser: true },

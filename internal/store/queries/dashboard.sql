@@ -1,0 +1,19 @@
+-- name: DashboardAgents :many
+SELECT status, CAST(pause_reason IS 'budget' AS BOOLEAN) AS over_budget, count(*) AS total
+FROM agents WHERE company_id = ? GROUP BY 1, 2;
+
+-- name: DashboardTasks :many
+SELECT status, count(*) AS total FROM issues WHERE company_id = ? AND hidden_at IS NULL GROUP BY status;
+
+-- name: DashboardApprovals :many
+SELECT type, count(*) AS total FROM approvals WHERE company_id = ? AND status = 'pending' GROUP BY type;
+
+-- name: DashboardRuns :many
+SELECT CAST(created_at / 86400000 AS INTEGER) AS day, status, error_code, count(*) AS total
+FROM runs WHERE company_id = @company_id AND created_at >= @since GROUP BY 1, 2, 3;
+
+-- name: DashboardWork :many
+SELECT runs.id, runs.agent_id, runs.started_at, issues.identifier, issues.title,
+    CAST(coalesce(json_extract(runs.usage_json, '$.costUsd'), 0) AS REAL) AS cost_usd
+FROM runs LEFT JOIN issues ON issues.id = runs.issue_id
+WHERE runs.status = 'running' AND runs.company_id = ? ORDER BY runs.started_at;
