@@ -30,7 +30,7 @@ FRONTEND_SOURCES := $(shell find frontend -mindepth 1 \( -name node_modules -o -
 .DEFAULT_GOAL := build
 .DELETE_ON_ERROR:
 .PHONY: run build install uninstall test fixtures lint generate tools clean
-.PHONY: desktop server runnerd frontend scripted-model
+.PHONY: desktop server runnerd frontend modules scripted-model
 
 ## Open the window, or serve the app where none can be opened. Flags go in ARGS.
 run:
@@ -59,6 +59,8 @@ runnerd:
 
 frontend: $(FRONTEND)
 
+modules: $(FRONTEND_MODULES) $(E2E_MODULES)
+
 ## Copy the programs under PREFIX: ~/.local, or /usr/local for root.
 install: build
 	@scripts/install.sh
@@ -76,14 +78,14 @@ test: build scripted-model $(E2E_MODULES)
 	cd e2e && npm test
 
 ## Compare every story's looks at BASE, a git ref, with the working tree's. OUT is the result's folder; ONLY filters ids.
-fixtures: $(FRONTEND_MODULES) $(E2E_MODULES)
+fixtures: modules
 	@e2e/node_modules/.bin/tsx e2e/fixtures/main.ts --base="$$BASE" --out="$${OUT:-build/fixtures}" --only="$$ONLY"
 
 scripted-model:
 	go build -o .tools/bin/scripted-model ./cmd/scripted-model
 
 ## Check Go and TypeScript, the macOS build, go.mod, and that generated code is current.
-lint: tools $(FRONTEND_MODULES) $(E2E_MODULES)
+lint: tools modules
 	@scripts/system-packages.sh window
 	$(GOLANGCI_LINT) run --build-tags $(DESKTOP_TAGS) ./...
 	$(GOLANGCI_LINT) run .
@@ -91,7 +93,7 @@ lint: tools $(FRONTEND_MODULES) $(E2E_MODULES)
 	go mod tidy -diff
 	cd frontend && npm run lint && npm run typecheck
 	cd e2e && npm run typecheck
-	@scripts/check-generated.sh
+	@scripts/check-generated.sh $(SQLC)
 
 ## Regenerate the queries' Go code, the OpenAPI document and the front end's API types.
 generate: $(SQLC) $(FRONTEND_MODULES)
@@ -116,5 +118,6 @@ $(FRONTEND): $(FRONTEND_MODULES) $(FRONTEND_SOURCES)
 $(GOLANGCI_LINT):
 	scripts/install-golangci-lint.sh $(GOLANGCI_LINT_VERSION) .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)
 
+# It runs for a second and takes minutes to compile, so it is compiled without optimisation.
 $(SQLC):
-	CGO_ENABLED=0 GOBIN="$$PWD/$(@D)" go install github.com/sqlc-dev/sqlc/cmd/sqlc@v$(SQLC_VERSION)
+	CGO_ENABLED=0 GOBIN="$$PWD/$(@D)" go install -gcflags='all=-N -l' -ldflags=-s github.com/sqlc-dev/sqlc/cmd/sqlc@v$(SQLC_VERSION)

@@ -3,7 +3,7 @@ import { chromiumPath } from "./support/programs";
 
 export default defineConfig({
   testDir: "tests",
-  workers: 1,
+  workers: 2,
   forbidOnly: true,
   timeout: 120_000,
   expect: { timeout: 30_000 },

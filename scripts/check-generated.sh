@@ -1,17 +1,15 @@
 #!/bin/sh
-# Regenerates the generated code, and fails if that changed any of it.
+# Fails if `make generate` would change anything. It writes nothing, so tests can run beside it.
+# Its argument is the path of sqlc.
 set -eu
 cd "$(dirname "$0")/.."
 
-checksums() {
-	find internal/store/db docs/openapi.json frontend/src/api/schema.d.ts -type f -exec cksum {} + | sort
+stale() {
+	echo "$1 is stale. Run make generate, and commit the result." >&2
+	exit 1
 }
 
-before=$(checksums)
-make --no-print-directory generate
-stale=$(printf '%s\n%s\n' "$before" "$(checksums)" | sort | uniq -u | cut -d ' ' -f 3- | sort -u)
-
-if [ -n "$stale" ]; then
-	printf 'These generated files were stale. Commit them as they are now:\n%s\n' "$stale" >&2
-	exit 1
-fi
+"$1" diff || stale internal/store/db
+document=$(go run ./cmd/openapi)
+[ "$document" = "$(cat docs/openapi.json)" ] || stale docs/openapi.json
+(cd frontend && npm run --silent generate -- --check) || stale frontend/src/api/schema.d.ts
