@@ -36,7 +36,7 @@ function asking(asker: Agent, accounts: Account[] = [], summary?: string): World
     status: "blocked",
     assigneeAgentId: asker.id,
     createdAt: ago({ minutes: 5 }),
-    wait: wait({ kind: "account", provider: String(request.payload.serviceSlug), message: request.summary }),
+    wait: wait({ kind: "account", provider: String(request.payload.serviceSlug), message: request.summary ?? "" }),
   });
   return { ...empty, agents: [staff.ada, asker], tasks: [waiting], cards: [request], accounts };
 }
