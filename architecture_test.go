@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"api"},
 	{"run"},
 	{"work", "inbox", "dashboard"},
-	{"company", "agent", "task", "label", "search", "project", "connection", "cost", "approval", "settings", "runaway"},
+	{"company", "agent", "task", "label", "search", "project", "goal", "worktree", "connection", "cost", "approval", "settings", "runaway"},
 	{"activity", "wake", "wait", "interaction"},
 	{"store"},
 }

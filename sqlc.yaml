@@ -60,6 +60,12 @@ sql:
             go_struct_tag: 'enum:"idle,running,error,paused,pending_approval,terminated"'
           - column: agents.role
             go_struct_tag: 'enum:"ceo,cto,cmo,cfo,security,engineer,designer,pm,qa,devops,researcher,general"'
+          - column: goals.level
+            go_struct_tag: 'enum:"company,team,agent,task"'
+          - column: goals.status
+            go_struct_tag: 'enum:"planned,active,achieved,cancelled"'
+          - column: projects.status
+            go_struct_tag: 'enum:"backlog,planned,in_progress,completed,cancelled"'
           - column: issues.status
             go_struct_tag: 'enum:"backlog,todo,in_progress,in_review,done,blocked,cancelled"'
           - column: issues.priority
@@ -75,7 +81,7 @@ sql:
           - column: approvals.type
             go_struct_tag: 'enum:"hire_agent,change_agent,budget_override_required,approve_ceo_strategy,request_board_approval,runaway_work"'
           - column: waits.kind
-            go_struct_tag: 'enum:"account,keychain,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,folder,capacity,lease,budget,approval,answer,stopped,failed,stalled,blocked,runaway"'
+            go_struct_tag: 'enum:"account,keychain,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,archived,folder,capacity,lease,budget,approval,answer,stopped,failed,stalled,blocked,runaway"'
           - column: interactions.kind
             go_struct_tag: 'enum:"connection_intent,ask_user_questions,request_confirmation,request_checkbox_confirmation,suggest_tasks"'
           - column: interactions.status

@@ -52,6 +52,7 @@ func TestNoRouteReachesAnotherCompany(t *testing.T) {
 		"comments":     id(live.create(issue+"/comments", object{"body": "Private comment"})),
 		"interactions": id(live.create(issue+"/interactions", confirmation("Private card"))),
 		"attachments":  id(w.upload(issue, "private.txt", strings.NewReader("Private file"), http.StatusCreated)),
+		"goals":        id(w.create(w.company+"/goals", object{"title": "Private goal"})),
 		"projects":     id(w.create(w.company+"/projects", object{"name": "Private project"})),
 		"labels":       id(w.create(w.company+"/labels", object{"name": "Private label", "color": "#3d5ce0"})),
 		"approvals":    live.create(w.company+"/agent-hires", object{"name": "Private hire", "adapterConfig": object{"command": "x"}}).Get("approval.id").Str,
@@ -78,7 +79,7 @@ func TestNoRouteReachesAnotherCompany(t *testing.T) {
 	rival.expect(http.StatusForbidden, "GET", w.company+"/events/ws", nil)
 	equal(t, rival.get(elsewhere+"/heartbeat-runs?agentId="+mara.id).Raw, "[]")
 	equal(t, rival.get(elsewhere+"/activity?entityId="+ids["issues"]).Raw, "[]")
-	for field, value := range (object{"parentId": ids["issues"], "assigneeAgentId": mara.id, "projectId": ids["projects"], "blockedByIssueIds": []string{ids["issues"]}}) {
+	for field, value := range (object{"parentId": ids["issues"], "assigneeAgentId": mara.id, "projectId": ids["projects"], "goalId": ids["goals"], "blockedByIssueIds": []string{ids["issues"]}}) {
 		rival.refused(http.StatusUnprocessableEntity, "not in this company", "POST", elsewhere+"/issues", object{"title": "x", field: value})
 	}
 	rival.create("/issues/"+id(rival.create(elsewhere+"/issues", object{"title": "x"}))+"/comments", object{"body": "[@Mara](agent://" + mara.id + ")"})

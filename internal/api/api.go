@@ -61,6 +61,7 @@ func New(config Config) *Server {
 	})
 	s.instanceRoutes()
 	s.companyRoutes()
+	s.projectRoutes()
 	s.accountRoutes()
 	s.subscriptionRoutes()
 	s.trialRoutes()

@@ -8,7 +8,6 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/company"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/cost"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/project"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/work"
@@ -45,11 +44,6 @@ func (s *Server) companyRoutes() {
 		func(ctx context.Context, tx *store.Tx, by actor.Actor, in *costQuery) ([]cost.AgentTotals, error) {
 			return cost.ByAgent(ctx, tx, by, in.CompanyID, in.Period)
 		})
-
-	inTx(s, on("GET /companies/{companyId}/projects", "listProjects", "List projects"), forCompany(project.List))
-	inTx(s, on("POST /companies/{companyId}/projects", "createProject", "Create a project").creating(), forCompanyWith(project.Create))
-	inTx(s, on("GET /projects/{id}", "getProject", "Read a project"), forID(project.Get))
-	inTx(s, on("PATCH /projects/{id}", "updateProject", "Change a project"), forIDWith(work.UpdateProject))
 
 	s.approvalRoutes()
 	s.inboxRoutes()

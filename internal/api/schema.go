@@ -40,6 +40,7 @@ func (wakeReply) Schema(schemas huma.Registry) *huma.Schema {
 }
 
 var schemaNames = map[reflect.Type]string{
+	reflect.TypeFor[db.Goal]():            "GoalSummary",
 	reflect.TypeFor[db.Project]():         "ProjectSummary",
 	reflect.TypeFor[db.ListManagersRow](): "Manager",
 	reflect.TypeFor[run.OnIssue]():        "IssueRun",

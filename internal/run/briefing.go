@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/goal"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
@@ -33,6 +34,7 @@ type briefing struct {
 	agent      db.Agent
 	company    db.Company
 	colleagues []db.Agent
+	goals      []db.Goal
 	approval   *db.Approval
 	decisions  decisions
 	// sessionID names the conversation to resume, or is empty.
@@ -59,13 +61,15 @@ func brief(ctx context.Context, tx *store.Tx, owner db.Agent, claimed db.Wake, c
 	b.company, companyErr = tx.GetCompany(ctx, claimed.CompanyID)
 	b.colleagues, colleaguesErr = tx.ListAgents(ctx, claimed.CompanyID)
 	b.approval, approvalErr = store.Maybe(tx.GetApproval(ctx, optional.Value(claimed.ApprovalID)))
+	var goalsErr error
+	b.goals, goalsErr = goal.Behind(ctx, tx, claimed.CompanyID, optional.Value(claimed.IssueID))
 	known, err := conversationOf(ctx, tx, claimed.AgentID, claimed.IssueID)
 	if known.AdapterType == owner.AdapterType && !claimed.FreshSession {
 		if b.rotated = outgrown(known, claimed); !b.rotated {
 			b.sessionID = known.SessionID
 		}
 	}
-	if err := errors.Join(companyErr, colleaguesErr, approvalErr, err); err != nil || claimed.IssueID == nil {
+	if err := errors.Join(companyErr, colleaguesErr, approvalErr, goalsErr, err); err != nil || claimed.IssueID == nil {
 		err = errors.Join(err, b.readDecisions(ctx, tx))
 		return b, err
 	}

@@ -83,6 +83,8 @@ func judge(row db.ListQueueRow, instance db.Instance, now column.Time) verdict {
 		return hold(wait.Paused, "Everything is paused.")
 	case row.CompanyStatus != company.Active:
 		return hold(wait.Paused, "The company is %s.", row.CompanyStatus)
+	case row.ProjectArchivedAt != nil:
+		return hold(wait.Archived, "The project is archived.")
 	case row.AgentStatus == agent.Paused:
 		return hold(wait.AgentPaused, "%s is paused.", row.AgentName)
 	case own && row.OpenBlockers != "" && !parked(row):

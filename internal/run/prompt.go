@@ -65,6 +65,7 @@ func (p *page) block(format string, args ...any) { p.line("\n"+format, args...) 
 func (b briefing) prompt(resumed bool) string {
 	var p page
 	b.writeCompany(&p)
+	b.writeGoals(&p)
 	if b.issue != nil {
 		b.writeSurroundings(&p)
 		if !resumed && len(b.earlier) > 0 {

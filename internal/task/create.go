@@ -28,6 +28,7 @@ type NewIssue struct {
 	AssigneeAgentID   *string            `json:"assigneeAgentId,omitempty"`
 	AssigneeUserID    *string            `json:"assigneeUserId,omitempty"`
 	ProjectID         *string            `json:"projectId,omitempty" doc:"A subtask's default is its parent's project."`
+	GoalID            *string            `json:"goalId,omitempty" doc:"A subtask's default is its parent's goal."`
 	ParentID          *string            `json:"parentId,omitempty"`
 	BlockedByIssueIDs []string           `json:"blockedByIssueIds,omitempty" maxItems:"200"`
 	LabelIDs          []string           `json:"labelIds,omitempty" maxItems:"100"`
@@ -72,7 +73,7 @@ func draft(ctx context.Context, tx *store.Tx, by actor.Actor, companyID string, 
 	row := db.Issue{
 		ID: store.NewID(), CompanyID: companyID, Title: input.Title, Description: input.Description,
 		Status: cmp.Or(input.Status, Backlog), Priority: cmp.Or(input.Priority, "medium"), WorkMode: cmp.Or(input.WorkMode, "standard"),
-		ProjectID: input.ProjectID, ParentID: input.ParentID, BillingCode: input.BillingCode,
+		ProjectID: input.ProjectID, GoalID: input.GoalID, ParentID: input.ParentID, BillingCode: input.BillingCode,
 		AssigneeAgentID: input.AssigneeAgentID, AssigneeUserID: input.AssigneeUserID,
 		UnblockDescriptor: input.UnblockDescriptor.object(), IdempotencyKey: optional.Of(input.IdempotencyKey),
 		CreatedByAgentID: by.AsAgent(), CreatedByUserID: by.AsUser(), ResponsibleUserID: by.UserID,
@@ -86,6 +87,7 @@ func draft(ctx context.Context, tx *store.Tx, by actor.Actor, companyID string, 
 	}
 	parent, err := tx.GetIssue(ctx, *row.ParentID)
 	row.ProjectID, row.RequestDepth = cmp.Or(row.ProjectID, parent.ProjectID), parent.RequestDepth+1
+	row.GoalID = cmp.Or(row.GoalID, parent.GoalID)
 	return row, err
 }
 

@@ -18,6 +18,7 @@ type Criteria struct {
 	ParticipantAgentID string       `query:"participantAgentId" doc:"The agent created the task, has it or commented on it."`
 	ProjectID          string       `query:"projectId"`
 	LabelID            string       `query:"labelId"`
+	GoalID             string       `query:"goalId"`
 	ParentID           string       `query:"parentId"`
 	DescendantOf       string       `query:"descendantOf"`
 	OriginKind         string       `query:"originKind"`
@@ -74,6 +75,7 @@ func (c Criteria) selection(companyID string) selection {
 	where(c.AssigneeAgentID != "", "assignee_agent_id = ?", c.AssigneeAgentID)
 	where(c.AssigneeUserID != "", "assignee_user_id = ?", c.AssigneeUserID)
 	where(c.Unassigned, "assignee_agent_id IS NULL AND assignee_user_id IS NULL", nil)
+	where(c.GoalID != "", "goal_id = ?", c.GoalID)
 	where(c.ProjectID != "", "project_id = ?", c.ProjectID)
 	where(c.LabelID != "", "id IN (SELECT issue_id FROM issue_labels WHERE label_id = ?)", c.LabelID)
 	where(c.ParentID != "", "parent_id = ?", c.ParentID)

@@ -37,7 +37,7 @@ func Inbox(ctx context.Context, tx *store.Tx, by actor.Actor) ([]InboxItem, erro
 	return store.Each(issues, func(issue Issue) (InboxItem, error) {
 		open, err := OpenBlockers(ctx, tx, issue.ID)
 		return InboxItem{
-			Link: links([]db.Issue{issue.Issue})[0], ProjectID: issue.ProjectID, ParentID: issue.ParentID,
+			Link: links([]db.Issue{issue.Issue})[0], ProjectID: issue.ProjectID, GoalID: issue.GoalID, ParentID: issue.ParentID,
 			UpdatedAt: issue.UpdatedAt, ActiveRun: issue.ActiveRun,
 			DependencyReady: len(open) == 0, UnresolvedBlockerCount: len(open), UnresolvedBlockerIssueIDs: idsOf(open),
 		}, err
@@ -49,6 +49,7 @@ type HeartbeatContext struct {
 	Issue         Detail        `json:"issue"`
 	Ancestors     []Link        `json:"ancestors"`
 	Project       *db.Project   `json:"project"`
+	Goal          *db.Goal      `json:"goal"`
 	CommentCursor CommentCursor `json:"commentCursor"`
 	WakeComment   *db.Comment   `json:"wakeComment"`
 	Attachments   []Attachment  `json:"attachments"`
@@ -70,7 +71,7 @@ func Context(ctx context.Context, tx *store.Tx, by actor.Actor, reference, wakeC
 	attachments, attachmentsErr := Attachments(ctx, tx, by, issue.ID)
 	wakeComment, wakeErr := store.Maybe(tx.GetComment(ctx, db.GetCommentParams{ID: wakeCommentID, IssueID: issue.ID}))
 	latest, latestErr := store.Maybe(tx.GetLatestComment(ctx, issue.ID))
-	result := HeartbeatContext{Issue: issue, Ancestors: issue.Ancestors, Project: issue.Project, WakeComment: wakeComment, Attachments: attachments}
+	result := HeartbeatContext{Issue: issue, Ancestors: issue.Ancestors, Project: issue.Project, Goal: issue.Goal, WakeComment: wakeComment, Attachments: attachments}
 	if latest != nil {
 		result.CommentCursor = CommentCursor{TotalComments: latest.Position, LatestCommentID: &latest.ID, LatestCommentAt: &latest.CreatedAt}
 	}

@@ -25,6 +25,7 @@ type Change struct {
 	AssigneeAgentID   optional.Field[string]      `json:"assigneeAgentId,omitzero"`
 	AssigneeUserID    optional.Field[string]      `json:"assigneeUserId,omitzero"`
 	ProjectID         optional.Field[string]      `json:"projectId,omitzero"`
+	GoalID            optional.Field[string]      `json:"goalId,omitzero"`
 	ParentID          optional.Field[string]      `json:"parentId,omitzero"`
 	BillingCode       optional.Field[string]      `json:"billingCode,omitzero"`
 	HiddenAt          optional.Field[column.Time] `json:"hiddenAt,omitzero"`
@@ -122,6 +123,7 @@ func (c Change) appliedTo(before db.Issue) db.Issue {
 	optional.Apply(&row.WorkMode, c.WorkMode)
 	c.Description.Apply(&row.Description)
 	c.ProjectID.Apply(&row.ProjectID)
+	c.GoalID.Apply(&row.GoalID)
 	c.ParentID.Apply(&row.ParentID)
 	c.BillingCode.Apply(&row.BillingCode)
 	c.HiddenAt.Apply(&row.HiddenAt)

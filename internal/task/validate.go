@@ -6,6 +6,7 @@ import (
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/goal"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
@@ -54,6 +55,11 @@ func validate(ctx context.Context, tx *store.Tx, by actor.Actor, before db.Issue
 	if newlySet(before.ProjectID, after.ProjectID) {
 		project, err := tx.GetProject(ctx, *after.ProjectID)
 		if err := store.Reference(err, project.CompanyID == after.CompanyID, "project"); err != nil {
+			return err
+		}
+	}
+	if newlySet(before.GoalID, after.GoalID) {
+		if _, err := goal.Require(ctx, tx, after.CompanyID, *after.GoalID); err != nil {
 			return err
 		}
 	}

@@ -14,7 +14,6 @@ import (
 // Issue is a task as the API shows it.
 type Issue struct {
 	db.Issue
-	GoalID   *string    `json:"goalId"`
 	LabelIDs []string   `json:"labelIds"`
 	Labels   []db.Label `json:"labels"`
 	// Wait is why the task is not running, if anything holds it up.
@@ -53,6 +52,8 @@ type Detail struct {
 	BlockedBy         []Link            `json:"blockedBy"`
 	Blocks            []Link            `json:"blocks"`
 	Project           *db.Project       `json:"project"`
+	Goal              *db.Goal          `json:"goal"`
+	Worktree          *db.Worktree      `json:"worktree"`
 	PlanDocument      *db.Document      `json:"planDocument"`
 	DocumentSummaries []DocumentSummary `json:"documentSummaries"`
 }
@@ -86,9 +87,11 @@ func detail(ctx context.Context, tx *store.Tx, row db.Issue) (Detail, error) {
 	blocked, blockedErr := tx.ListBlockedIssues(ctx, row.ID)
 	documents, documentsErr := tx.ListDocuments(ctx, row.ID)
 	project, projectErr := store.Maybe(tx.GetProject(ctx, optional.Value(row.ProjectID)))
+	goal, goalErr := store.Maybe(tx.GetGoal(ctx, optional.Value(row.GoalID)))
+	worktree, worktreeErr := store.Maybe(tx.GetWorktree(ctx, row.ID))
 	result := Detail{
 		Issue: shown[0], Ancestors: links(ancestors), BlockedBy: links(blockers), Blocks: links(blocked),
-		Project: project, DocumentSummaries: []DocumentSummary{},
+		Project: project, Goal: goal, Worktree: worktree, DocumentSummaries: []DocumentSummary{},
 	}
 	for _, document := range documents {
 		if document.Key == "plan" {
@@ -99,7 +102,7 @@ func detail(ctx context.Context, tx *store.Tx, row db.Issue) (Detail, error) {
 			LatestRevisionID: document.LatestRevisionID, LatestRevisionNumber: document.LatestRevisionNumber,
 		})
 	}
-	return result, errors.Join(ancestorsErr, blockersErr, blockedErr, documentsErr, projectErr)
+	return result, errors.Join(ancestorsErr, blockersErr, blockedErr, documentsErr, projectErr, goalErr, worktreeErr)
 }
 
 // Show adds to each row its labels, what it waits for and who is working on it.

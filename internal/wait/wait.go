@@ -17,6 +17,7 @@ const (
 	Blocker     = "blocker"
 	Paused      = "paused"
 	AgentPaused = "agent_paused"
+	Archived    = "archived"
 	Folder      = "folder"
 	Capacity    = "capacity"
 	Lease       = "lease"

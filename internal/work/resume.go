@@ -8,8 +8,6 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/connection"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/interaction"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/project"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/task"
@@ -100,20 +98,6 @@ func resumeAccountWaits(ctx context.Context, tx *store.Tx, by actor.Actor) error
 			return err
 		}
 		return task.Resume(ctx, tx, by, issue, wake.AccountConnected)
-	})
-}
-
-// UpdateProject is project.Update. A new folder resumes the tasks that failed in the old one.
-func UpdateProject(ctx context.Context, tx *store.Tx, by actor.Actor, id string, change project.Change) (project.Project, error) {
-	updated, err := project.Update(ctx, tx, by, id, change)
-	if err != nil || change.Workspace == nil {
-		return updated, err
-	}
-	return updated, eachWaiting(ctx, tx, wait.Failed, func(issue db.Issue) error {
-		if !optional.Is(issue.ProjectID, id) {
-			return nil
-		}
-		return task.Resume(ctx, tx, by, issue, wake.Retried)
 	})
 }
 

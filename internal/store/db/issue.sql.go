@@ -34,7 +34,7 @@ func (q *Queries) DeleteBlockers(ctx context.Context, issueID string) error {
 }
 
 const getIssue = `-- name: GetIssue :one
-SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, unattended_runs, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues WHERE id = ?
+SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, unattended_runs, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues WHERE id = ?
 `
 
 func (q *Queries) GetIssue(ctx context.Context, id string) (Issue, error) {
@@ -53,6 +53,7 @@ func (q *Queries) GetIssue(ctx context.Context, id string) (Issue, error) {
 		&i.PriorityRank,
 		&i.WorkMode,
 		&i.ProjectID,
+		&i.GoalID,
 		&i.ParentID,
 		&i.AssigneeAgentID,
 		&i.AssigneeUserID,
@@ -82,7 +83,7 @@ func (q *Queries) GetIssue(ctx context.Context, id string) (Issue, error) {
 }
 
 const getIssueByIdempotencyKey = `-- name: GetIssueByIdempotencyKey :one
-SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, unattended_runs, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues WHERE company_id = ? AND idempotency_key = ?
+SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, unattended_runs, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues WHERE company_id = ? AND idempotency_key = ?
 `
 
 type GetIssueByIdempotencyKeyParams struct {
@@ -106,6 +107,7 @@ func (q *Queries) GetIssueByIdempotencyKey(ctx context.Context, arg GetIssueById
 		&i.PriorityRank,
 		&i.WorkMode,
 		&i.ProjectID,
+		&i.GoalID,
 		&i.ParentID,
 		&i.AssigneeAgentID,
 		&i.AssigneeUserID,
@@ -135,7 +137,7 @@ func (q *Queries) GetIssueByIdempotencyKey(ctx context.Context, arg GetIssueById
 }
 
 const getIssueByIdentifier = `-- name: GetIssueByIdentifier :one
-SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, unattended_runs, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues WHERE identifier = ?
+SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, unattended_runs, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues WHERE identifier = ?
 `
 
 func (q *Queries) GetIssueByIdentifier(ctx context.Context, identifier string) (Issue, error) {
@@ -154,6 +156,7 @@ func (q *Queries) GetIssueByIdentifier(ctx context.Context, identifier string) (
 		&i.PriorityRank,
 		&i.WorkMode,
 		&i.ProjectID,
+		&i.GoalID,
 		&i.ParentID,
 		&i.AssigneeAgentID,
 		&i.AssigneeUserID,
@@ -197,7 +200,7 @@ func (q *Queries) InsertBlocker(ctx context.Context, arg InsertBlockerParams) er
 }
 
 const listBlockedIssues = `-- name: ListBlockedIssues :many
-SELECT issues.id, issues.company_id, issues.identifier, issues.issue_number, issues.title, issues.title_key, issues.description, issues.status, issues.priority, issues.priority_rank, issues.work_mode, issues.project_id, issues.parent_id, issues.assignee_agent_id, issues.assignee_user_id, issues.checkout_run_id, issues.execution_run_id, issues.execution_locked_at, issues.created_by_agent_id, issues.created_by_user_id, issues.responsible_user_id, issues.origin_kind, issues.origin_id, issues.origin_run_id, issues.request_depth, issues.unattended_runs, issues.billing_code, issues.unblock_descriptor, issues.idempotency_key, issues.started_at, issues.completed_at, issues.cancelled_at, issues.hidden_at, issues.last_activity_at, issues.created_at, issues.updated_at FROM issue_blockers JOIN issues ON issues.id = issue_blockers.issue_id
+SELECT issues.id, issues.company_id, issues.identifier, issues.issue_number, issues.title, issues.title_key, issues.description, issues.status, issues.priority, issues.priority_rank, issues.work_mode, issues.project_id, issues.goal_id, issues.parent_id, issues.assignee_agent_id, issues.assignee_user_id, issues.checkout_run_id, issues.execution_run_id, issues.execution_locked_at, issues.created_by_agent_id, issues.created_by_user_id, issues.responsible_user_id, issues.origin_kind, issues.origin_id, issues.origin_run_id, issues.request_depth, issues.unattended_runs, issues.billing_code, issues.unblock_descriptor, issues.idempotency_key, issues.started_at, issues.completed_at, issues.cancelled_at, issues.hidden_at, issues.last_activity_at, issues.created_at, issues.updated_at FROM issue_blockers JOIN issues ON issues.id = issue_blockers.issue_id
 WHERE issue_blockers.blocker_id = ? ORDER BY issues.issue_number
 `
 
@@ -223,6 +226,7 @@ func (q *Queries) ListBlockedIssues(ctx context.Context, blockerID string) ([]Is
 			&i.PriorityRank,
 			&i.WorkMode,
 			&i.ProjectID,
+			&i.GoalID,
 			&i.ParentID,
 			&i.AssigneeAgentID,
 			&i.AssigneeUserID,
@@ -262,7 +266,7 @@ func (q *Queries) ListBlockedIssues(ctx context.Context, blockerID string) ([]Is
 }
 
 const listBlockers = `-- name: ListBlockers :many
-SELECT issues.id, issues.company_id, issues.identifier, issues.issue_number, issues.title, issues.title_key, issues.description, issues.status, issues.priority, issues.priority_rank, issues.work_mode, issues.project_id, issues.parent_id, issues.assignee_agent_id, issues.assignee_user_id, issues.checkout_run_id, issues.execution_run_id, issues.execution_locked_at, issues.created_by_agent_id, issues.created_by_user_id, issues.responsible_user_id, issues.origin_kind, issues.origin_id, issues.origin_run_id, issues.request_depth, issues.unattended_runs, issues.billing_code, issues.unblock_descriptor, issues.idempotency_key, issues.started_at, issues.completed_at, issues.cancelled_at, issues.hidden_at, issues.last_activity_at, issues.created_at, issues.updated_at FROM issue_blockers JOIN issues ON issues.id = issue_blockers.blocker_id
+SELECT issues.id, issues.company_id, issues.identifier, issues.issue_number, issues.title, issues.title_key, issues.description, issues.status, issues.priority, issues.priority_rank, issues.work_mode, issues.project_id, issues.goal_id, issues.parent_id, issues.assignee_agent_id, issues.assignee_user_id, issues.checkout_run_id, issues.execution_run_id, issues.execution_locked_at, issues.created_by_agent_id, issues.created_by_user_id, issues.responsible_user_id, issues.origin_kind, issues.origin_id, issues.origin_run_id, issues.request_depth, issues.unattended_runs, issues.billing_code, issues.unblock_descriptor, issues.idempotency_key, issues.started_at, issues.completed_at, issues.cancelled_at, issues.hidden_at, issues.last_activity_at, issues.created_at, issues.updated_at FROM issue_blockers JOIN issues ON issues.id = issue_blockers.blocker_id
 WHERE issue_blockers.issue_id = ? ORDER BY issues.issue_number
 `
 
@@ -288,6 +292,7 @@ func (q *Queries) ListBlockers(ctx context.Context, issueID string) ([]Issue, er
 			&i.PriorityRank,
 			&i.WorkMode,
 			&i.ProjectID,
+			&i.GoalID,
 			&i.ParentID,
 			&i.AssigneeAgentID,
 			&i.AssigneeUserID,
@@ -327,7 +332,7 @@ func (q *Queries) ListBlockers(ctx context.Context, issueID string) ([]Issue, er
 }
 
 const listChildIssues = `-- name: ListChildIssues :many
-SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, unattended_runs, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues WHERE parent_id = ? AND hidden_at IS NULL ORDER BY issue_number
+SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, unattended_runs, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues WHERE parent_id = ? AND hidden_at IS NULL ORDER BY issue_number
 `
 
 func (q *Queries) ListChildIssues(ctx context.Context, parentID *string) ([]Issue, error) {
@@ -352,6 +357,7 @@ func (q *Queries) ListChildIssues(ctx context.Context, parentID *string) ([]Issu
 			&i.PriorityRank,
 			&i.WorkMode,
 			&i.ProjectID,
+			&i.GoalID,
 			&i.ParentID,
 			&i.AssigneeAgentID,
 			&i.AssigneeUserID,
@@ -391,7 +397,7 @@ func (q *Queries) ListChildIssues(ctx context.Context, parentID *string) ([]Issu
 }
 
 const listIssuesByID = `-- name: ListIssuesByID :many
-SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, unattended_runs, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues WHERE id IN (/*SLICE:ids*/?)
+SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, unattended_runs, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues WHERE id IN (/*SLICE:ids*/?)
 `
 
 func (q *Queries) ListIssuesByID(ctx context.Context, ids []string) ([]Issue, error) {
@@ -426,6 +432,7 @@ func (q *Queries) ListIssuesByID(ctx context.Context, ids []string) ([]Issue, er
 			&i.PriorityRank,
 			&i.WorkMode,
 			&i.ProjectID,
+			&i.GoalID,
 			&i.ParentID,
 			&i.AssigneeAgentID,
 			&i.AssigneeUserID,
@@ -465,7 +472,7 @@ func (q *Queries) ListIssuesByID(ctx context.Context, ids []string) ([]Issue, er
 }
 
 const listIssuesHeldByRun = `-- name: ListIssuesHeldByRun :many
-SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, unattended_runs, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues WHERE execution_run_id = ?
+SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, unattended_runs, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues WHERE execution_run_id = ?
 `
 
 func (q *Queries) ListIssuesHeldByRun(ctx context.Context, executionRunID *string) ([]Issue, error) {
@@ -490,6 +497,7 @@ func (q *Queries) ListIssuesHeldByRun(ctx context.Context, executionRunID *strin
 			&i.PriorityRank,
 			&i.WorkMode,
 			&i.ProjectID,
+			&i.GoalID,
 			&i.ParentID,
 			&i.AssigneeAgentID,
 			&i.AssigneeUserID,
@@ -529,7 +537,7 @@ func (q *Queries) ListIssuesHeldByRun(ctx context.Context, executionRunID *strin
 }
 
 const listOpenIssuesOfAgent = `-- name: ListOpenIssuesOfAgent :many
-SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, unattended_runs, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues
+SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, unattended_runs, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues
 WHERE assignee_agent_id = ? AND status NOT IN ('done', 'cancelled') AND hidden_at IS NULL
 ORDER BY priority_rank, issue_number
 `
@@ -556,6 +564,7 @@ func (q *Queries) ListOpenIssuesOfAgent(ctx context.Context, assigneeAgentID *st
 			&i.PriorityRank,
 			&i.WorkMode,
 			&i.ProjectID,
+			&i.GoalID,
 			&i.ParentID,
 			&i.AssigneeAgentID,
 			&i.AssigneeUserID,
@@ -595,7 +604,7 @@ func (q *Queries) ListOpenIssuesOfAgent(ctx context.Context, assigneeAgentID *st
 }
 
 const listRecentIssuesByTitle = `-- name: ListRecentIssuesByTitle :many
-SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, unattended_runs, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues
+SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, unattended_runs, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues
 WHERE company_id = ? AND title_key = ? AND created_at > ? AND hidden_at IS NULL
   AND status NOT IN ('done', 'cancelled')
 `
@@ -628,6 +637,7 @@ func (q *Queries) ListRecentIssuesByTitle(ctx context.Context, arg ListRecentIss
 			&i.PriorityRank,
 			&i.WorkMode,
 			&i.ProjectID,
+			&i.GoalID,
 			&i.ParentID,
 			&i.AssigneeAgentID,
 			&i.AssigneeUserID,
@@ -669,16 +679,16 @@ func (q *Queries) ListRecentIssuesByTitle(ctx context.Context, arg ListRecentIss
 const saveIssue = `-- name: SaveIssue :exec
 INSERT INTO issues (
     id, company_id, identifier, issue_number, title, title_key, description, status, priority,
-    priority_rank, work_mode, project_id, parent_id, assignee_agent_id, assignee_user_id,
+    priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id,
     checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id,
     responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, unattended_runs,
     billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at,
     hidden_at, last_activity_at, created_at, updated_at
-) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (id) DO UPDATE SET
     title = excluded.title, title_key = excluded.title_key, description = excluded.description,
     status = excluded.status, priority = excluded.priority, priority_rank = excluded.priority_rank,
-    work_mode = excluded.work_mode, project_id = excluded.project_id,
+    work_mode = excluded.work_mode, project_id = excluded.project_id, goal_id = excluded.goal_id,
     parent_id = excluded.parent_id, assignee_agent_id = excluded.assignee_agent_id,
     assignee_user_id = excluded.assignee_user_id, checkout_run_id = excluded.checkout_run_id,
     execution_run_id = excluded.execution_run_id,
@@ -704,6 +714,7 @@ type SaveIssueParams struct {
 	PriorityRank      int64         `json:"-"`
 	WorkMode          string        `json:"workMode"`
 	ProjectID         *string       `json:"projectId"`
+	GoalID            *string       `json:"goalId"`
 	ParentID          *string       `json:"parentId"`
 	AssigneeAgentID   *string       `json:"assigneeAgentId"`
 	AssigneeUserID    *string       `json:"assigneeUserId"`
@@ -744,6 +755,7 @@ func (q *Queries) SaveIssue(ctx context.Context, arg SaveIssueParams) error {
 		arg.PriorityRank,
 		arg.WorkMode,
 		arg.ProjectID,
+		arg.GoalID,
 		arg.ParentID,
 		arg.AssigneeAgentID,
 		arg.AssigneeUserID,

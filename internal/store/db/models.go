@@ -228,6 +228,19 @@ type DocumentRevision struct {
 	CreatedAt        column.Time `json:"createdAt"`
 }
 
+type Goal struct {
+	ID           string      `json:"id"`
+	CompanyID    string      `json:"companyId"`
+	Title        string      `json:"title"`
+	Description  *string     `json:"description"`
+	Level        string      `enum:"company,team,agent,task" json:"level"`
+	Status       string      `enum:"planned,active,achieved,cancelled" json:"status"`
+	ParentID     *string     `json:"parentId"`
+	OwnerAgentID *string     `json:"ownerAgentId"`
+	CreatedAt    column.Time `json:"createdAt"`
+	UpdatedAt    column.Time `json:"updatedAt"`
+}
+
 type Grant struct {
 	ID        string       `json:"id"`
 	AccountID string       `json:"accountId"`
@@ -288,6 +301,7 @@ type Issue struct {
 	PriorityRank      int64         `json:"-"`
 	WorkMode          string        `json:"workMode"`
 	ProjectID         *string       `json:"projectId"`
+	GoalID            *string       `json:"goalId"`
 	ParentID          *string       `json:"parentId"`
 	AssigneeAgentID   *string       `json:"assigneeAgentId"`
 	AssigneeUserID    *string       `json:"assigneeUserId"`
@@ -344,24 +358,37 @@ type PriceOverride struct {
 }
 
 type Project struct {
-	ID          string      `json:"id"`
-	CompanyID   string      `json:"companyId"`
-	Name        string      `json:"name"`
-	Description *string     `json:"description"`
-	Status      string      `json:"status"`
-	LeadAgentID *string     `json:"leadAgentId"`
-	CreatedAt   column.Time `json:"createdAt"`
-	UpdatedAt   column.Time `json:"updatedAt"`
+	ID           string       `json:"id"`
+	CompanyID    string       `json:"companyId"`
+	Name         string       `json:"name"`
+	Description  *string      `json:"description"`
+	Status       string       `enum:"backlog,planned,in_progress,completed,cancelled" json:"status"`
+	LeadAgentID  *string      `json:"leadAgentId"`
+	TargetDate   *string      `json:"targetDate"`
+	Color        *string      `json:"color"`
+	UseWorktrees bool         `json:"useWorktrees"`
+	ArchivedAt   *column.Time `json:"archivedAt"`
+	CreatedAt    column.Time  `json:"createdAt"`
+	UpdatedAt    column.Time  `json:"updatedAt"`
+}
+
+type ProjectGoal struct {
+	ProjectID string `json:"projectId"`
+	GoalID    string `json:"goalId"`
 }
 
 type ProjectWorkspace struct {
-	ID        string      `json:"id"`
-	ProjectID string      `json:"projectId"`
-	Name      string      `json:"name"`
-	Cwd       string      `json:"cwd"`
-	IsPrimary bool        `json:"isPrimary"`
-	CreatedAt column.Time `json:"createdAt"`
-	UpdatedAt column.Time `json:"updatedAt"`
+	ID         string      `json:"id"`
+	CompanyID  string      `json:"companyId"`
+	ProjectID  string      `json:"projectId"`
+	Name       string      `json:"name"`
+	SourceType string      `json:"sourceType"`
+	Cwd        string      `json:"cwd"`
+	RepoURL    *string     `json:"repoUrl"`
+	RepoRef    *string     `json:"repoRef"`
+	IsPrimary  bool        `json:"isPrimary"`
+	CreatedAt  column.Time `json:"createdAt"`
+	UpdatedAt  column.Time `json:"updatedAt"`
 }
 
 type Run struct {
@@ -433,6 +460,13 @@ type StrayKey struct {
 	KeyStore string `json:"keyStore"`
 }
 
+type StrayWorktree struct {
+	IssueID    string `json:"issueId"`
+	Name       string `json:"name"`
+	Repository string `json:"repository"`
+	Branch     string `json:"branch"`
+}
+
 type TaskTally struct {
 	IssueID      string `json:"issueId"`
 	Runs         int64  `json:"runs"`
@@ -444,7 +478,7 @@ type TaskTally struct {
 type Wait struct {
 	IssueID   string       `json:"-"`
 	CompanyID string       `json:"-"`
-	Kind      string       `enum:"account,keychain,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,folder,capacity,lease,budget,approval,answer,stopped,failed,stalled,blocked,runaway" json:"kind"`
+	Kind      string       `enum:"account,keychain,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,archived,folder,capacity,lease,budget,approval,answer,stopped,failed,stalled,blocked,runaway" json:"kind"`
 	Message   string       `json:"message"`
 	Provider  *string      `json:"provider"`
 	Until     *column.Time `json:"until"`
@@ -482,4 +516,21 @@ type WakeReceipt struct {
 	AgentID        string `json:"agentId"`
 	IdempotencyKey string `json:"idempotencyKey"`
 	WakeID         string `json:"wakeId"`
+}
+
+type Worktree struct {
+	IssueID      string      `json:"issueId"`
+	CompanyID    string      `json:"companyId"`
+	ProjectID    string      `json:"projectId"`
+	AgentID      *string     `json:"agentId"`
+	Name         string      `json:"name"`
+	Repository   string      `json:"repository"`
+	Branch       string      `json:"branch"`
+	TargetBranch string      `json:"targetBranch"`
+	Unmerged     bool        `json:"unmerged"`
+	FilesChanged int64       `json:"filesChanged"`
+	Additions    int64       `json:"additions"`
+	Deletions    int64       `json:"deletions"`
+	CreatedAt    column.Time `json:"createdAt"`
+	UpdatedAt    column.Time `json:"updatedAt"`
 }

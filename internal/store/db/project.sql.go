@@ -11,8 +11,66 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 )
 
+const addProjectGoal = `-- name: AddProjectGoal :exec
+INSERT OR IGNORE INTO project_goals (project_id, goal_id) VALUES (?, ?)
+`
+
+type AddProjectGoalParams struct {
+	ProjectID string `json:"projectId"`
+	GoalID    string `json:"goalId"`
+}
+
+func (q *Queries) AddProjectGoal(ctx context.Context, arg AddProjectGoalParams) error {
+	_, err := q.db.ExecContext(ctx, addProjectGoal, arg.ProjectID, arg.GoalID)
+	return err
+}
+
+const clearProjectGoals = `-- name: ClearProjectGoals :exec
+DELETE FROM project_goals WHERE project_id = ?
+`
+
+func (q *Queries) ClearProjectGoals(ctx context.Context, projectID string) error {
+	_, err := q.db.ExecContext(ctx, clearProjectGoals, projectID)
+	return err
+}
+
+const countIssuesOfProject = `-- name: CountIssuesOfProject :one
+SELECT count(*) AS total, CAST(coalesce(sum(status = 'done'), 0) AS INTEGER) AS done
+FROM issues WHERE project_id = ? AND status != 'cancelled' AND hidden_at IS NULL
+`
+
+type CountIssuesOfProjectRow struct {
+	Total int64 `json:"total"`
+	Done  int64 `json:"done"`
+}
+
+func (q *Queries) CountIssuesOfProject(ctx context.Context, projectID *string) (CountIssuesOfProjectRow, error) {
+	row := q.db.QueryRowContext(ctx, countIssuesOfProject, projectID)
+	var i CountIssuesOfProjectRow
+	err := row.Scan(&i.Total, &i.Done)
+	return i, err
+}
+
+const deleteProject = `-- name: DeleteProject :exec
+DELETE FROM projects WHERE id = ?
+`
+
+func (q *Queries) DeleteProject(ctx context.Context, id string) error {
+	_, err := q.db.ExecContext(ctx, deleteProject, id)
+	return err
+}
+
+const deleteProjectWorkspace = `-- name: DeleteProjectWorkspace :exec
+DELETE FROM project_workspaces WHERE id = ?
+`
+
+func (q *Queries) DeleteProjectWorkspace(ctx context.Context, id string) error {
+	_, err := q.db.ExecContext(ctx, deleteProjectWorkspace, id)
+	return err
+}
+
 const getProject = `-- name: GetProject :one
-SELECT id, company_id, name, description, status, lead_agent_id, created_at, updated_at FROM projects WHERE id = ?
+SELECT id, company_id, name, description, status, lead_agent_id, target_date, color, use_worktrees, archived_at, created_at, updated_at FROM projects WHERE id = ?
 `
 
 func (q *Queries) GetProject(ctx context.Context, id string) (Project, error) {
@@ -25,14 +83,123 @@ func (q *Queries) GetProject(ctx context.Context, id string) (Project, error) {
 		&i.Description,
 		&i.Status,
 		&i.LeadAgentID,
+		&i.TargetDate,
+		&i.Color,
+		&i.UseWorktrees,
+		&i.ArchivedAt,
 		&i.CreatedAt,
 		&i.UpdatedAt,
 	)
 	return i, err
 }
 
+const listAgentsIssuesOfProject = `-- name: ListAgentsIssuesOfProject :many
+SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, unattended_runs, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues
+WHERE project_id = ? AND status IN ('todo', 'in_progress', 'blocked') AND assignee_agent_id IS NOT NULL
+`
+
+func (q *Queries) ListAgentsIssuesOfProject(ctx context.Context, projectID *string) ([]Issue, error) {
+	rows, err := q.db.QueryContext(ctx, listAgentsIssuesOfProject, projectID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []Issue{}
+	for rows.Next() {
+		var i Issue
+		if err := rows.Scan(
+			&i.ID,
+			&i.CompanyID,
+			&i.Identifier,
+			&i.IssueNumber,
+			&i.Title,
+			&i.TitleKey,
+			&i.Description,
+			&i.Status,
+			&i.Priority,
+			&i.PriorityRank,
+			&i.WorkMode,
+			&i.ProjectID,
+			&i.GoalID,
+			&i.ParentID,
+			&i.AssigneeAgentID,
+			&i.AssigneeUserID,
+			&i.CheckoutRunID,
+			&i.ExecutionRunID,
+			&i.ExecutionLockedAt,
+			&i.CreatedByAgentID,
+			&i.CreatedByUserID,
+			&i.ResponsibleUserID,
+			&i.OriginKind,
+			&i.OriginID,
+			&i.OriginRunID,
+			&i.RequestDepth,
+			&i.UnattendedRuns,
+			&i.BillingCode,
+			&i.UnblockDescriptor,
+			&i.IdempotencyKey,
+			&i.StartedAt,
+			&i.CompletedAt,
+			&i.CancelledAt,
+			&i.HiddenAt,
+			&i.LastActivityAt,
+			&i.CreatedAt,
+			&i.UpdatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listGoalsOfProject = `-- name: ListGoalsOfProject :many
+SELECT goals.id, goals.company_id, goals.title, goals.description, goals.level, goals.status, goals.parent_id, goals.owner_agent_id, goals.created_at, goals.updated_at FROM project_goals JOIN goals ON goals.id = project_goals.goal_id
+WHERE project_goals.project_id = ? ORDER BY project_goals.rowid
+`
+
+func (q *Queries) ListGoalsOfProject(ctx context.Context, projectID string) ([]Goal, error) {
+	rows, err := q.db.QueryContext(ctx, listGoalsOfProject, projectID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []Goal{}
+	for rows.Next() {
+		var i Goal
+		if err := rows.Scan(
+			&i.ID,
+			&i.CompanyID,
+			&i.Title,
+			&i.Description,
+			&i.Level,
+			&i.Status,
+			&i.ParentID,
+			&i.OwnerAgentID,
+			&i.CreatedAt,
+			&i.UpdatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listProjectWorkspaces = `-- name: ListProjectWorkspaces :many
-SELECT id, project_id, name, cwd, is_primary, created_at, updated_at FROM project_workspaces WHERE project_id = ? ORDER BY is_primary DESC, rowid
+SELECT id, company_id, project_id, name, source_type, cwd, repo_url, repo_ref, is_primary, created_at, updated_at FROM project_workspaces WHERE project_id = ? ORDER BY is_primary DESC, rowid
 `
 
 func (q *Queries) ListProjectWorkspaces(ctx context.Context, projectID string) ([]ProjectWorkspace, error) {
@@ -46,9 +213,13 @@ func (q *Queries) ListProjectWorkspaces(ctx context.Context, projectID string) (
 		var i ProjectWorkspace
 		if err := rows.Scan(
 			&i.ID,
+			&i.CompanyID,
 			&i.ProjectID,
 			&i.Name,
+			&i.SourceType,
 			&i.Cwd,
+			&i.RepoURL,
+			&i.RepoRef,
 			&i.IsPrimary,
 			&i.CreatedAt,
 			&i.UpdatedAt,
@@ -67,7 +238,7 @@ func (q *Queries) ListProjectWorkspaces(ctx context.Context, projectID string) (
 }
 
 const listProjects = `-- name: ListProjects :many
-SELECT id, company_id, name, description, status, lead_agent_id, created_at, updated_at FROM projects WHERE company_id = ? ORDER BY rowid
+SELECT id, company_id, name, description, status, lead_agent_id, target_date, color, use_worktrees, archived_at, created_at, updated_at FROM projects WHERE company_id = ? ORDER BY rowid
 `
 
 func (q *Queries) ListProjects(ctx context.Context, companyID string) ([]Project, error) {
@@ -86,6 +257,10 @@ func (q *Queries) ListProjects(ctx context.Context, companyID string) ([]Project
 			&i.Description,
 			&i.Status,
 			&i.LeadAgentID,
+			&i.TargetDate,
+			&i.Color,
+			&i.UseWorktrees,
+			&i.ArchivedAt,
 			&i.CreatedAt,
 			&i.UpdatedAt,
 		); err != nil {
@@ -102,24 +277,59 @@ func (q *Queries) ListProjects(ctx context.Context, companyID string) ([]Project
 	return items, nil
 }
 
+const listRunningRunsOfProject = `-- name: ListRunningRunsOfProject :many
+SELECT runs.id FROM runs JOIN issues ON issues.id = runs.issue_id
+WHERE runs.status = 'running' AND issues.project_id = ?
+`
+
+func (q *Queries) ListRunningRunsOfProject(ctx context.Context, projectID *string) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, listRunningRunsOfProject, projectID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []string{}
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const saveProject = `-- name: SaveProject :exec
 INSERT INTO projects (
-    id, company_id, name, description, status, lead_agent_id, created_at, updated_at
-) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+    id, company_id, name, description, status, lead_agent_id, target_date, color, use_worktrees,
+    archived_at, created_at, updated_at
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (id) DO UPDATE SET
     name = excluded.name, description = excluded.description, status = excluded.status,
-    lead_agent_id = excluded.lead_agent_id, updated_at = excluded.updated_at
+    lead_agent_id = excluded.lead_agent_id, target_date = excluded.target_date, color = excluded.color,
+    use_worktrees = excluded.use_worktrees, archived_at = excluded.archived_at,
+    updated_at = excluded.updated_at
 `
 
 type SaveProjectParams struct {
-	ID          string      `json:"id"`
-	CompanyID   string      `json:"companyId"`
-	Name        string      `json:"name"`
-	Description *string     `json:"description"`
-	Status      string      `json:"status"`
-	LeadAgentID *string     `json:"leadAgentId"`
-	CreatedAt   column.Time `json:"createdAt"`
-	UpdatedAt   column.Time `json:"updatedAt"`
+	ID           string       `json:"id"`
+	CompanyID    string       `json:"companyId"`
+	Name         string       `json:"name"`
+	Description  *string      `json:"description"`
+	Status       string       `enum:"backlog,planned,in_progress,completed,cancelled" json:"status"`
+	LeadAgentID  *string      `json:"leadAgentId"`
+	TargetDate   *string      `json:"targetDate"`
+	Color        *string      `json:"color"`
+	UseWorktrees bool         `json:"useWorktrees"`
+	ArchivedAt   *column.Time `json:"archivedAt"`
+	CreatedAt    column.Time  `json:"createdAt"`
+	UpdatedAt    column.Time  `json:"updatedAt"`
 }
 
 func (q *Queries) SaveProject(ctx context.Context, arg SaveProjectParams) error {
@@ -130,6 +340,10 @@ func (q *Queries) SaveProject(ctx context.Context, arg SaveProjectParams) error 
 		arg.Description,
 		arg.Status,
 		arg.LeadAgentID,
+		arg.TargetDate,
+		arg.Color,
+		arg.UseWorktrees,
+		arg.ArchivedAt,
 		arg.CreatedAt,
 		arg.UpdatedAt,
 	)
@@ -138,32 +352,55 @@ func (q *Queries) SaveProject(ctx context.Context, arg SaveProjectParams) error 
 
 const saveProjectWorkspace = `-- name: SaveProjectWorkspace :exec
 INSERT INTO project_workspaces (
-    id, project_id, name, cwd, is_primary, created_at, updated_at
-) VALUES (?, ?, ?, ?, ?, ?, ?)
+    id, company_id, project_id, name, source_type, cwd, repo_url, repo_ref, is_primary, created_at, updated_at
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (id) DO UPDATE SET
-    name = excluded.name, cwd = excluded.cwd, is_primary = excluded.is_primary,
+    name = excluded.name, source_type = excluded.source_type, cwd = excluded.cwd,
+    repo_url = excluded.repo_url, repo_ref = excluded.repo_ref, is_primary = excluded.is_primary,
     updated_at = excluded.updated_at
 `
 
 type SaveProjectWorkspaceParams struct {
-	ID        string      `json:"id"`
-	ProjectID string      `json:"projectId"`
-	Name      string      `json:"name"`
-	Cwd       string      `json:"cwd"`
-	IsPrimary bool        `json:"isPrimary"`
-	CreatedAt column.Time `json:"createdAt"`
-	UpdatedAt column.Time `json:"updatedAt"`
+	ID         string      `json:"id"`
+	CompanyID  string      `json:"companyId"`
+	ProjectID  string      `json:"projectId"`
+	Name       string      `json:"name"`
+	SourceType string      `json:"sourceType"`
+	Cwd        string      `json:"cwd"`
+	RepoURL    *string     `json:"repoUrl"`
+	RepoRef    *string     `json:"repoRef"`
+	IsPrimary  bool        `json:"isPrimary"`
+	CreatedAt  column.Time `json:"createdAt"`
+	UpdatedAt  column.Time `json:"updatedAt"`
 }
 
 func (q *Queries) SaveProjectWorkspace(ctx context.Context, arg SaveProjectWorkspaceParams) error {
 	_, err := q.db.ExecContext(ctx, saveProjectWorkspace,
 		arg.ID,
+		arg.CompanyID,
 		arg.ProjectID,
 		arg.Name,
+		arg.SourceType,
 		arg.Cwd,
+		arg.RepoURL,
+		arg.RepoRef,
 		arg.IsPrimary,
 		arg.CreatedAt,
 		arg.UpdatedAt,
 	)
+	return err
+}
+
+const setPrimaryWorkspace = `-- name: SetPrimaryWorkspace :exec
+UPDATE project_workspaces SET is_primary = (id = ?1) WHERE project_id = ?2
+`
+
+type SetPrimaryWorkspaceParams struct {
+	ID        string `json:"id"`
+	ProjectID string `json:"projectId"`
+}
+
+func (q *Queries) SetPrimaryWorkspace(ctx context.Context, arg SetPrimaryWorkspaceParams) error {
+	_, err := q.db.ExecContext(ctx, setPrimaryWorkspace, arg.ID, arg.ProjectID)
 	return err
 }

@@ -214,7 +214,8 @@ SELECT wakes.id, wakes.company_id, wakes.agent_id, wakes.issue_id, wakes.status,
     CAST(coalesce(issues.execution_run_id, (
         SELECT runs.id FROM runs WHERE runs.issue_id = wakes.issue_id AND runs.status = 'running'
     ), '') AS TEXT) AS holding_run_id,
-    project_workspaces.cwd AS project_folder,
+    project_workspaces.cwd AS project_folder, projects.archived_at AS project_archived_at,
+    CAST(coalesce(projects.use_worktrees OR worktrees.project_id = projects.id, FALSE) AS BOOLEAN) AS in_worktree,
     waits.kind AS wait_kind, waits.message AS wait_message,
     CAST(coalesce((
         SELECT group_concat(blocker.identifier || iif(blocker.status = 'cancelled', ' (cancelled)', ''), ', ')
@@ -225,6 +226,8 @@ FROM wakes
 JOIN agents ON agents.id = wakes.agent_id
 JOIN companies ON companies.id = wakes.company_id
 LEFT JOIN issues ON issues.id = wakes.issue_id
+LEFT JOIN projects ON projects.id = issues.project_id
+LEFT JOIN worktrees ON worktrees.issue_id = wakes.issue_id
 LEFT JOIN project_workspaces ON project_workspaces.project_id = issues.project_id AND project_workspaces.is_primary
 LEFT JOIN chains ON chains.id = wakes.chain_id
 LEFT JOIN task_tallies ON task_tallies.issue_id = wakes.issue_id
@@ -251,7 +254,9 @@ type ListQueueRow struct {
 	AsksForAction     bool         `json:"asksForAction"`
 	HoldingRunID      string       `json:"holdingRunId"`
 	ProjectFolder     *string      `json:"projectFolder"`
-	WaitKind          *string      `enum:"account,keychain,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,folder,capacity,lease,budget,approval,answer,stopped,failed,stalled,blocked,runaway" json:"waitKind"`
+	ProjectArchivedAt *column.Time `json:"projectArchivedAt"`
+	InWorktree        bool         `json:"inWorktree"`
+	WaitKind          *string      `enum:"account,keychain,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,archived,folder,capacity,lease,budget,approval,answer,stopped,failed,stalled,blocked,runaway" json:"waitKind"`
 	WaitMessage       *string      `json:"waitMessage"`
 	OpenBlockers      string       `json:"openBlockers"`
 }
@@ -307,6 +312,8 @@ func (q *Queries) ListQueue(ctx context.Context) ([]ListQueueRow, error) {
 			&i.AsksForAction,
 			&i.HoldingRunID,
 			&i.ProjectFolder,
+			&i.ProjectArchivedAt,
+			&i.InWorktree,
 			&i.WaitKind,
 			&i.WaitMessage,
 			&i.OpenBlockers,

@@ -74,19 +74,28 @@ CREATE TABLE projects (
     description   TEXT,
     status        TEXT   NOT NULL,
     lead_agent_id TEXT   REFERENCES agents (id) ON DELETE SET NULL,
+    target_date   TEXT,
+    color         TEXT,
+    use_worktrees BOOLEAN NOT NULL,
+    archived_at   INT_MS,
     created_at    INT_MS NOT NULL,
     updated_at    INT_MS NOT NULL
 );
 CREATE INDEX projects_by_company ON projects (company_id);
+CREATE INDEX projects_by_lead ON projects (lead_agent_id);
 
 CREATE TABLE project_workspaces (
-    id         TEXT    NOT NULL PRIMARY KEY,
-    project_id TEXT    NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
-    name       TEXT    NOT NULL,
-    cwd        TEXT    NOT NULL,
-    is_primary BOOLEAN NOT NULL,
-    created_at INT_MS  NOT NULL,
-    updated_at INT_MS  NOT NULL
+    id          TEXT    NOT NULL PRIMARY KEY,
+    company_id  TEXT    NOT NULL,
+    project_id  TEXT    NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
+    name        TEXT    NOT NULL,
+    source_type TEXT    NOT NULL,
+    cwd         TEXT    NOT NULL,
+    repo_url    TEXT,
+    repo_ref    TEXT,
+    is_primary  BOOLEAN NOT NULL,
+    created_at  INT_MS  NOT NULL,
+    updated_at  INT_MS  NOT NULL
 );
 CREATE INDEX project_workspaces_by_project ON project_workspaces (project_id);
 
@@ -103,6 +112,7 @@ CREATE TABLE issues (
     priority_rank       INTEGER NOT NULL,
     work_mode           TEXT    NOT NULL,
     project_id          TEXT    REFERENCES projects (id) ON DELETE SET NULL,
+    goal_id             TEXT    REFERENCES goals (id) ON DELETE SET NULL,
     parent_id           TEXT    REFERENCES issues (id) ON DELETE SET NULL,
     assignee_agent_id   TEXT    REFERENCES agents (id) ON DELETE SET NULL,
     assignee_user_id    TEXT,

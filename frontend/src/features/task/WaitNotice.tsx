@@ -7,6 +7,7 @@ import { useAction } from "@/api/useAction";
 import { KeychainFixes } from "@/features/accounts/KeychainTrouble";
 import { useAgentSwitch } from "@/features/agents/useAgentSwitch";
 import { useAgent, usePrefix } from "@/features/company/context";
+import { RestoreProject } from "@/features/projects/RestoreProject";
 import { usePause } from "@/features/shell/usePause";
 import { TaskLink } from "@/features/tasks/TaskLink";
 import { WAITS } from "@/features/tasks/vocabulary";
@@ -125,6 +126,8 @@ function Fix({ task, wait }: Props) {
       );
     case "agent_paused":
       return agent?.status === "paused" && <ResumeAgent agent={agent} />;
+    case "archived":
+      return task.projectId && <RestoreProject projectId={task.projectId} className="mt-1.5" />;
     case "capacity":
       return (
         <Link to="/$prefix/settings" params={params} className={`${buttonLook()} mt-1.5`}>

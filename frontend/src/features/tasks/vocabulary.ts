@@ -36,6 +36,7 @@ export const WAITS: Record<Wait["kind"], WaitMeaning> = {
   answer: { label: "Needs your answer", needsUser: true },
   budget: { label: "Budget reached", needsUser: true },
   agent_paused: { label: "Agent paused", needsUser: true },
+  archived: { label: "Project archived", needsUser: false },
   stopped: { label: "Stopped", needsUser: true },
   failed: { label: "Failed", needsUser: true },
   stalled: { label: "Left unfinished", needsUser: true },
