@@ -10,7 +10,6 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/cost"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/work"
 )
 
 type activityQuery struct {

@@ -748,6 +748,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/companies/{companyId}/goals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List goals */
+        get: operations["listGoals"];
+        put?: never;
+        /** Create a goal */
+        post: operations["createGoal"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/companies/{companyId}/heartbeat-runs": {
         parameters: {
             query?: never;
@@ -1005,6 +1023,25 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/api/goals/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a goal */
+        get: operations["getGoal"];
+        put?: never;
+        post?: never;
+        /** Delete a goal */
+        delete: operations["deleteGoal"];
+        options?: never;
+        head?: never;
+        /** Change a goal */
+        patch: operations["updateGoal"];
         trace?: never;
     };
     "/api/health": {
@@ -1673,11 +1710,48 @@ export interface paths {
         get: operations["getProject"];
         put?: never;
         post?: never;
+        /** Delete a project, and keep its tasks and its folder */
+        delete: operations["deleteProject"];
+        options?: never;
+        head?: never;
+        /** Change, archive or restore a project */
+        patch: operations["updateProject"];
+        trace?: never;
+    };
+    "/api/projects/{id}/workspaces": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a project's folders */
+        get: operations["listWorkspaces"];
+        put?: never;
+        /** Give a project a folder */
+        post: operations["addWorkspace"];
         delete?: never;
         options?: never;
         head?: never;
-        /** Change a project */
-        patch: operations["updateProject"];
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{id}/workspaces/{workspaceId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Take a folder from a project */
+        delete: operations["removeWorkspace"];
+        options?: never;
+        head?: never;
+        /** Change a project's folder */
+        patch: operations["updateWorkspace"];
         trace?: never;
     };
     "/api/tool-connections/{id}/grants/{grantId}": {
@@ -2346,6 +2420,55 @@ export interface components {
             /** Format: int64 */
             start: number;
         };
+        Goal: {
+            companyId: string;
+            createdAt: string;
+            description: string | null;
+            /** Format: int64 */
+            doneCount: number;
+            id: string;
+            /** @enum {string} */
+            level: "company" | "team" | "agent" | "task";
+            ownerAgentId: string | null;
+            parentId: string | null;
+            /** @enum {string} */
+            status: "planned" | "active" | "achieved" | "cancelled";
+            /**
+             * Format: int64
+             * @description Its own tasks and those of its projects, without cancelled ones.
+             */
+            taskCount: number;
+            title: string;
+            updatedAt: string;
+        };
+        GoalChange: {
+            description?: string | null;
+            /** @enum {string} */
+            level?: "company" | "team" | "agent" | "task";
+            ownerAgentId?: string | null;
+            parentId?: string | null;
+            /** @enum {string} */
+            status?: "planned" | "active" | "achieved" | "cancelled";
+            title?: string;
+        };
+        GoalLink: {
+            id: string;
+            title: string;
+        };
+        GoalSummary: {
+            companyId: string;
+            createdAt: string;
+            description: string | null;
+            id: string;
+            /** @enum {string} */
+            level: "company" | "team" | "agent" | "task";
+            ownerAgentId: string | null;
+            parentId: string | null;
+            /** @enum {string} */
+            status: "planned" | "active" | "achieved" | "cancelled";
+            title: string;
+            updatedAt: string;
+        };
         Health: {
             authReady: boolean;
             bootstrapInviteActive: boolean;
@@ -2364,6 +2487,7 @@ export interface components {
             ancestors: components["schemas"]["IssueLink"][];
             attachments: components["schemas"]["IssueAttachment"][];
             commentCursor: components["schemas"]["CommentCursor"];
+            goal: components["schemas"]["GoalSummary"] | null;
             issue: components["schemas"]["IssueDetail"];
             project: components["schemas"]["ProjectSummary"] | null;
             wakeComment: components["schemas"]["Comment"] | null;
@@ -2614,6 +2738,7 @@ export interface components {
             blockedByIssueIds?: string[];
             comment?: string;
             description?: string | null;
+            goalId?: string | null;
             /** Format: date-time */
             hiddenAt?: string | null;
             interrupt?: boolean;
@@ -2653,6 +2778,7 @@ export interface components {
             documentSummaries: components["schemas"]["DocumentSummary"][];
             executionLockedAt: string | null;
             executionRunId: string | null;
+            goal: components["schemas"]["GoalSummary"] | null;
             goalId: string | null;
             hiddenAt: string | null;
             id: string;
@@ -2684,6 +2810,7 @@ export interface components {
             updatedAt: string;
             wait: components["schemas"]["Wait"] | null;
             workMode: string;
+            worktree: components["schemas"]["Worktree"] | null;
         };
         IssueDetail: {
             activeRun: components["schemas"]["ActiveRun"] | null;
@@ -2705,6 +2832,7 @@ export interface components {
             documentSummaries: components["schemas"]["DocumentSummary"][];
             executionLockedAt: string | null;
             executionRunId: string | null;
+            goal: components["schemas"]["GoalSummary"] | null;
             goalId: string | null;
             hiddenAt: string | null;
             id: string;
@@ -2736,6 +2864,7 @@ export interface components {
             updatedAt: string;
             wait: components["schemas"]["Wait"] | null;
             workMode: string;
+            worktree: components["schemas"]["Worktree"] | null;
         };
         IssueDifference: {
             from: unknown;
@@ -2981,6 +3110,16 @@ export interface components {
             content: string;
             path: string;
         };
+        NewGoal: {
+            description?: string;
+            /** @enum {string} */
+            level?: "company" | "team" | "agent" | "task";
+            ownerAgentId?: string;
+            parentId?: string;
+            /** @enum {string} */
+            status?: "planned" | "active" | "achieved" | "cancelled";
+            title: string;
+        };
         NewIssue: {
             allowDuplicate?: boolean;
             assigneeAgentId?: string;
@@ -2988,6 +3127,8 @@ export interface components {
             billingCode?: string;
             blockedByIssueIds?: string[];
             description?: string;
+            /** @description A subtask's default is its parent's goal. */
+            goalId?: string;
             idempotencyKey?: string;
             /** @description Becomes the document plan. */
             initialPlan?: string;
@@ -3015,11 +3156,22 @@ export interface components {
             name: string;
         };
         NewProject: {
+            /** @description Board only. */
+            archivedAt?: string;
+            color?: string;
             description?: string;
+            /** @description Short for goalIds with one goal. */
+            goalId?: string;
+            goalIds?: string[];
             leadAgentId?: string;
             name: string;
             /** @enum {string} */
             status?: "backlog" | "planned" | "in_progress" | "completed" | "cancelled";
+            /** @description A date such as 2026-01-31. */
+            targetDate?: string;
+            /** @description Gives each task its own git worktree and branch. Board only. */
+            useWorktrees?: boolean;
+            /** @description Board only. */
             workspace?: components["schemas"]["NewWorkspace"];
         };
         NewRevision: {
@@ -3046,8 +3198,16 @@ export interface components {
             provider: "anthropic" | "openai";
         };
         NewWorkspace: {
-            cwd: string;
+            /** @description A folder on this computer. It is needed: the app clones nothing. */
+            cwd?: string;
+            /** @description A project's first workspace is always primary. */
+            isPrimary?: boolean;
             name?: string;
+            /** @description The branch that worktrees start from and merge into. The default is the one that is checked out. */
+            repoRef?: string;
+            repoUrl?: string;
+            /** @enum {string} */
+            sourceType?: "local_path" | "git_repo" | "non_git_path";
         };
         OrgNode: {
             id: string;
@@ -3086,44 +3246,92 @@ export interface components {
             version: string;
         };
         Project: {
+            archivedAt: string | null;
+            codebase: components["schemas"]["ProjectCodebase"];
+            color: string | null;
             companyId: string;
             createdAt: string;
             description: string | null;
+            /** Format: int64 */
+            doneCount: number;
+            /** @description The first of goalIds. */
+            goalId: string | null;
+            goalIds: string[];
+            goals: components["schemas"]["GoalLink"][];
             id: string;
             leadAgentId: string | null;
             name: string;
             primaryWorkspace: components["schemas"]["ProjectWorkspace"] | null;
-            status: string;
+            /** @enum {string} */
+            status: "backlog" | "planned" | "in_progress" | "completed" | "cancelled";
+            targetDate: string | null;
+            /**
+             * Format: int64
+             * @description Cancelled tasks are left out.
+             */
+            taskCount: number;
             updatedAt: string;
             urlKey: string;
+            useWorktrees: boolean;
             workspaces: components["schemas"]["ProjectWorkspace"][];
         };
         ProjectChange: {
+            /**
+             * Format: date-time
+             * @description A time archives the project and null restores it. Board only.
+             */
+            archivedAt?: string | null;
+            color?: string | null;
             description?: string | null;
+            /** @description Short for goalIds with one goal, or none. */
+            goalId?: string | null;
+            /** @description Replaces the whole set. */
+            goalIds?: string[];
             leadAgentId?: string | null;
             name?: string;
             /** @enum {string} */
             status?: "backlog" | "planned" | "in_progress" | "completed" | "cancelled";
-            /** @description Replaces the primary workspace. */
+            targetDate?: string | null;
+            /** @description Board only. */
+            useWorktrees?: boolean;
+            /** @description Replaces the primary workspace. Board only. */
             workspace?: components["schemas"]["NewWorkspace"];
         };
+        ProjectCodebase: {
+            effectiveLocalFolder: string | null;
+            localFolder: string | null;
+            /** @enum {string} */
+            origin: "local_folder";
+            repoRef: string | null;
+            repoUrl: string | null;
+            workspaceId: string | null;
+        };
         ProjectSummary: {
+            archivedAt: string | null;
+            color: string | null;
             companyId: string;
             createdAt: string;
             description: string | null;
             id: string;
             leadAgentId: string | null;
             name: string;
-            status: string;
+            /** @enum {string} */
+            status: "backlog" | "planned" | "in_progress" | "completed" | "cancelled";
+            targetDate: string | null;
             updatedAt: string;
+            useWorktrees: boolean;
         };
         ProjectWorkspace: {
+            companyId: string;
             createdAt: string;
             cwd: string;
             id: string;
             isPrimary: boolean;
             name: string;
             projectId: string;
+            repoRef: string | null;
+            repoUrl: string | null;
+            sourceType: string;
             updatedAt: string;
         };
         Recovery: {
@@ -3393,6 +3601,7 @@ export interface components {
             documentSummaries: components["schemas"]["DocumentSummary"][];
             executionLockedAt: string | null;
             executionRunId: string | null;
+            goal: components["schemas"]["GoalSummary"] | null;
             goalId: string | null;
             hiddenAt: string | null;
             id: string;
@@ -3424,6 +3633,7 @@ export interface components {
             updatedAt: string;
             wait: components["schemas"]["Wait"] | null;
             workMode: string;
+            worktree: components["schemas"]["Worktree"] | null;
         };
         User: {
             email: string | null;
@@ -3432,7 +3642,7 @@ export interface components {
         };
         Wait: {
             /** @enum {string} */
-            kind: "account" | "keychain" | "program" | "rate_limit" | "offline" | "retry" | "blocker" | "subtasks" | "paused" | "agent_paused" | "folder" | "capacity" | "lease" | "budget" | "approval" | "answer" | "stopped" | "failed" | "stalled" | "blocked" | "runaway";
+            kind: "account" | "keychain" | "program" | "rate_limit" | "offline" | "retry" | "blocker" | "subtasks" | "paused" | "agent_paused" | "archived" | "folder" | "capacity" | "lease" | "budget" | "approval" | "answer" | "stopped" | "failed" | "stalled" | "blocked" | "runaway";
             message: string;
             provider: string | null;
             since: string;
@@ -3492,6 +3702,35 @@ export interface components {
             identifier: string | null;
             startedAt: string | null;
             title: string | null;
+        };
+        WorkspaceChange: {
+            cwd?: string;
+            /** @description True takes the place of the primary workspace. */
+            isPrimary?: boolean;
+            name?: string;
+            repoRef?: string | null;
+            repoUrl?: string | null;
+            /** @enum {string} */
+            sourceType?: "local_path" | "git_repo" | "non_git_path";
+        };
+        Worktree: {
+            /** Format: int64 */
+            additions: number;
+            agentId: string | null;
+            branch: string;
+            companyId: string;
+            createdAt: string;
+            /** Format: int64 */
+            deletions: number;
+            /** Format: int64 */
+            filesChanged: number;
+            issueId: string;
+            name: string;
+            projectId: string;
+            repository: string;
+            targetBranch: string;
+            unmerged: boolean;
+            updatedAt: string;
         };
         WrittenDocument: {
             body: string;
@@ -5406,6 +5645,72 @@ export interface operations {
             };
         };
     };
+    listGoals: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Goal"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    createGoal: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewGoal"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Goal"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listRuns: {
         parameters: {
             query?: {
@@ -5489,6 +5794,7 @@ export interface operations {
                 participantAgentId?: string;
                 projectId?: string;
                 labelId?: string;
+                goalId?: string;
                 parentId?: string;
                 descendantOf?: string;
                 originKind?: string;
@@ -5539,6 +5845,7 @@ export interface operations {
                 participantAgentId?: string;
                 projectId?: string;
                 labelId?: string;
+                goalId?: string;
                 parentId?: string;
                 descendantOf?: string;
                 originKind?: string;
@@ -5595,6 +5902,7 @@ export interface operations {
                 participantAgentId?: string;
                 projectId?: string;
                 labelId?: string;
+                goalId?: string;
                 parentId?: string;
                 descendantOf?: string;
                 originKind?: string;
@@ -6096,6 +6404,103 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Acknowledged"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getGoal: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Goal"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteGoal: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Goal"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    updateGoal: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GoalChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Goal"];
                 };
             };
             /** @description Error */
@@ -7666,6 +8071,37 @@ export interface operations {
             };
         };
     };
+    deleteProject: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Project"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     updateProject: {
         parameters: {
             query?: never;
@@ -7688,6 +8124,140 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Project"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listWorkspaces: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectWorkspace"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    addWorkspace: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewWorkspace"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectWorkspace"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    removeWorkspace: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectWorkspace"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    updateWorkspace: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WorkspaceChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectWorkspace"];
                 };
             };
             /** @description Error */
