@@ -21,6 +21,7 @@ var layers = [][]string{
 	{"api"},
 	{"run"},
 	{"work", "inbox", "dashboard"},
+	{"routine", "vault"},
 	{"company", "agent", "task", "label", "search", "project", "goal", "worktree", "connection", "cost", "approval", "settings", "runaway"},
 	{"activity", "wake", "wait", "interaction"},
 	{"store"},

@@ -41,6 +41,14 @@ sql:
           - { column: issues.idempotency_key, go_struct_tag: 'json:"-"' }
           - { column: comments.position, go_struct_tag: 'json:"-"' }
           - { column: runs.account_id, go_struct_tag: 'json:"-"' }
+          - { column: routines.variables_json, go_struct_tag: 'json:"-"' }
+          - { column: routines.approval_id, go_struct_tag: 'json:"-"' }
+          - { column: routines.agent_firings, go_struct_tag: 'json:"-"' }
+          - { column: routine_triggers.key_id, go_struct_tag: 'json:"-"' }
+          - { column: routine_triggers.key_store, go_struct_tag: 'json:"-"' }
+          - { column: routine_runs.signature_hash, go_struct_tag: 'json:"-"' }
+          - { column: secrets.key_id, go_struct_tag: 'json:"-"' }
+          - { column: secrets.key_store, go_struct_tag: 'json:"-"' }
           - { column: runs.stop_reason, go_struct_tag: 'json:"-"' }
           - { column: cost_events.nano_dollars, go_struct_tag: 'json:"-"' }
           - { column: approvals.subject_agent_id, go_struct_tag: 'json:"-"' }
@@ -51,6 +59,7 @@ sql:
           - { column: agents.metadata, go_struct_tag: 'nullable:"true"' }
           - { column: issues.unblock_descriptor, go_struct_tag: 'nullable:"true"' }
           - { column: runs.usage_json, go_struct_tag: 'nullable:"true"' }
+          - { column: routine_runs.trigger_payload, go_struct_tag: 'nullable:"true"' }
           - { column: runs.result_json, go_struct_tag: 'nullable:"true"' }
           - { column: interactions.result, go_struct_tag: 'nullable:"true"' }
           - { column: run_events.payload, go_struct_tag: 'nullable:"true"' }
@@ -74,14 +83,30 @@ sql:
             go_struct_tag: 'enum:"user,agent,system"'
           - column: runs.status
             go_struct_tag: 'enum:"queued,running,succeeded,failed,cancelled,timed_out,interrupted"'
+          - column: routines.status
+            go_struct_tag: 'enum:"active,paused,archived"'
+          - column: routines.priority
+            go_struct_tag: 'enum:"critical,high,medium,low"'
+          - column: routines.concurrency_policy
+            go_struct_tag: 'enum:"coalesce_if_active,skip_if_active,always_enqueue"'
+          - column: routines.catch_up_policy
+            go_struct_tag: 'enum:"skip_missed,enqueue_missed_with_cap"'
+          - column: routine_triggers.kind
+            go_struct_tag: 'enum:"schedule,webhook,api"'
+          - column: routine_runs.source
+            go_struct_tag: 'enum:"schedule,webhook,manual,api"'
+          - column: routine_runs.status
+            go_struct_tag: 'enum:"received,issue_created,coalesced,skipped,completed,failed"'
+          - column: secrets.status
+            go_struct_tag: 'enum:"active,disabled"'
           - column: activity.actor_type
             go_struct_tag: 'enum:"user,agent,system"'
           - column: approvals.status
             go_struct_tag: 'enum:"pending,revision_requested,approved,rejected,cancelled"'
           - column: approvals.type
-            go_struct_tag: 'enum:"hire_agent,change_agent,budget_override_required,approve_ceo_strategy,request_board_approval,runaway_work"'
+            go_struct_tag: 'enum:"hire_agent,change_agent,start_routine,budget_override_required,approve_ceo_strategy,request_board_approval,runaway_work"'
           - column: waits.kind
-            go_struct_tag: 'enum:"account,keychain,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,archived,folder,capacity,lease,budget,approval,answer,stopped,failed,stalled,blocked,runaway"'
+            go_struct_tag: 'enum:"account,keychain,secret,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,archived,folder,capacity,lease,budget,approval,answer,stopped,failed,stalled,blocked,runaway"'
           - column: interactions.kind
             go_struct_tag: 'enum:"connection_intent,ask_user_questions,request_confirmation,request_checkbox_confirmation,suggest_tasks"'
           - column: interactions.status

@@ -13,7 +13,6 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/hostenv"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
@@ -27,8 +26,6 @@ const (
 	maxSeconds       = 365 * 24 * 60 * 60
 	defaultRunsLimit = 20
 )
-
-var variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
 // Config is what the app reads from the open object adapterConfig. Other keys are kept and ignored.
 type Config struct {
@@ -53,28 +50,12 @@ func (c Config) Credentials() []string {
 		}
 	}
 	for name, value := range c.Env {
-		add(name, string(value))
+		add(name, value.Text)
 	}
 	for name, value := range c.Headers {
 		add(name, value)
 	}
 	return values
-}
-
-// EnvValue is a variable's value, written as a string or as {type: "plain", value}.
-type EnvValue string
-
-// UnmarshalJSON reads either form.
-func (v *EnvValue) UnmarshalJSON(data []byte) error {
-	var typed struct{ Type, Value string }
-	if json.Unmarshal(data, &typed) == nil && typed.Type == "plain" {
-		*v = EnvValue(typed.Value)
-		return nil
-	}
-	if json.Unmarshal(data, (*string)(v)) != nil {
-		return fault.New(fault.Refused, `Each value in adapterConfig.env must be a string or {"type": "plain", "value": "…"}.`)
-	}
-	return nil
 }
 
 // Runtime is what the app reads from the open object runtimeConfig.
@@ -139,14 +120,8 @@ func decode(name string, object column.Object, target any) error {
 }
 
 func (c Config) validate() error {
-	for name, value := range c.Env {
-		switch {
-		case !variableName.MatchString(name) || strings.ContainsRune(string(value), 0):
-			return fault.New(fault.Refused, "%q cannot be used as an environment variable.", name)
-		case hostenv.IsProviderVariable(name):
-			return fault.New(fault.Refused, "%s cannot be given to an agent. Connect the key under Accounts, which keeps it in the keychain.", name).
-				WithCode("ai_connection_incompatible")
-		}
+	if err := c.validateVariables(); err != nil {
+		return err
 	}
 	if min(c.TimeoutSec, c.GraceSec) < 0 || max(c.TimeoutSec, c.GraceSec) > maxSeconds {
 		return fault.New(fault.Refused, "timeoutSec and graceSec must be between 0 and a year.")
@@ -178,11 +153,13 @@ func (b Binding) validate(ctx context.Context, tx *store.Tx, companyID string, n
 	}
 }
 
-// hiddenMaps are the members of adapterConfig whose values replies never show.
+// hiddenMaps are the members of adapterConfig whose text replies never show.
 var hiddenMaps = []string{"env", "headers"}
 
 func redacted(config column.Object) column.Object {
 	shown := maps.Clone(config)
+	var settings Config
+	_ = config.Decode(&settings) // What cannot be read is shown as hidden text.
 	for _, member := range hiddenMaps {
 		values, isMap := config[member].(map[string]any)
 		if !isMap {
@@ -192,7 +169,7 @@ func redacted(config column.Object) column.Object {
 		for name := range values {
 			hidden[name] = redactedValue
 			if member == "env" {
-				hidden[name] = map[string]any{"type": "plain", "value": redactedValue}
+				hidden[name] = settings.Env[name].shown()
 			}
 		}
 		shown[member] = hidden

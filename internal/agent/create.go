@@ -78,6 +78,9 @@ func prepare(ctx context.Context, tx *store.Tx, before db.Agent, row *db.Agent) 
 	if err := config.validate(); err != nil {
 		return err
 	}
+	if _, err := NewSecrets(ctx, tx, before, *row); err != nil {
+		return err
+	}
 	if runtime.AIConnection != nil {
 		if err := runtime.AIConnection.validate(ctx, tx, row.CompanyID, kind.Provider()); err != nil {
 			return err

@@ -64,6 +64,8 @@ func New(config Config) *Server {
 	s.projectRoutes()
 	s.accountRoutes()
 	s.subscriptionRoutes()
+	s.routineRoutes()
+	s.secretRoutes()
 	s.trialRoutes()
 	s.agentRoutes()
 	s.deletionRoutes()

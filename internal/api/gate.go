@@ -121,6 +121,9 @@ func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request, from *client, 
 	if err := checkSite(r); err != nil {
 		return err
 	}
+	if publicID, isCall := webhookOf(r); isCall && admitBoard {
+		return s.serveWebhook(w, r, from, publicID)
+	}
 	by, err := s.identify(r, from, admitBoard)
 	if err != nil {
 		return err

@@ -68,7 +68,10 @@ func call[In, Out any](s *Server, r route, handle func(context.Context, actor.Ac
 // inTx registers a handler that runs in one transaction: a reading one for GET, else a writing
 // one. It is not abandoned when the caller hangs up, since it takes no time worth saving.
 func inTx[In, Out any](s *Server, r route, handle func(context.Context, *store.Tx, actor.Actor, *In) (Out, error)) {
-	call(s, r, func(ctx context.Context, by actor.Actor, in *In) (Out, error) {
+	call(s, r, func(ctx context.Context, by actor.Actor, in *In) (nothing Out, err error) {
+		if err := s.screen(ctx, in); err != nil {
+			return nothing, err
+		}
 		within := s.Store.Write
 		if strings.HasPrefix(r.pattern, http.MethodGet) {
 			within = s.Store.Read

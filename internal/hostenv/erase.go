@@ -3,7 +3,6 @@ package hostenv
 import (
 	"log/slog"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -15,9 +14,6 @@ const (
 	// minKeyLength keeps a placeholder such as "none" from being hunted in other variables.
 	minKeyLength = 8
 )
-
-// keyShape matches the keys of Anthropic, OpenAI, OpenRouter and xAI under any name.
-var keyShape = regexp.MustCompile(`\b(sk-(ant|proj|svcacct|admin|or)-[\w-]{20,}|xai-[A-Za-z0-9]{40,})`)
 
 // EraseProviderKeys removes inherited provider credentials, and every variable that holds
 // a copy of one, from the environment and from what the system shows of it to other

@@ -4,8 +4,10 @@ package redact
 import (
 	"bytes"
 	"cmp"
+	"encoding/base64"
 	"encoding/json"
 	"io"
+	"net/url"
 	"slices"
 	"strings"
 )
@@ -13,19 +15,27 @@ import (
 // Mark stands where a value was.
 const Mark = "[redacted]"
 
+// shortestPart keeps a scrap of a value, such as a line with one brace, from being struck out everywhere.
+const shortestPart = 8
+
 // Redactor replaces a fixed set of values. It is safe for concurrent use,
 // and a nil Redactor replaces nothing.
 type Redactor struct {
 	values [][]byte
 }
 
-// New returns a Redactor for the values, and for the forms they take inside JSON
-// strings, which is how most agent programs print. Empty values are ignored.
+// New returns a Redactor for the values, and for the forms in which programs tend to print them:
+// without the space around them, line by line, inside JSON strings, in a URL and in base64. Empty
+// values are ignored.
 func New(values ...string) *Redactor {
 	var forms []string
 	for _, value := range values {
-		if value != "" {
-			forms = append(forms, value, escapeJSON(value, false), escapeJSON(value, true))
+		for _, part := range partsOf(value) {
+			quoted := escapeJSON(part, false)
+			forms = append(forms, part, quoted, escapeJSON(part, true), escapeJSON(quoted, false))
+		}
+		if len(value) >= shortestPart {
+			forms = append(forms, url.QueryEscape(value), base64.RawStdEncoding.EncodeToString([]byte(value))[:len(value)/3*4])
 		}
 	}
 	slices.Sort(forms)
@@ -36,13 +46,32 @@ func New(values ...string) *Redactor {
 	return r
 }
 
-// String returns text with Mark for each value. Values that overlap share one Mark.
-func (r *Redactor) String(text string) string {
-	redacted, _ := r.replace([]byte(text), 0, len(text))
-	return string(redacted)
+func partsOf(value string) []string {
+	parts := []string{value, strings.TrimSpace(value)}
+	for line := range strings.Lines(value) {
+		if line = strings.TrimSpace(line); len(line) >= shortestPart {
+			parts = append(parts, line)
+		}
+	}
+	return slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 }
 
-// Writer returns a writer that passes to out what String would make of all its input.
+// String returns text with Mark for each value, and for the start of one that was cut short with
+// "…", as titles and summaries are. Values that overlap share one Mark.
+func (r *Redactor) String(text string) string {
+	redacted, _ := r.replace([]byte(text), 0, len(text))
+	pieces := bytes.Split(redacted, ellipsis)
+	for i, piece := range pieces[:len(pieces)-1] {
+		if start := r.undecided(piece); len(piece)-start >= shortestPart {
+			pieces[i] = append(piece[:start:start], Mark...)
+		}
+	}
+	return string(bytes.Join(pieces, ellipsis))
+}
+
+var ellipsis = []byte("…")
+
+// Writer returns a writer that passes its input to out with Mark for each value, wherever the writes divide it.
 func (r *Redactor) Writer(out io.Writer) *Writer {
 	return &Writer{redactor: r, out: out}
 }

@@ -144,3 +144,20 @@ func write(t *testing.T, w io.Writer, text string) {
 		t.Fatalf("Write(%q) = %d, %v", text, n, err)
 	}
 }
+
+func TestAValueIsRemovedInTheFormsThatProgramsPrint(t *testing.T) {
+	t.Parallel()
+	r := redact.New("p@ss \"word\"/12\n", "{\n  first-long-line\n  second-long-line\n}")
+	for text, want := range map[string]string{
+		`is p@ss "word"/12.`:            "is [redacted].",
+		`p@ss \\\"word\\\"/12`:          "[redacted]",
+		"?q=p%40ss+%22word%22%2F12%0A":  "?q=[redacted]",
+		"cEBzcyAid29yZCIvMTIK":          "[redacted]",
+		"2 first-long-line\r\n4 }":      "2 [redacted]\r\n4 }",
+		"Ran second-lon… and first… ok": "Ran [redacted]… and first… ok",
+	} {
+		if got := r.String(text); got != want {
+			t.Errorf("%q became %q, want %q", text, got, want)
+		}
+	}
+}

@@ -73,7 +73,7 @@ func (s *Scheduler) perform(ctx, runCtx context.Context, j *job) report {
 	defer revoke()
 	// A run that is told to stop spends nothing more, however long its program takes to go.
 	defer context.AfterFunc(runCtx, revoke)()
-	p.redactor = redact.New(append(j.config.Credentials(), j.slot.token, p.request.GatewayToken, j.key.Reveal())...)
+	p.redactor = redact.New(append(j.credentials(), j.slot.token, p.request.GatewayToken, j.key.Reveal())...)
 	if err := p.setUp(); err != nil {
 		return report{outcome: misconfigured(err), account: j.account}
 	}

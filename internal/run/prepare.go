@@ -78,6 +78,9 @@ func (s *Scheduler) prepare(ctx context.Context, j *job) *outcome {
 	if err := cmp.Or(j.adapter.Validate(j.config.Config), s.chooseFolder(j)); err != nil {
 		return new(misconfigured(err))
 	}
+	if obstacle := s.fetchSecrets(ctx, j); obstacle != nil {
+		return obstacle
+	}
 	if obstacle := s.findProgram(ctx, j); obstacle != nil || j.account.Provider == "" {
 		return obstacle
 	}

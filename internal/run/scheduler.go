@@ -14,6 +14,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
@@ -74,6 +75,7 @@ type slot struct {
 	token                                      string
 	stop                                       context.CancelCauseFunc
 	settled                                    chan struct{}
+	secrets                                    atomic.Pointer[[]work.GivenSecret]
 }
 
 // NewScheduler returns a Scheduler that does nothing until Run.

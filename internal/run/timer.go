@@ -6,14 +6,21 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/routine"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/task"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/wake"
 )
 
-// fireTimers wakes the agents whose timers are due. However long the app was away, each fires once.
+// fireTimers fires the routines that are due, and wakes the agents whose timers are. However long
+// the app was away, an agent's timer fires once.
 func (r *round) fireTimers(ctx context.Context, tx *store.Tx) error {
+	nextRoutine, err := routine.FireDue(ctx, tx)
+	if err != nil {
+		return err
+	}
+	r.lookAgainAt(nextRoutine)
 	agents, err := tx.ListAgentsWithTimers(ctx)
 	if err != nil {
 		return err

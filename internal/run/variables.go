@@ -14,7 +14,10 @@ import (
 func (p *performance) variables(ctx context.Context, fromAdapter map[string]string) []string {
 	all := p.Programs.Variables(ctx, p.program)
 	for name, value := range p.config.Env {
-		all[name] = string(value)
+		all[name] = value.Text
+	}
+	for _, given := range p.slot.givenSecrets() {
+		all[given.Variable] = given.Value.Reveal()
 	}
 	maps.Copy(all, p.runVariables())
 	maps.Copy(all, fromAdapter)

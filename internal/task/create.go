@@ -37,7 +37,12 @@ type NewIssue struct {
 	BillingCode       *string            `json:"billingCode,omitempty"`
 	IdempotencyKey    string             `json:"idempotencyKey,omitempty" maxLength:"255"`
 	AllowDuplicate    bool               `json:"allowDuplicate,omitempty"`
+
+	Origin Origin `json:"-"`
 }
+
+// Origin names what made a task, where that was not a request for it.
+type Origin struct{ Kind, ID string }
 
 // Created is a new task, or the existing one that the request repeats.
 type Created struct {
@@ -77,7 +82,8 @@ func draft(ctx context.Context, tx *store.Tx, by actor.Actor, companyID string, 
 		AssigneeAgentID: input.AssigneeAgentID, AssigneeUserID: input.AssigneeUserID,
 		UnblockDescriptor: input.UnblockDescriptor.object(), IdempotencyKey: optional.Of(input.IdempotencyKey),
 		CreatedByAgentID: by.AsAgent(), CreatedByUserID: by.AsUser(), ResponsibleUserID: by.UserID,
-		OriginKind: "manual", OriginRunID: optional.Of(by.RunID), CreatedAt: tx.Now,
+		OriginKind: cmp.Or(input.Origin.Kind, "manual"), OriginID: optional.Of(input.Origin.ID),
+		OriginRunID: optional.Of(by.RunID), CreatedAt: tx.Now,
 	}
 	if input.Status == "" && assigned(row) {
 		row.Status = Todo

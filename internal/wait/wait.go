@@ -27,6 +27,7 @@ const (
 // Kinds that go with a wake that is put off until a time.
 const (
 	Keychain  = "keychain"
+	Secret    = "secret"
 	Program   = "program"
 	RateLimit = "rate_limit"
 	Offline   = "offline"

@@ -11,6 +11,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/approval"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/routine"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/task"
@@ -49,6 +50,8 @@ func carryOut(ctx context.Context, tx *store.Tx, by actor.Actor, row db.Approval
 	switch row.Type {
 	case approval.HireAgent, approval.ChangeAgent:
 		return carryOutForAgent(ctx, tx, by, row)
+	case routine.StartApproval:
+		return routine.CarryOut(ctx, tx, by, row)
 	default:
 		return nil // The agent that asked acts on it.
 	}

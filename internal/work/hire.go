@@ -157,7 +157,8 @@ func draftHire(ctx context.Context, tx *store.Tx, by actor.Actor, companyID stri
 		return row, nil, err
 	}
 	reasons, err := agent.Widenings(manager, db.Agent{}, row)
-	return row, reasons, err
+	secrets, secretsErr := secretReasons(ctx, tx, db.Agent{}, row)
+	return row, append(reasons, secrets...), errors.Join(err, secretsErr)
 }
 
 // inheritBinding passes on the manager's choice of account, never a credential. A hire of

@@ -2,6 +2,7 @@ package work
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 
@@ -25,14 +26,52 @@ func (a *Accounts) Key(ctx context.Context, account db.Account) (secret.Value, e
 	if account.Simulated {
 		return a.Simulation.Key, nil
 	}
-	if account.KeyID == nil {
+	return a.item(ctx, fmt.Sprintf("The key of “%s”", account.Name), account.KeyID, account.KeyStore)
+}
+
+// item reads the keychain item that a row names, with the errors of Key. what begins their sentence.
+func (a *Accounts) item(ctx context.Context, what string, keyID, keyStore *string) (secret.Value, error) {
+	if keyID == nil {
 		return secret.Value{}, keychain.ErrNotFound
 	}
-	if a.outOfReach(optional.Value(account.KeyStore)) {
+	if a.outOfReach(optional.Value(keyStore)) {
 		return secret.Value{}, fault.New(fault.Unavailable,
-			"The key of “%s” is in the keychain, but the app was started with --keychain memory. Start it without that flag.", account.Name)
+			"%s is in the keychain, but the app was started with --keychain memory. Start it without that flag.", what)
 	}
-	return a.Keychain.Get(ctx, *account.KeyID)
+	return a.Keychain.Get(ctx, *keyID)
+}
+
+// claimer stores the id of a new keychain item in a row.
+type claimer[T any] func(context.Context, *store.Tx, db.StrayKey) (T, error)
+
+// keep writes value to a new keychain item, which stays only if claim commits.
+func keep[T any](ctx context.Context, a *Accounts, value secret.Value, claim claimer[T]) (nothing T, err error) {
+	ctx = context.WithoutCancel(ctx)
+	a.changing.Lock()
+	defer a.changing.Unlock()
+	defer a.sweep(ctx)
+	item, err := a.storeKey(ctx, value)
+	if err != nil {
+		return nothing, err
+	}
+	return store.Value(ctx, a.Store.Write, func(tx *store.Tx) (T, error) {
+		if err := tx.DeleteStrayKey(ctx, item.KeyID); err != nil {
+			return nothing, err
+		}
+		return claim(ctx, tx, db.StrayKey(item))
+	})
+}
+
+// discarding commits a change that may leave keychain items stray, and then deletes them.
+func (a *Accounts) discarding(ctx context.Context, change func(context.Context, *store.Tx) error) error {
+	ctx = context.WithoutCancel(ctx)
+	if err := a.Store.Write(ctx, func(tx *store.Tx) error { return change(ctx, tx) }); err != nil {
+		return err
+	}
+	a.changing.Lock()
+	defer a.changing.Unlock()
+	a.sweep(ctx)
+	return nil
 }
 
 // Upstream returns the client that an account's key is sent with.
@@ -58,7 +97,8 @@ func (a *Accounts) outOfReach(keyStore string) bool {
 	return a.MemoryOnly && keyStore == string(keychain.ModeOS)
 }
 
-// ForgetMemoryKeys flags the accounts whose keys ended with the last process. It asks no keychain.
+// ForgetMemoryKeys flags the accounts, secrets and webhooks whose keys ended with the last process.
+// It asks no keychain.
 func (a *Accounts) ForgetMemoryKeys(ctx context.Context) error {
 	return a.Store.Write(ctx, func(tx *store.Tx) error {
 		accounts, err := tx.ListAccounts(ctx)
@@ -77,7 +117,8 @@ func (a *Accounts) ForgetMemoryKeys(ctx context.Context) error {
 				return err
 			}
 		}
-		return nil
+		inMemory := new(string(keychain.ModeMemory))
+		return errors.Join(tx.ForgetSecretValues(ctx, inMemory), tx.ForgetWebhookSecrets(ctx, inMemory))
 	})
 }
 

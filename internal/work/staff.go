@@ -2,6 +2,7 @@ package work
 
 import (
 	"context"
+	"errors"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
@@ -65,7 +66,8 @@ func widenings(ctx context.Context, tx *store.Tx, by actor.Actor, before, after 
 	if after.BudgetMonthlyCents != before.BudgetMonthlyCents {
 		reasons = append(reasons, "changes a budget")
 	}
-	return reasons, err
+	secrets, secretsErr := secretReasons(ctx, tx, before, after)
+	return append(reasons, secrets...), errors.Join(err, secretsErr)
 }
 
 func askToChange(ctx context.Context, tx *store.Tx, by actor.Actor, row db.Agent, change agent.Change, reasons []string) (ChangedAgent, error) {
@@ -84,7 +86,7 @@ func askToChange(ctx context.Context, tx *store.Tx, by actor.Actor, row db.Agent
 
 // retryWithNewSettings resumes the tasks that an agent's old settings may have held up.
 func retryWithNewSettings(ctx context.Context, tx *store.Tx, by actor.Actor, changed db.Agent) error {
-	for _, kind := range []string{wait.Program, wait.Failed} {
+	for _, kind := range []string{wait.Program, wait.Secret, wait.Failed} {
 		err := eachWaiting(ctx, tx, kind, func(issue db.Issue) error {
 			if *issue.AssigneeAgentID != changed.ID {
 				return nil

@@ -21,6 +21,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/agents/me/secrets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the secrets that the calling run was given */
+        get: operations["listOwnSecrets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/agents/me/secrets/{key}/value": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Read a secret that the calling run was given */
+        post: operations["revealOwnSecret"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/agents/{id}": {
         parameters: {
             query?: never;
@@ -940,6 +974,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/companies/{companyId}/routines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List routines */
+        get: operations["listRoutines"];
+        put?: never;
+        /** Create a routine; an agent's waits for the board */
+        post: operations["createRoutine"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/companies/{companyId}/search": {
         parameters: {
             query?: never;
@@ -951,6 +1003,24 @@ export interface paths {
         get: operations["search"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/{companyId}/secrets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List secrets and who uses them, without their values */
+        get: operations["listSecrets"];
+        put?: never;
+        /** Keep a secret in the keychain */
+        post: operations["createSecret"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1754,6 +1824,163 @@ export interface paths {
         patch: operations["updateWorkspace"];
         trace?: never;
     };
+    "/api/routine-triggers/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete a trigger */
+        delete: operations["deleteRoutineTrigger"];
+        options?: never;
+        head?: never;
+        /** Change a trigger */
+        patch: operations["updateRoutineTrigger"];
+        trace?: never;
+    };
+    "/api/routine-triggers/{id}/rotate-secret": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Replace a webhook's secret. Only this reply shows it */
+        post: operations["rotateWebhookSecret"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/routines/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a routine */
+        get: operations["getRoutine"];
+        put?: never;
+        post?: never;
+        /** Delete a routine and its history, but not its tasks */
+        delete: operations["deleteRoutine"];
+        options?: never;
+        head?: never;
+        /** Change, pause, resume or archive a routine */
+        patch: operations["updateRoutine"];
+        trace?: never;
+    };
+    "/api/routines/{id}/run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Fire a routine now */
+        post: operations["runRoutine"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/routines/{id}/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a routine's firings, newest first */
+        get: operations["listRoutineRuns"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/routines/{id}/triggers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add a trigger. Only this reply shows a webhook's secret */
+        post: operations["addRoutineTrigger"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/schedule-preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say a cron expression in words, with its next firings */
+        get: operations["previewSchedule"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/secrets/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete a secret */
+        delete: operations["deleteSecret"];
+        options?: never;
+        head?: never;
+        /** Rename a secret, or turn it off or on */
+        patch: operations["updateSecret"];
+        trace?: never;
+    };
+    "/api/secrets/{id}/rotate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Replace a secret's value */
+        post: operations["rotateSecret"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/tool-connections/{id}/grants/{grantId}": {
         parameters: {
             query?: never;
@@ -2013,7 +2240,7 @@ export interface components {
             /** @enum {string} */
             status: "pending" | "revision_requested" | "approved" | "rejected" | "cancelled";
             /** @enum {string} */
-            type: "hire_agent" | "change_agent" | "budget_override_required" | "approve_ceo_strategy" | "request_board_approval" | "runaway_work";
+            type: "hire_agent" | "change_agent" | "start_routine" | "budget_override_required" | "approve_ceo_strategy" | "request_board_approval" | "runaway_work";
             updatedAt: string;
         };
         ApprovalComment: {
@@ -2966,6 +3193,13 @@ export interface components {
         Link: {
             url: string;
         };
+        LinkedIssue: {
+            id: string;
+            identifier: string;
+            /** @enum {string} */
+            status: "backlog" | "todo" | "in_progress" | "in_review" | "done" | "blocked" | "cancelled";
+            title: string;
+        };
         ListedCompany: {
             /** Format: int64 */
             budgetMonthlyCents: number;
@@ -3010,6 +3244,19 @@ export interface components {
             /** @enum {string} */
             role: "ceo" | "cto" | "cmo" | "cfo" | "security" | "engineer" | "designer" | "pm" | "qa" | "devops" | "researcher" | "general";
             title: string | null;
+        };
+        ManualRun: {
+            idempotencyKey?: string;
+            /** @description Added to the task's description. */
+            payload?: {
+                [key: string]: unknown;
+            };
+            /** @enum {string} */
+            source?: "manual" | "api";
+            triggerId?: string;
+            variables?: {
+                [key: string]: unknown;
+            };
         };
         NewAccount: {
             apiKey: string;
@@ -3183,6 +3430,41 @@ export interface components {
             format: "markdown";
             title?: string;
         };
+        NewRoutine: {
+            assigneeAgentId?: string;
+            /** @enum {string} */
+            catchUpPolicy?: "skip_missed" | "enqueue_missed_with_cap";
+            /** @enum {string} */
+            concurrencyPolicy?: "coalesce_if_active" | "skip_if_active" | "always_enqueue";
+            description?: string;
+            /** @description Must be empty. Environment variables belong to the agent. */
+            env?: {
+                [key: string]: unknown;
+            };
+            goalId?: string;
+            parentIssueId?: string;
+            /** @enum {string} */
+            priority?: "critical" | "high" | "medium" | "low";
+            projectId?: string;
+            /** @enum {string} */
+            status?: "active" | "paused" | "archived";
+            title: string;
+            /** @description A webhook that is made here has no secret until it is rotated. */
+            triggers?: components["schemas"]["NewTrigger"][];
+            variables?: components["schemas"]["RoutineVariable"][];
+        };
+        NewSecret: {
+            description?: string;
+            /** @description What programs call it. The default is made from the name. */
+            key?: string;
+            name: string;
+            /** @description Only local_encrypted, which here means the keychain. */
+            provider?: string;
+            value: string;
+        };
+        NewSecretValue: {
+            value: string;
+        };
         NewSignIn: {
             /** @description Signs this account in again. */
             connectionId?: string;
@@ -3196,6 +3478,19 @@ export interface components {
             interactionId?: string;
             /** @enum {string} */
             provider: "anthropic" | "openai";
+        };
+        NewTrigger: {
+            cronExpression?: string;
+            enabled?: boolean;
+            /** @enum {string} */
+            kind: "schedule" | "webhook" | "api";
+            label?: string;
+            /** Format: int64 */
+            replayWindowSec?: number;
+            /** @enum {string} */
+            signingMode?: "bearer" | "hmac_sha256" | "github_hmac" | "none";
+            /** @description An IANA name. The default is UTC. */
+            timezone?: string;
         };
         NewWorkspace: {
             /** @description A folder on this computer. It is needed: the app clones nothing. */
@@ -3215,6 +3510,16 @@ export interface components {
             reports: components["schemas"]["OrgNode"][];
             role: string;
             status: string;
+        };
+        OwnSecret: {
+            description: string | null;
+            key: string;
+            name: string;
+            secretRef: string;
+            variable: string;
+        };
+        OwnSecrets: {
+            secrets: components["schemas"]["OwnSecret"][];
         };
         PermissionsChange: {
             canAssignTasks?: boolean;
@@ -3337,6 +3642,139 @@ export interface components {
         Recovery: {
             phase: string;
         };
+        RevealedSecret: {
+            key: string;
+            value: string;
+            /** Format: int64 */
+            version: number;
+        };
+        Routine: {
+            assigneeAgentId: string | null;
+            /** @enum {string} */
+            catchUpPolicy: "skip_missed" | "enqueue_missed_with_cap";
+            companyId: string;
+            /** @enum {string} */
+            concurrencyPolicy: "coalesce_if_active" | "skip_if_active" | "always_enqueue";
+            createdAt: string;
+            createdByAgentId: string | null;
+            createdByUserId: string | null;
+            description: string | null;
+            goalId: string | null;
+            id: string;
+            lastEnqueuedAt: string | null;
+            lastRun: components["schemas"]["RoutineRun"] | null;
+            lastTriggeredAt: string | null;
+            latestRevisionId: string;
+            /** Format: int64 */
+            latestRevisionNumber: number;
+            obstacle: string | null;
+            parentIssueId: string | null;
+            pendingApprovalId: string | null;
+            /** @enum {string} */
+            priority: "critical" | "high" | "medium" | "low";
+            projectId: string | null;
+            responsibleUserId: string;
+            /** @enum {string} */
+            status: "active" | "paused" | "archived";
+            title: string;
+            triggers: components["schemas"]["RoutineTrigger"][];
+            updatedAt: string;
+            updatedByAgentId: string | null;
+            updatedByUserId: string | null;
+            variables: components["schemas"]["RoutineVariable"][];
+        };
+        RoutineChange: {
+            assigneeAgentId?: string | null;
+            /** @description Refuses the change if the routine has moved on from this revision. */
+            baseRevisionId?: string;
+            /** @enum {string} */
+            catchUpPolicy?: "skip_missed" | "enqueue_missed_with_cap";
+            /** @enum {string} */
+            concurrencyPolicy?: "coalesce_if_active" | "skip_if_active" | "always_enqueue";
+            description?: string | null;
+            /** @description Must be empty. Environment variables belong to the agent. */
+            env?: {
+                [key: string]: unknown;
+            };
+            goalId?: string | null;
+            parentIssueId?: string | null;
+            /** @enum {string} */
+            priority?: "critical" | "high" | "medium" | "low";
+            projectId?: string | null;
+            /** @enum {string} */
+            status?: "active" | "paused" | "archived";
+            title?: string;
+            variables?: components["schemas"]["RoutineVariable"][];
+        };
+        RoutinePreview: {
+            description: string;
+            nextRuns: string[];
+        };
+        RoutineRevision: {
+            id: string;
+            /** Format: int64 */
+            revisionNumber: number;
+        };
+        RoutineRun: {
+            coalescedIntoRunId: string | null;
+            companyId: string;
+            completedAt: string | null;
+            createdAt: string;
+            failureReason: string | null;
+            firedByAgentId: string | null;
+            id: string;
+            idempotencyKey: string | null;
+            linkedIssue: components["schemas"]["LinkedIssue"] | null;
+            linkedIssueId: string | null;
+            /** Format: int64 */
+            missed: number;
+            responsibleUserId: string;
+            routineId: string;
+            routineRevisionId: string;
+            /** @enum {string} */
+            source: "schedule" | "webhook" | "manual" | "api";
+            /** @enum {string} */
+            status: "received" | "issue_created" | "coalesced" | "skipped" | "completed" | "failed";
+            triggerId: string | null;
+            triggerPayload: {
+                [key: string]: unknown;
+            } | null;
+            triggeredAt: string;
+            updatedAt: string;
+        };
+        RoutineTrigger: {
+            companyId: string;
+            createdAt: string;
+            cronExpression: string | null;
+            description: string | null;
+            enabled: boolean;
+            id: string;
+            /** @enum {string} */
+            kind: "schedule" | "webhook" | "api";
+            label: string | null;
+            lastFiredAt: string | null;
+            lastRefusal: string | null;
+            lastRotatedAt: string | null;
+            needsSecret: boolean;
+            nextRunAt: string | null;
+            publicId: string | null;
+            /** Format: int64 */
+            replayWindowSec: number | null;
+            routineId: string;
+            signingMode: string | null;
+            timezone: string | null;
+            updatedAt: string;
+        };
+        RoutineVariable: {
+            defaultValue?: unknown;
+            label?: string;
+            name: string;
+            options?: string[];
+            /** @description True unless set. */
+            required?: boolean;
+            /** @enum {string} */
+            type?: "text" | "textarea" | "number" | "boolean" | "select" | "date";
+        };
         Run: {
             adapterType: string;
             agentId: string;
@@ -3450,6 +3888,11 @@ export interface components {
             /** Format: int64 */
             total: number;
         };
+        SavedTrigger: {
+            revision: components["schemas"]["RoutineRevision"];
+            secretMaterial: components["schemas"]["SecretMaterial"] | null;
+            trigger: components["schemas"]["RoutineTrigger"];
+        };
         SearchResponse: {
             countsByType: {
                 [key: string]: number;
@@ -3499,6 +3942,10 @@ export interface components {
             status: "backlog" | "todo" | "in_progress" | "in_review" | "done" | "blocked" | "cancelled";
             title: string;
             updatedAt: string;
+        };
+        SecretMaterial: {
+            webhookSecret: string;
+            webhookUrl: string;
         };
         SessionOwner: {
             id: string;
@@ -3572,6 +4019,16 @@ export interface components {
             state: "pending" | "running" | "needs_you" | "passed" | "failed";
             title: string;
         };
+        TriggerChange: {
+            cronExpression?: string;
+            enabled?: boolean;
+            label?: string | null;
+            /** Format: int64 */
+            replayWindowSec?: number;
+            /** @enum {string} */
+            signingMode?: "bearer" | "hmac_sha256" | "github_hmac" | "none";
+            timezone?: string;
+        };
         UnblockDescriptor: {
             action: string;
             /** @description "board", {agentId} or {userId}. */
@@ -3640,9 +4097,41 @@ export interface components {
             id: string;
             name: string;
         };
+        VaultChange: {
+            description?: string | null;
+            key?: string;
+            name?: string;
+            /** @enum {string} */
+            status?: "active" | "disabled";
+        };
+        VaultSecret: {
+            companyId: string;
+            createdAt: string;
+            createdByUserId: string | null;
+            description: string | null;
+            hasValue: boolean;
+            id: string;
+            key: string;
+            lastRotatedAt: string | null;
+            /** Format: int64 */
+            latestVersion: number;
+            managedMode: string;
+            name: string;
+            provider: string;
+            scope: string;
+            /** @enum {string} */
+            status: "active" | "disabled";
+            updatedAt: string;
+            usedBy: components["schemas"]["VaultUse"][];
+        };
+        VaultUse: {
+            agentId: string;
+            agentName: string;
+            variable: string;
+        };
         Wait: {
             /** @enum {string} */
-            kind: "account" | "keychain" | "program" | "rate_limit" | "offline" | "retry" | "blocker" | "subtasks" | "paused" | "agent_paused" | "archived" | "folder" | "capacity" | "lease" | "budget" | "approval" | "answer" | "stopped" | "failed" | "stalled" | "blocked" | "runaway";
+            kind: "account" | "keychain" | "secret" | "program" | "rate_limit" | "offline" | "retry" | "blocker" | "subtasks" | "paused" | "agent_paused" | "archived" | "folder" | "capacity" | "lease" | "budget" | "approval" | "answer" | "stopped" | "failed" | "stalled" | "blocked" | "runaway";
             message: string;
             provider: string | null;
             since: string;
@@ -3685,7 +4174,7 @@ export interface components {
             /** @enum {string} */
             status: "pending" | "revision_requested" | "approved" | "rejected" | "cancelled";
             /** @enum {string} */
-            type: "hire_agent" | "change_agent" | "budget_override_required" | "approve_ceo_strategy" | "request_board_approval" | "runaway_work";
+            type: "hire_agent" | "change_agent" | "start_routine" | "budget_override_required" | "approve_ceo_strategy" | "request_board_approval" | "runaway_work";
             updatedAt: string;
         };
         WorkResubmission: {
@@ -3775,6 +4264,66 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["InboxItem"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listOwnSecrets: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OwnSecrets"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revealOwnSecret: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RevealedSecret"];
                 };
             };
             /** @description Error */
@@ -6249,6 +6798,72 @@ export interface operations {
             };
         };
     };
+    listRoutines: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Routine"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    createRoutine: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRoutine"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Routine"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     search: {
         parameters: {
             query?: {
@@ -6274,6 +6889,72 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SearchResponse"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listSecrets: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VaultSecret"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    createSecret: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSecret"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VaultSecret"];
                 };
             };
             /** @description Error */
@@ -8258,6 +8939,438 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ProjectWorkspace"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteRoutineTrigger: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Acknowledged"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    updateRoutineTrigger: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TriggerChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RoutineTrigger"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rotateWebhookSecret: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedTrigger"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getRoutine: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Routine"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteRoutine: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Acknowledged"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    updateRoutine: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RoutineChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Routine"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    runRoutine: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ManualRun"];
+            };
+        };
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RoutineRun"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listRoutineRuns: {
+        parameters: {
+            query?: {
+                /** @description At most 200 are returned. */
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RoutineRun"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    addRoutineTrigger: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewTrigger"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedTrigger"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    previewSchedule: {
+        parameters: {
+            query?: {
+                cronExpression?: string;
+                timezone?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RoutinePreview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteSecret: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Acknowledged"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    updateSecret: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["VaultChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VaultSecret"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rotateSecret: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSecretValue"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VaultSecret"];
                 };
             };
             /** @description Error */

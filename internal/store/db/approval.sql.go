@@ -386,7 +386,7 @@ ON CONFLICT (id) DO UPDATE SET
 type SaveApprovalParams struct {
 	ID                 string        `json:"id"`
 	CompanyID          string        `json:"companyId"`
-	Type               string        `enum:"hire_agent,change_agent,budget_override_required,approve_ceo_strategy,request_board_approval,runaway_work" json:"type"`
+	Type               string        `enum:"hire_agent,change_agent,start_routine,budget_override_required,approve_ceo_strategy,request_board_approval,runaway_work" json:"type"`
 	Status             string        `enum:"pending,revision_requested,approved,rejected,cancelled" json:"status"`
 	Payload            column.Object `json:"payload"`
 	SubjectAgentID     *string       `json:"-"`

@@ -50,7 +50,7 @@ SELECT type, count(*) AS total FROM approvals WHERE company_id = ? AND status = 
 `
 
 type DashboardApprovalsRow struct {
-	Type  string `enum:"hire_agent,change_agent,budget_override_required,approve_ceo_strategy,request_board_approval,runaway_work" json:"type"`
+	Type  string `enum:"hire_agent,change_agent,start_routine,budget_override_required,approve_ceo_strategy,request_board_approval,runaway_work" json:"type"`
 	Total int64  `json:"total"`
 }
 

@@ -85,7 +85,7 @@ type AgentKey struct {
 type Approval struct {
 	ID                 string        `json:"id"`
 	CompanyID          string        `json:"companyId"`
-	Type               string        `enum:"hire_agent,change_agent,budget_override_required,approve_ceo_strategy,request_board_approval,runaway_work" json:"type"`
+	Type               string        `enum:"hire_agent,change_agent,start_routine,budget_override_required,approve_ceo_strategy,request_board_approval,runaway_work" json:"type"`
 	Status             string        `enum:"pending,revision_requested,approved,rejected,cancelled" json:"status"`
 	Payload            column.Object `json:"payload"`
 	SubjectAgentID     *string       `json:"-"`
@@ -391,6 +391,80 @@ type ProjectWorkspace struct {
 	UpdatedAt  column.Time `json:"updatedAt"`
 }
 
+type Routine struct {
+	ID                   string       `json:"id"`
+	CompanyID            string       `json:"companyId"`
+	ProjectID            *string      `json:"projectId"`
+	GoalID               *string      `json:"goalId"`
+	ParentIssueID        *string      `json:"parentIssueId"`
+	Title                string       `json:"title"`
+	Description          *string      `json:"description"`
+	AssigneeAgentID      *string      `json:"assigneeAgentId"`
+	Priority             string       `enum:"critical,high,medium,low" json:"priority"`
+	Status               string       `enum:"active,paused,archived" json:"status"`
+	ConcurrencyPolicy    string       `enum:"coalesce_if_active,skip_if_active,always_enqueue" json:"concurrencyPolicy"`
+	CatchUpPolicy        string       `enum:"skip_missed,enqueue_missed_with_cap" json:"catchUpPolicy"`
+	VariablesJSON        string       `json:"-"`
+	LatestRevisionID     string       `json:"latestRevisionId"`
+	LatestRevisionNumber int64        `json:"latestRevisionNumber"`
+	ApprovalID           *string      `json:"-"`
+	AgentFirings         int64        `json:"-"`
+	CreatedByAgentID     *string      `json:"createdByAgentId"`
+	CreatedByUserID      *string      `json:"createdByUserId"`
+	ResponsibleUserID    string       `json:"responsibleUserId"`
+	UpdatedByAgentID     *string      `json:"updatedByAgentId"`
+	UpdatedByUserID      *string      `json:"updatedByUserId"`
+	LastTriggeredAt      *column.Time `json:"lastTriggeredAt"`
+	LastEnqueuedAt       *column.Time `json:"lastEnqueuedAt"`
+	CreatedAt            column.Time  `json:"createdAt"`
+	UpdatedAt            column.Time  `json:"updatedAt"`
+}
+
+type RoutineRun struct {
+	ID                 string        `json:"id"`
+	CompanyID          string        `json:"companyId"`
+	RoutineID          string        `json:"routineId"`
+	TriggerID          *string       `json:"triggerId"`
+	Source             string        `enum:"schedule,webhook,manual,api" json:"source"`
+	Status             string        `enum:"received,issue_created,coalesced,skipped,completed,failed" json:"status"`
+	TriggeredAt        column.Time   `json:"triggeredAt"`
+	RoutineRevisionID  string        `json:"routineRevisionId"`
+	ResponsibleUserID  string        `json:"responsibleUserId"`
+	FiredByAgentID     *string       `json:"firedByAgentId"`
+	IdempotencyKey     *string       `json:"idempotencyKey"`
+	SignatureHash      *string       `json:"-"`
+	TriggerPayload     column.Object `json:"triggerPayload" nullable:"true"`
+	LinkedIssueID      *string       `json:"linkedIssueId"`
+	CoalescedIntoRunID *string       `json:"coalescedIntoRunId"`
+	Missed             int64         `json:"missed"`
+	FailureReason      *string       `json:"failureReason"`
+	CompletedAt        *column.Time  `json:"completedAt"`
+	CreatedAt          column.Time   `json:"createdAt"`
+	UpdatedAt          column.Time   `json:"updatedAt"`
+}
+
+type RoutineTrigger struct {
+	ID              string       `json:"id"`
+	CompanyID       string       `json:"companyId"`
+	RoutineID       string       `json:"routineId"`
+	Kind            string       `enum:"schedule,webhook,api" json:"kind"`
+	Label           *string      `json:"label"`
+	Enabled         bool         `json:"enabled"`
+	CronExpression  *string      `json:"cronExpression"`
+	Timezone        *string      `json:"timezone"`
+	NextRunAt       *column.Time `json:"nextRunAt"`
+	PublicID        *string      `json:"publicId"`
+	SigningMode     *string      `json:"signingMode"`
+	ReplayWindowSec *int64       `json:"replayWindowSec"`
+	KeyID           *string      `json:"-"`
+	KeyStore        *string      `json:"-"`
+	LastRotatedAt   *column.Time `json:"lastRotatedAt"`
+	LastFiredAt     *column.Time `json:"lastFiredAt"`
+	LastRefusal     *string      `json:"lastRefusal"`
+	CreatedAt       column.Time  `json:"createdAt"`
+	UpdatedAt       column.Time  `json:"updatedAt"`
+}
+
 type Run struct {
 	ID                    string        `json:"id"`
 	CompanyID             string        `json:"companyId"`
@@ -451,6 +525,22 @@ type SearchEntry struct {
 	DocumentID  *string `json:"documentId"`
 }
 
+type Secret struct {
+	ID              string       `json:"id"`
+	CompanyID       string       `json:"companyId"`
+	Key             string       `json:"key"`
+	Name            string       `json:"name"`
+	Description     *string      `json:"description"`
+	Status          string       `enum:"active,disabled" json:"status"`
+	LatestVersion   int64        `json:"latestVersion"`
+	KeyID           *string      `json:"-"`
+	KeyStore        *string      `json:"-"`
+	LastRotatedAt   *column.Time `json:"lastRotatedAt"`
+	CreatedByUserID *string      `json:"createdByUserId"`
+	CreatedAt       column.Time  `json:"createdAt"`
+	UpdatedAt       column.Time  `json:"updatedAt"`
+}
+
 type StrayFile struct {
 	Path string `json:"path"`
 }
@@ -478,7 +568,7 @@ type TaskTally struct {
 type Wait struct {
 	IssueID   string       `json:"-"`
 	CompanyID string       `json:"-"`
-	Kind      string       `enum:"account,keychain,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,archived,folder,capacity,lease,budget,approval,answer,stopped,failed,stalled,blocked,runaway" json:"kind"`
+	Kind      string       `enum:"account,keychain,secret,program,rate_limit,offline,retry,blocker,subtasks,paused,agent_paused,archived,folder,capacity,lease,budget,approval,answer,stopped,failed,stalled,blocked,runaway" json:"kind"`
 	Message   string       `json:"message"`
 	Provider  *string      `json:"provider"`
 	Until     *column.Time `json:"until"`

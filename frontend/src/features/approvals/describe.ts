@@ -12,6 +12,7 @@ export function requestOf({ type, payload }: Approval): string {
     hire_agent: `to hire ${name}`,
     change_agent: `to change ${name}`,
     runaway_work: "to let work go on without you",
+    start_routine: `to turn on the routine “${name}”`,
     budget_override_required: "to spend past a budget",
     approve_ceo_strategy: title ? `of the strategy “${isolated(title)}”` : "of a strategy",
     request_board_approval: title ? `of “${isolated(title)}”` : "to go ahead",

@@ -144,6 +144,7 @@ function Fix({ task, wait }: Props) {
             ))}
         </div>
       );
+    case "secret":
     case "approval":
     case "answer":
     case "subtasks":

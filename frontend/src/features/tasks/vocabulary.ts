@@ -31,6 +31,7 @@ interface WaitMeaning {
 export const WAITS: Record<Wait["kind"], WaitMeaning> = {
   account: { label: "Needs an account", needsUser: true },
   keychain: { label: "Needs the keychain", needsUser: true },
+  secret: { label: "Needs a secret", needsUser: true },
   program: { label: "Program missing", needsUser: true },
   approval: { label: "Needs your approval", needsUser: true },
   answer: { label: "Needs your answer", needsUser: true },
