@@ -29,7 +29,7 @@ const (
 
 // NewTrigger describes a trigger to add. Members that belong to another kind are ignored.
 type NewTrigger struct {
-	Kind            string  `json:"kind" enum:"schedule,webhook,api"`
+	Kind            string  `json:"kind" doc:"schedule, webhook or api."`
 	Label           *string `json:"label,omitempty" maxLength:"120"`
 	Enabled         *bool   `json:"enabled,omitempty"`
 	CronExpression  string  `json:"cronExpression,omitempty" maxLength:"500"`

@@ -3482,8 +3482,8 @@ export interface components {
         NewTrigger: {
             cronExpression?: string;
             enabled?: boolean;
-            /** @enum {string} */
-            kind: "schedule" | "webhook" | "api";
+            /** @description schedule, webhook or api. */
+            kind: string;
             label?: string;
             /** Format: int64 */
             replayWindowSec?: number;
