@@ -22,7 +22,7 @@ var layers = [][]string{
 	{"run"},
 	{"work", "inbox", "dashboard"},
 	{"routine", "vault"},
-	{"company", "agent", "task", "label", "search", "project", "goal", "worktree", "connection", "cost", "approval", "settings", "runaway"},
+	{"company", "agent", "task", "label", "search", "project", "goal", "worktree", "connection", "cost", "budget", "approval", "settings", "runaway"},
 	{"activity", "wake", "wait", "interaction"},
 	{"store"},
 }

@@ -51,6 +51,9 @@ sql:
           - { column: secrets.key_store, go_struct_tag: 'json:"-"' }
           - { column: runs.stop_reason, go_struct_tag: 'json:"-"' }
           - { column: cost_events.nano_dollars, go_struct_tag: 'json:"-"' }
+          - { column: budget_policies.id, go_struct_tag: 'json:"policyId"' }
+          - { column: budget_policies.agent_id, go_struct_tag: 'json:"-"' }
+          - { column: budget_policies.project_id, go_struct_tag: 'json:"-"' }
           - { column: approvals.subject_agent_id, go_struct_tag: 'json:"-"' }
           - { column: waits.issue_id, go_struct_tag: 'json:"-"' }
           - { column: waits.company_id, go_struct_tag: 'json:"-"' }
@@ -63,6 +66,16 @@ sql:
           - { column: runs.result_json, go_struct_tag: 'nullable:"true"' }
           - { column: interactions.result, go_struct_tag: 'nullable:"true"' }
           - { column: run_events.payload, go_struct_tag: 'nullable:"true"' }
+          - column: budget_policies.scope_type
+            go_struct_tag: 'enum:"company,agent,project"'
+          - column: budget_policies.metric
+            go_struct_tag: 'enum:"billed_cents,subscription_tokens,subscription_runs"'
+          - column: budget_policies.window_kind
+            go_struct_tag: 'enum:"calendar_day_utc,calendar_month_utc,lifetime"'
+          - column: budget_incidents.threshold_type
+            go_struct_tag: 'enum:"soft,hard"'
+          - column: budget_incidents.status
+            go_struct_tag: 'enum:"open,dismissed,resolved"'
           - column: companies.status
             go_struct_tag: 'enum:"active,paused,archived"'
           - column: agents.status

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"path"
-	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -255,24 +254,4 @@ func TestASimulatedCompanyTouchesNothingReal(t *testing.T) {
 	w.start()
 	has(t, w.settled(w.assign(w.addReal(claudeCode), "Say hello."), 1)[0], object{"status": "succeeded"})
 	equal(t, len(w.model.Requests()), 0)
-}
-
-func TestTheGatewayStopsARunAtTheCompanysBudget(t *testing.T) {
-	forEachVendor(t, func(t *testing.T, v vendor) {
-		w := startApp(t)
-		w.connect(v.provider)
-		mara := w.addReal(v)
-		w.patch("/agents/"+mara, object{"adapterConfig": object{"model": "priced"}})
-		thirtyCentsACall := 0.3 * 1e6 / float64(scripted.CallUsage().Output)
-		w.expect(http.StatusOK, "PUT", "/instance/prices", object{"provider": v.provider, "model": "priced", "input": 0, "output": thirtyCentsACall})
-		w.patch(w.company, object{"budgetMonthlyCents": 50})
-		issue := w.assign(mara, strings.Repeat("script: run true\n", 4)+"script: finish Done.")
-		w.until(issue, "wait.kind", "budget")
-		has(t, w.settled(issue, 1)[0], object{"errorCode": "budget_exceeded", "usageJson.costCents": 60})
-		w.until(w.assign(mara, ""), "wait.kind", "budget")
-		equal(t, len(w.model.Requests()), 2)
-
-		w.patch(w.company, object{"budgetMonthlyCents": 100_000})
-		w.until(w.company+"/issues?status=done", "#", "2")
-	})
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/activity"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/cost"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/money"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
@@ -127,10 +128,10 @@ func List(ctx context.Context, tx *store.Tx, by actor.Actor, companyID string, i
 
 // Show returns the record for a row.
 func Show(ctx context.Context, tx *store.Tx, row db.Agent) (Agent, error) {
-	spent, err := tx.AgentSpend(ctx, db.AgentSpendParams{AgentID: row.ID, Since: money.MonthStart(tx.Now)})
+	spent, err := cost.Used(ctx, tx, row.ID, cost.Month)
 	row.AdapterConfig = redacted(row.AdapterConfig)
 	return Agent{
-		Agent: row, SpentMonthlyCents: money.Cents(spent),
+		Agent: row, SpentMonthlyCents: money.Cents(spent.NanoDollars),
 		Permissions: Permissions{CanCreateAgents: row.CanCreateAgents, CanCreateSkills: row.CanCreateSkills},
 	}, err
 }

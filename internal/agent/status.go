@@ -30,7 +30,7 @@ func RequireEmployed(row db.Agent) error {
 // Pause is for the board. It stops the agent's runs, which go on after Resume.
 func Pause(ctx context.Context, tx *store.Tx, by actor.Actor, ref Ref) (Agent, error) {
 	return transition(ctx, tx, by, ref, func(row *db.Agent) error {
-		if row.Status == Paused {
+		if row.Status == Paused && !PausedForBudget(*row) {
 			return nil
 		}
 		row.PauseReason, row.PausedAt = new("manual"), &tx.Now
@@ -46,6 +46,9 @@ func Resume(ctx context.Context, tx *store.Tx, by actor.Actor, ref Ref) (Agent, 
 	return transition(ctx, tx, by, ref, func(row *db.Agent) error {
 		if row.Status != Paused && row.Status != Errored {
 			return nil
+		}
+		if PausedForBudget(*row) {
+			return fault.New(fault.Conflict, "%s is paused because a budget is used up. Raise or remove the budget to resume.", row.Name)
 		}
 		row.PauseReason, row.PausedAt, row.ErrorReason = nil, nil, nil
 		return SetStatus(ctx, tx, by, row, Idle, "agent.resumed")

@@ -62,6 +62,8 @@ func New(config Config) *Server {
 	s.instanceRoutes()
 	s.companyRoutes()
 	s.projectRoutes()
+	s.costRoutes()
+	s.budgetRoutes()
 	s.accountRoutes()
 	s.subscriptionRoutes()
 	s.routineRoutes()

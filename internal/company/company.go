@@ -4,12 +4,12 @@ package company
 import (
 	"cmp"
 	"context"
-	"math"
 	"strings"
 	"unicode"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/activity"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/cost"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/money"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/slug"
@@ -17,7 +17,6 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/wait"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/wake"
 )
 
@@ -100,11 +99,6 @@ func Update(ctx context.Context, tx *store.Tx, by actor.Actor, id string, change
 			return Company{}, err
 		}
 	}
-	if change.BudgetMonthlyCents != nil {
-		if err := wake.HurryWaiting(ctx, tx, wait.Budget); err != nil {
-			return Company{}, err
-		}
-	}
 	return save(ctx, tx, by, "company.updated", row)
 }
 
@@ -169,6 +163,6 @@ func List(ctx context.Context, tx *store.Tx, by actor.Actor) ([]Company, error) 
 }
 
 func show(ctx context.Context, tx *store.Tx, row db.Company) (Company, error) {
-	spent, err := tx.CompanySpend(ctx, db.CompanySpendParams{CompanyID: row.ID, Since: money.MonthStart(tx.Now), Until: math.MaxInt64})
-	return Company{Company: row, SpentMonthlyCents: money.Cents(spent)}, err
+	spent, err := cost.Used(ctx, tx, row.ID, cost.Month)
+	return Company{Company: row, SpentMonthlyCents: money.Cents(spent.NanoDollars)}, err
 }

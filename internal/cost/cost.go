@@ -2,12 +2,9 @@
 package cost
 
 import (
-	"cmp"
 	"context"
 	"maps"
-	"math"
 
-	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/money"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/pricing"
@@ -40,8 +37,8 @@ func Book(ctx context.Context, tx *store.Tx, runID string, call Call) error {
 	if err != nil {
 		return err
 	}
-	issue, err := tx.GetIssue(ctx, optional.Value(run.IssueID))
-	if err != nil && !store.Missing(err) {
+	payer, err := PayerOf(ctx, tx, run.CompanyID, run.AgentID, run.IssueID)
+	if err != nil {
 		return err
 	}
 	overrides, err := loadOverrides(ctx, tx)
@@ -52,13 +49,12 @@ func Book(ctx context.Context, tx *store.Tx, runID string, call Call) error {
 	if call.Billing == Subscription {
 		rate, known = pricing.Rate{}, true
 	}
-	err = tx.InsertCostEvent(ctx, db.InsertCostEventParams{
-		ID: store.NewID(), CompanyID: run.CompanyID, AgentID: run.AgentID, IssueID: run.IssueID, ProjectID: issue.ProjectID,
+	_, err = record(ctx, tx, db.CostEvent{
+		CompanyID: run.CompanyID, AgentID: run.AgentID, IssueID: run.IssueID, ProjectID: optional.Of(payer.ProjectID),
 		HeartbeatRunID: &run.ID, Provider: string(call.Provider), Model: call.Model, BillingType: call.Billing,
 		InputTokens: call.Usage.Input, CachedInputTokens: call.Usage.CacheRead,
 		CacheWriteTokens: call.Usage.CacheWrite + call.Usage.CacheWrite1h, OutputTokens: call.Usage.Output,
-		NanoDollars: rate.Cost(call.Usage), UnknownModel: !known, Estimated: call.Estimated,
-		OccurredAt: tx.Now, CreatedAt: tx.Now,
+		NanoDollars: rate.Cost(call.Usage), UnknownModel: !known, Estimated: call.Estimated, OccurredAt: tx.Now,
 	})
 	if err != nil {
 		return err
@@ -74,18 +70,31 @@ func Book(ctx context.Context, tx *store.Tx, runID string, call Call) error {
 		"provider": call.Provider, "biller": call.Provider, "model": call.Model, "billingType": call.Billing,
 		"sessionReused": run.SessionIDBefore != nil,
 	})
-	tx.Publish(run.CompanyID, "cost.booked", map[string]any{"runId": run.ID, "agentId": run.AgentID, "issueId": run.IssueID})
 	return tx.SaveRun(ctx, db.SaveRunParams(run))
 }
 
-// BudgetReached reports whether a company has spent its monthly budget. A budget of zero is none.
-func BudgetReached(ctx context.Context, tx *store.Tx, companyID string) (bool, error) {
-	company, err := tx.GetCompany(ctx, companyID)
-	if err != nil || company.BudgetMonthlyCents == 0 {
-		return false, err
+// One event counts for no more than this, so that a provider's absurd figure cannot overflow a sum.
+const (
+	maxEventNanos  = 100_000 * money.NanosPerDollar
+	maxEventTokens = 100_000_000_000
+)
+
+// record stores an event and adds it to the running sums.
+func record(ctx context.Context, tx *store.Tx, row db.CostEvent) (db.CostEvent, error) {
+	row.ID, row.CreatedAt, row.NanoDollars = store.NewID(), tx.Now, min(row.NanoDollars, maxEventNanos)
+	used := Usage{NanoDollars: row.NanoDollars}
+	for _, tokens := range []*int64{&row.InputTokens, &row.CachedInputTokens, &row.CacheWriteTokens, &row.OutputTokens} {
+		*tokens = min(max(*tokens, 0), maxEventTokens)
+		if row.BillingType == Subscription {
+			used.SubscriptionTokens += *tokens
+		}
 	}
-	spent, err := tx.CompanySpend(ctx, db.CompanySpendParams{CompanyID: companyID, Since: money.MonthStart(tx.Now), Until: math.MaxInt64})
-	return spent/money.NanosPerCent >= company.BudgetMonthlyCents, err
+	if err := tx.InsertCostEvent(ctx, db.InsertCostEventParams(row)); err != nil {
+		return row, err
+	}
+	tx.Publish(row.CompanyID, "cost.booked", map[string]any{"runId": row.HeartbeatRunID, "agentId": row.AgentID, "issueId": row.IssueID})
+	payer := Payer{CompanyID: row.CompanyID, AgentID: row.AgentID, ProjectID: optional.Value(row.ProjectID)}
+	return row, payer.add(ctx, tx, row.OccurredAt, used)
 }
 
 // Totals is what some calls used together.
@@ -111,63 +120,4 @@ func totalsOf(sums db.RunTotalsRow) Totals {
 func OfIssue(ctx context.Context, tx *store.Tx, issue db.Issue) (Totals, error) {
 	sums, err := tx.IssueTotals(ctx, &issue.ID)
 	return totalsOf(db.RunTotalsRow(sums)), err
-}
-
-// Period bounds a report. With neither end it covers all time.
-type Period struct {
-	From column.Bound `query:"from"`
-	To   column.Bound `query:"to"`
-}
-
-func (p Period) until() column.Time { return cmp.Or(p.To.At, math.MaxInt64) }
-
-// Summary is a company's spend against its monthly budget.
-type Summary struct {
-	CompanyID          string  `json:"companyId"`
-	SpendCents         int64   `json:"spendCents"`
-	SpendUSD           float64 `json:"spendUsd" doc:"Not rounded to cents."`
-	BudgetCents        int64   `json:"budgetCents"`
-	UtilizationPercent float64 `json:"utilizationPercent"`
-}
-
-// Summarize is for anyone in the company.
-func Summarize(ctx context.Context, tx *store.Tx, by actor.Actor, companyID string, period Period) (Summary, error) {
-	company, err := tx.RequireCompany(ctx, by, companyID)
-	if err != nil {
-		return Summary{}, err
-	}
-	spent, err := tx.CompanySpend(ctx, db.CompanySpendParams{CompanyID: companyID, Since: period.From.At, Until: period.until()})
-	summary := Summary{CompanyID: companyID, SpendCents: money.Cents(spent), SpendUSD: money.Dollars(spent), BudgetCents: company.BudgetMonthlyCents}
-	if summary.BudgetCents > 0 {
-		summary.UtilizationPercent = math.Round(float64(summary.SpendCents)*100*100/float64(summary.BudgetCents)) / 100
-	}
-	return summary, err
-}
-
-// AgentTotals is what one agent used.
-type AgentTotals struct {
-	AgentID   string `json:"agentId"`
-	AgentName string `json:"agentName"`
-	Totals
-	APIRunCount          int64 `json:"apiRunCount"`
-	SubscriptionRunCount int64 `json:"subscriptionRunCount"`
-}
-
-// ByAgent is for anyone in the company. The dearest agent comes first.
-func ByAgent(ctx context.Context, tx *store.Tx, by actor.Actor, companyID string, period Period) ([]AgentTotals, error) {
-	if _, err := tx.RequireCompany(ctx, by, companyID); err != nil {
-		return nil, err
-	}
-	rows, err := tx.TotalsByAgent(ctx, db.TotalsByAgentParams{CompanyID: companyID, Since: period.From.At, Until: period.until()})
-	result := make([]AgentTotals, len(rows))
-	for i, row := range rows {
-		result[i] = AgentTotals{
-			AgentID: row.AgentID, AgentName: row.AgentName, APIRunCount: row.APIRunCount, SubscriptionRunCount: row.SubscriptionRunCount,
-			Totals: totalsOf(db.RunTotalsRow{
-				InputTokens: row.InputTokens, CachedInputTokens: row.CachedInputTokens, CacheWriteTokens: row.CacheWriteTokens,
-				OutputTokens: row.OutputTokens, NanoDollars: row.NanoDollars, UnknownModel: row.UnknownModel,
-			}),
-		}
-	}
-	return result, err
 }

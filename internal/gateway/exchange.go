@@ -51,7 +51,8 @@ func (e *exchange) serve(valid context.Context, r *http.Request, route string) {
 	response, err := e.send(ctx, r, route, body)
 	if err != nil {
 		if ctx.Err() != nil {
-			e.abort(Call{Outcome: Abandoned})
+			// The provider may have read the prompt, so hanging up early is not free.
+			e.abort(Call{Outcome: Abandoned, Usage: provider.Usage{Input: estimateTokens(e.asked.textBytes)}, Estimated: true})
 		}
 		e.fail(Call{Outcome: Unreachable, Message: provider.Unreachable(e.grant.Provider, e.grant.Key, err)})
 		return

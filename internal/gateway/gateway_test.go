@@ -148,7 +148,7 @@ func TestRevokeCutsCallsAndWaitsForTheirReports(t *testing.T) {
 		})
 		go func() { replied <- f.ask() }()
 		<-arrived
-		if call := checkAbandoned(t, f); call.Usage != (provider.Usage{}) || call.Model != "asked" {
+		if call := checkAbandoned(t, f); call.Usage.Input == 0 || !call.Estimated || call.Model != "asked" {
 			t.Errorf("got %+v", call)
 		}
 		if got := <-replied; got.err == nil {

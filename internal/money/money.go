@@ -2,6 +2,7 @@
 package money
 
 import (
+	"fmt"
 	"math"
 	"time"
 
@@ -20,11 +21,16 @@ func Cents(nanos int64) int64 { return (nanos + NanosPerCent/2) / NanosPerCent }
 // Dollars is for showing fractions of a cent.
 func Dollars(nanos int64) float64 { return float64(nanos) / NanosPerDollar }
 
+// Decimal writes an amount in dollars with all nine places, so that nothing is rounded.
+func Decimal(nanos int64) string {
+	return fmt.Sprintf("%d.%09d", nanos/NanosPerDollar, nanos%NanosPerDollar)
+}
+
+// FromCents rounds to the nearest nano-dollar.
+func FromCents(cents float64) int64 { return int64(math.Round(cents * NanosPerCent)) }
+
 // FromDollars rounds to the nearest nano-dollar.
 func FromDollars(dollars float64) int64 { return int64(math.Round(dollars * NanosPerDollar)) }
-
-// NextMonth returns when monthly spend starts again from nothing.
-func NextMonth(now column.Time) time.Time { return MonthStart(now).Time().AddDate(0, 1, 0) }
 
 // MonthStart returns the start of the calendar month, in UTC, that monthly spend counts from.
 func MonthStart(now column.Time) column.Time {

@@ -8,6 +8,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/gateway"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/work"
 )
 
 // openAccount lets the run's program reach its provider, and returns what ends that. A key is
@@ -23,6 +24,7 @@ func (p *performance) openAccount(ctx context.Context) (revoke func()) {
 		Provider: p.account.Provider, Key: p.key, Upstream: p.upstream,
 		Admit: func() error { return p.admitCall(ctx) },
 		Report: func(call gateway.Call) {
+			defer p.endCall()
 			p.book(cost.Call{Model: call.Model, Usage: call.Usage, Estimated: call.Estimated, Billing: cost.MeteredAPI})
 			if p.calls.observe(call) {
 				p.slot.stop(errProvider)
@@ -33,21 +35,10 @@ func (p *performance) openAccount(ctx context.Context) (revoke func()) {
 	return pass.Revoke
 }
 
-// admitCall ends the run once the budget is reached, so that it overshoots by no more than the
-// calls that it has in flight.
-func (p *performance) admitCall(ctx context.Context) error {
-	spent, err := store.Value(ctx, p.Store.Read, func(tx *store.Tx) (bool, error) { return cost.BudgetReached(ctx, tx, p.row.CompanyID) })
-	if spent {
-		p.slot.stop(errBudget)
-		return errBudget
-	}
-	return err
-}
-
 func (p *performance) book(call cost.Call) {
 	if call.Usage == (provider.Usage{}) {
 		return
 	}
 	call.Provider = p.account.Provider
-	p.record("book a model call", func(ctx context.Context, tx *store.Tx) error { return cost.Book(ctx, tx, p.row.ID, call) })
+	p.record("book a model call", func(ctx context.Context, tx *store.Tx) error { return work.BookCall(ctx, tx, p.row.ID, call) })
 }

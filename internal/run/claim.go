@@ -68,6 +68,11 @@ func (s *Scheduler) claim(ctx context.Context, tx *store.Tx, j *job, obstacle *o
 		}
 		return false, errors.Join(err, wake.Save(ctx, tx, pending))
 	}
+	if obstacle == nil {
+		if allowed, err := j.startWithinBudget(ctx, tx, pending); err != nil || !allowed {
+			return false, err
+		}
+	}
 	pending.Status = wake.Claimed
 	if err := errors.Join(wake.Save(ctx, tx, pending), runaway.CountRun(ctx, tx, queued)); err != nil {
 		return false, err

@@ -10,9 +10,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/connection"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/gateway"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/money"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/wait"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/wake"
@@ -53,7 +51,6 @@ type outcome struct {
 var (
 	errStopRequested = errors.New("the run was told to stop")
 	errTimedOut      = errors.New("the run took too long")
-	errBudget        = errors.New("the company's monthly budget is used up")
 	errProvider      = errors.New("the provider cannot serve the run")
 )
 
@@ -79,11 +76,6 @@ func delayedUntil(due time.Time, code, kind, message string) outcome {
 	ended := delayed(code, kind, message)
 	ended.notBefore = due
 	return ended
-}
-
-func overBudget() outcome {
-	return delayedUntil(money.NextMonth(column.At(time.Now())), "budget_exceeded", wait.Budget,
-		"The company's monthly budget is used up. The task goes on when you raise it, or next month.")
 }
 
 // accountFailure is for a run that shows its account to need attention.
@@ -129,6 +121,8 @@ func stopped(reason wake.StopReason) outcome {
 		return outcome{status: Cancelled, code: "cancelled", message: "Stopped, because the task or its agent changed.", sequel: resumeOthers}
 	case wake.StopMessage:
 		return interruption(string(reason), "Interrupted by your message.")
+	case wake.StopBudget:
+		return overBudget()
 	case wake.StopPaused:
 		return interruption(string(reason), "Paused.")
 	default:

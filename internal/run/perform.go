@@ -55,6 +55,7 @@ type performance struct {
 	log      *runlog.Writer
 	redactor *redact.Redactor
 	calls    callWatch
+	turns    callTurns
 	request  adapter.Request
 	exit     *environment.Exit
 }
@@ -182,7 +183,7 @@ func (p *performance) runProgram(ctx context.Context, program adapter.Program) (
 	beside.Go(func() { p.amend(func(row *db.Run) { row.ProcessPID = new(int64(child.PID())) }) })
 	beside.Go(func() { _, _ = io.Copy(p.log.Stream("stderr"), child.Stderr()) })
 	stdout := io.TeeReader(child.Stdout(), p.log.Stream("stdout"))
-	result := program.Converse(ctx, p.request, child.Stdin(), stdout, p.emit)
+	result := program.Converse(ctx, p.request, child.Stdin(), stdout, p.watchingLimits(ctx))
 	_, _ = io.Copy(io.Discard, stdout)
 	beside.Wait()
 	exit, err := child.Wait()

@@ -12,7 +12,6 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/registry"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/connection"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/cost"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/keychain"
@@ -58,11 +57,9 @@ func actorOf(row db.Run) actor.Actor {
 // prepare gathers what a run needs before it is claimed, and returns the outcome that stops it
 // if something is missing. One whose sequel is delay leaves the run queued.
 func (s *Scheduler) prepare(ctx context.Context, j *job) *outcome {
-	var wasOffline, spent bool
+	var wasOffline bool
 	err := s.Store.Read(ctx, func(tx *store.Tx) (err error) {
-		if wasOffline, err = j.load(ctx, tx); err == nil && j.metered() {
-			spent, err = cost.BudgetReached(ctx, tx, j.agent.CompanyID)
-		}
+		wasOffline, err = j.load(ctx, tx)
 		return err
 	})
 	if err != nil {
@@ -71,9 +68,6 @@ func (s *Scheduler) prepare(ctx context.Context, j *job) *outcome {
 	j.loaded = true
 	if j.account.Trouble != "" {
 		return new(failure("configuration_incomplete", j.account.Trouble, needAccount))
-	}
-	if spent {
-		return new(overBudget())
 	}
 	if err := cmp.Or(j.adapter.Validate(j.config.Config), s.chooseFolder(j)); err != nil {
 		return new(misconfigured(err))

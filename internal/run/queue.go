@@ -23,6 +23,7 @@ type round struct {
 	admitted []*slot
 	stops    []runaway.Stop
 	due      column.Time
+	budgets  *work.BudgetStops
 }
 
 func (r *round) lookAgainAt(due column.Time) {
@@ -55,6 +56,9 @@ func (r *round) admit(ctx context.Context, tx *store.Tx) error {
 	if err != nil {
 		return err
 	}
+	if err := r.enforceBudgets(ctx, tx); err != nil {
+		return err
+	}
 	queue, err := tx.ListQueue(ctx)
 	if err != nil {
 		return err
@@ -74,6 +78,9 @@ func (r *round) consider(ctx context.Context, tx *store.Tx, row db.ListQueueRow,
 	decided := judge(row, instance, tx.Now)
 	if decided.moot {
 		return wake.Skip(ctx, tx, row.Wake)
+	}
+	if err := r.holdForBudget(ctx, tx, row.Wake, &decided); err != nil {
+		return err
 	}
 	if !decided.held {
 		if err := enqueue(ctx, tx, &row.Wake); err != nil {

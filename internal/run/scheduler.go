@@ -63,7 +63,9 @@ type Scheduler struct {
 	Config
 
 	workers sync.WaitGroup
-	mu      sync.Mutex
+	// callsInFlight counts the model calls of all runs that are admitted and not yet booked.
+	callsInFlight atomic.Int64
+	mu            sync.Mutex
 	// slots holds, by run id, each run from its admission until it has settled.
 	slots map[string]*slot
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/budget"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/runaway"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
@@ -58,6 +59,9 @@ func Create(ctx context.Context, tx *store.Tx, by actor.Actor, companyID string,
 	}
 	row, err := draft(ctx, tx, by, companyID, input)
 	if err != nil {
+		return Created{}, err
+	}
+	if err := budget.KeepInProject(ctx, tx, by, nil, &row); err != nil {
 		return Created{}, err
 	}
 	existing, reason, err := findDuplicate(ctx, tx, row, input.AllowDuplicate)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/budget"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
@@ -82,6 +83,9 @@ func Update(ctx context.Context, tx *store.Tx, by actor.Actor, reference string,
 func update(ctx context.Context, tx *store.Tx, by actor.Actor, before db.Issue, change Change) (map[string]Difference, error) {
 	after := change.appliedTo(before)
 	if err := validate(ctx, tx, by, before, &after); err != nil {
+		return nil, err
+	}
+	if err := budget.KeepInProject(ctx, tx, by, &before, &after); err != nil {
 		return nil, err
 	}
 	blockersChanged, err := updateBlockers(ctx, tx, by, after, change.BlockedByIssueIDs)

@@ -21,6 +21,7 @@ const (
 	Folder      = "folder"
 	Capacity    = "capacity"
 	Lease       = "lease"
+	Budget      = "budget"
 	Runaway     = "runaway"
 )
 
@@ -32,7 +33,6 @@ const (
 	RateLimit = "rate_limit"
 	Offline   = "offline"
 	Retry     = "retry"
-	Budget    = "budget"
 )
 
 // Kinds with no pending wake. Whatever ends the wait writes one.

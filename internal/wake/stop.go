@@ -19,6 +19,8 @@ const (
 	StopMessage StopReason = "interrupted_by_message"
 	// StopPaused is resumed when the pause ends.
 	StopPaused StopReason = "paused"
+	// StopBudget is resumed when the budget allows.
+	StopBudget StopReason = "budget_exceeded"
 	// StopSuperseded means that the task or the agent is no longer there to work for.
 	StopSuperseded StopReason = "superseded"
 	// StopAccountChanged starts again with whatever account the agent then has.

@@ -9,6 +9,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/approval"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/budget"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/routine"
@@ -52,6 +53,8 @@ func carryOut(ctx context.Context, tx *store.Tx, by actor.Actor, row db.Approval
 		return carryOutForAgent(ctx, tx, by, row)
 	case routine.StartApproval:
 		return routine.CarryOut(ctx, tx, by, row)
+	case approval.BudgetOverride:
+		return budget.Decided(ctx, tx, by, row)
 	default:
 		return nil // The agent that asked acts on it.
 	}

@@ -158,7 +158,8 @@ func draftHire(ctx context.Context, tx *store.Tx, by actor.Actor, companyID stri
 	}
 	reasons, err := agent.Widenings(manager, db.Agent{}, row)
 	secrets, secretsErr := secretReasons(ctx, tx, db.Agent{}, row)
-	return row, append(reasons, secrets...), errors.Join(err, secretsErr)
+	escapes, budgetErr := hireOutsideBudget(ctx, tx, manager, &row)
+	return row, slices.Concat(reasons, secrets, escapes), errors.Join(err, secretsErr, budgetErr)
 }
 
 // inheritBinding passes on the manager's choice of account, never a credential. A hire of

@@ -47,7 +47,7 @@ func UpdateAgent(ctx context.Context, tx *store.Tx, by actor.Actor, ref agent.Re
 			return ChangedAgent{}, err
 		}
 	}
-	shown, err := agent.Show(ctx, tx, after)
+	shown, err := showWithinBudget(ctx, tx, by, after.ID)
 	return ChangedAgent{Agent: shown}, err
 }
 

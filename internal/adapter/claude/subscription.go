@@ -52,8 +52,8 @@ type modelUsage struct {
 // plan follows what only the program's events can tell of a run on a subscription.
 type plan struct {
 	emit func(adapter.Event)
-	// replies holds the usage of each reply since the last result, for a run that is ended
-	// before its next one.
+	// replies holds the usage of each reply since the last result. It is metered as it arrives, so
+	// that a limit can stop the run; the result adds what the replies did not say.
 	replies map[string]adapter.Usage
 	// problem is the event that reported an API error, unless a reply has come since.
 	problem      record
@@ -73,25 +73,53 @@ func (p *plan) read(event record) {
 		p.problem = record{}
 		used := event.Message.Usage
 		tokens := modelUsage{used.Input, used.CacheRead, used.CacheWrite, used.Creation.Hour, used.Output}.tokens()
-		p.replies[event.Message.ID] = adapter.Usage{Model: event.Message.Model, Tokens: tokens}
+		if _, seen := p.replies[event.Message.ID]; !seen {
+			p.replies[event.Message.ID] = adapter.Usage{Model: event.Message.Model, Tokens: tokens}
+			p.meter(p.replies[event.Message.ID])
+		}
 	case event.Type == "rate_limit_event":
 		p.limitReached, p.resetAt = event.RateLimit.Status == "rejected", time.Time{}
 		if event.RateLimit.ResetsAt > 0 {
 			p.resetAt = time.Unix(event.RateLimit.ResetsAt, 0)
 		}
 	case event.Type == "result" && len(event.UsageSinceLastResult) > 0:
-		clear(p.replies)
-		for _, model := range slices.Sorted(maps.Keys(event.UsageSinceLastResult)) {
-			p.meter(adapter.Usage{Model: model, Tokens: event.UsageSinceLastResult[model].tokens()})
-		}
+		p.meterRest(event.UsageSinceLastResult)
 	}
 }
 
-// close meters what no result has covered, and gives a failure its cause.
-func (p *plan) close(result *adapter.Result) {
-	for _, id := range slices.Sorted(maps.Keys(p.replies)) {
-		p.meter(p.replies[id])
+// meterRest meters what a result counts beyond its replies. A reply is set against its own model
+// first, and then against any, since the two kinds of event can name one model differently.
+func (p *plan) meterRest(counted map[string]modelUsage) {
+	for _, anyModel := range []bool{false, true} {
+		for _, model := range slices.Sorted(maps.Keys(counted)) {
+			rest := counted[model].tokens()
+			for id, reply := range p.replies {
+				if anyModel || reply.Model == model {
+					cancelOut(&rest, &reply.Tokens)
+					p.replies[id] = reply
+				}
+			}
+			counted[model] = modelUsage{rest.Input, rest.CacheRead, rest.CacheWrite + rest.CacheWrite1h, rest.CacheWrite1h, rest.Output}
+			if anyModel {
+				p.meter(adapter.Usage{Model: model, Tokens: rest})
+			}
+		}
 	}
+	clear(p.replies)
+}
+
+// cancelOut takes from both what they have in common.
+func cancelOut(a, b *provider.Usage) {
+	for _, pair := range [][2]*int64{
+		{&a.Input, &b.Input}, {&a.CacheRead, &b.CacheRead}, {&a.CacheWrite, &b.CacheWrite}, {&a.CacheWrite1h, &b.CacheWrite1h}, {&a.Output, &b.Output},
+	} {
+		common := min(*pair[0], *pair[1])
+		*pair[0], *pair[1] = *pair[0]-common, *pair[1]-common
+	}
+}
+
+// close gives a failure its cause.
+func (p *plan) close(result *adapter.Result) {
 	switch {
 	case result.Failure == "":
 	case p.problem.Error == "authentication_failed":

@@ -11,21 +11,41 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 )
 
-const agentSpend = `-- name: AgentSpend :one
-SELECT CAST(coalesce(sum(nano_dollars), 0) AS INTEGER) FROM cost_events
-WHERE agent_id = ?1 AND occurred_at >= ?2
+const addUsage = `-- name: AddUsage :exec
+INSERT INTO usage_totals (
+    scope_id, window_kind, window_start, company_id, agent_id, project_id, nano_dollars, subscription_tokens, subscription_runs
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+ON CONFLICT (scope_id, window_kind, window_start) DO UPDATE SET
+    nano_dollars = nano_dollars + excluded.nano_dollars,
+    subscription_tokens = subscription_tokens + excluded.subscription_tokens,
+    subscription_runs = subscription_runs + excluded.subscription_runs
 `
 
-type AgentSpendParams struct {
-	AgentID string      `json:"agentId"`
-	Since   column.Time `json:"since"`
+type AddUsageParams struct {
+	ScopeID            string      `json:"scopeId"`
+	WindowKind         string      `json:"windowKind"`
+	WindowStart        column.Time `json:"windowStart"`
+	CompanyID          string      `json:"companyId"`
+	AgentID            *string     `json:"agentId"`
+	ProjectID          *string     `json:"projectId"`
+	NanoDollars        int64       `json:"nanoDollars"`
+	SubscriptionTokens int64       `json:"subscriptionTokens"`
+	SubscriptionRuns   int64       `json:"subscriptionRuns"`
 }
 
-func (q *Queries) AgentSpend(ctx context.Context, arg AgentSpendParams) (int64, error) {
-	row := q.db.QueryRowContext(ctx, agentSpend, arg.AgentID, arg.Since)
-	var column_1 int64
-	err := row.Scan(&column_1)
-	return column_1, err
+func (q *Queries) AddUsage(ctx context.Context, arg AddUsageParams) error {
+	_, err := q.db.ExecContext(ctx, addUsage,
+		arg.ScopeID,
+		arg.WindowKind,
+		arg.WindowStart,
+		arg.CompanyID,
+		arg.AgentID,
+		arg.ProjectID,
+		arg.NanoDollars,
+		arg.SubscriptionTokens,
+		arg.SubscriptionRuns,
+	)
+	return err
 }
 
 const companySpend = `-- name: CompanySpend :one
@@ -58,6 +78,30 @@ type DeletePriceOverrideParams struct {
 func (q *Queries) DeletePriceOverride(ctx context.Context, arg DeletePriceOverrideParams) error {
 	_, err := q.db.ExecContext(ctx, deletePriceOverride, arg.Provider, arg.Model)
 	return err
+}
+
+const getUsage = `-- name: GetUsage :one
+SELECT nano_dollars, subscription_tokens, subscription_runs FROM usage_totals
+WHERE scope_id = ? AND window_kind = ? AND window_start = ?
+`
+
+type GetUsageParams struct {
+	ScopeID     string      `json:"scopeId"`
+	WindowKind  string      `json:"windowKind"`
+	WindowStart column.Time `json:"windowStart"`
+}
+
+type GetUsageRow struct {
+	NanoDollars        int64 `json:"nanoDollars"`
+	SubscriptionTokens int64 `json:"subscriptionTokens"`
+	SubscriptionRuns   int64 `json:"subscriptionRuns"`
+}
+
+func (q *Queries) GetUsage(ctx context.Context, arg GetUsageParams) (GetUsageRow, error) {
+	row := q.db.QueryRowContext(ctx, getUsage, arg.ScopeID, arg.WindowKind, arg.WindowStart)
+	var i GetUsageRow
+	err := row.Scan(&i.NanoDollars, &i.SubscriptionTokens, &i.SubscriptionRuns)
+	return i, err
 }
 
 const insertCostEvent = `-- name: InsertCostEvent :exec
@@ -276,72 +320,4 @@ func (q *Queries) SavePriceOverride(ctx context.Context, arg SavePriceOverridePa
 		arg.Output,
 	)
 	return err
-}
-
-const totalsByAgent = `-- name: TotalsByAgent :many
-SELECT cost_events.agent_id, agents.name AS agent_name,
-    CAST(coalesce(sum(input_tokens), 0) AS INTEGER) AS input_tokens,
-    CAST(coalesce(sum(cached_input_tokens), 0) AS INTEGER) AS cached_input_tokens,
-    CAST(coalesce(sum(cache_write_tokens), 0) AS INTEGER) AS cache_write_tokens,
-    CAST(coalesce(sum(output_tokens), 0) AS INTEGER) AS output_tokens,
-    CAST(coalesce(sum(nano_dollars), 0) AS INTEGER) AS nano_dollars,
-    CAST(coalesce(max(unknown_model), FALSE) AS BOOLEAN) AS unknown_model,
-    count(DISTINCT CASE WHEN billing_type = 'metered_api' THEN heartbeat_run_id END) AS api_run_count,
-    count(DISTINCT CASE WHEN billing_type = 'subscription_included' THEN heartbeat_run_id END) AS subscription_run_count
-FROM cost_events JOIN agents ON agents.id = cost_events.agent_id
-WHERE cost_events.company_id = ?1 AND occurred_at >= ?2 AND occurred_at <= ?3
-GROUP BY cost_events.agent_id ORDER BY nano_dollars DESC
-`
-
-type TotalsByAgentParams struct {
-	CompanyID string      `json:"companyId"`
-	Since     column.Time `json:"since"`
-	Until     column.Time `json:"until"`
-}
-
-type TotalsByAgentRow struct {
-	AgentID              string `json:"agentId"`
-	AgentName            string `json:"agentName"`
-	InputTokens          int64  `json:"inputTokens"`
-	CachedInputTokens    int64  `json:"cachedInputTokens"`
-	CacheWriteTokens     int64  `json:"cacheWriteTokens"`
-	OutputTokens         int64  `json:"outputTokens"`
-	NanoDollars          int64  `json:"nanoDollars"`
-	UnknownModel         bool   `json:"unknownModel"`
-	APIRunCount          int64  `json:"apiRunCount"`
-	SubscriptionRunCount int64  `json:"subscriptionRunCount"`
-}
-
-func (q *Queries) TotalsByAgent(ctx context.Context, arg TotalsByAgentParams) ([]TotalsByAgentRow, error) {
-	rows, err := q.db.QueryContext(ctx, totalsByAgent, arg.CompanyID, arg.Since, arg.Until)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	items := []TotalsByAgentRow{}
-	for rows.Next() {
-		var i TotalsByAgentRow
-		if err := rows.Scan(
-			&i.AgentID,
-			&i.AgentName,
-			&i.InputTokens,
-			&i.CachedInputTokens,
-			&i.CacheWriteTokens,
-			&i.OutputTokens,
-			&i.NanoDollars,
-			&i.UnknownModel,
-			&i.APIRunCount,
-			&i.SubscriptionRunCount,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
 }

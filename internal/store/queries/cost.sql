@@ -9,9 +9,18 @@ INSERT INTO cost_events (
 SELECT CAST(coalesce(sum(nano_dollars), 0) AS INTEGER) FROM cost_events
 WHERE company_id = @company_id AND occurred_at >= @since AND occurred_at <= @until;
 
--- name: AgentSpend :one
-SELECT CAST(coalesce(sum(nano_dollars), 0) AS INTEGER) FROM cost_events
-WHERE agent_id = @agent_id AND occurred_at >= @since;
+-- name: AddUsage :exec
+INSERT INTO usage_totals (
+    scope_id, window_kind, window_start, company_id, agent_id, project_id, nano_dollars, subscription_tokens, subscription_runs
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+ON CONFLICT (scope_id, window_kind, window_start) DO UPDATE SET
+    nano_dollars = nano_dollars + excluded.nano_dollars,
+    subscription_tokens = subscription_tokens + excluded.subscription_tokens,
+    subscription_runs = subscription_runs + excluded.subscription_runs;
+
+-- name: GetUsage :one
+SELECT nano_dollars, subscription_tokens, subscription_runs FROM usage_totals
+WHERE scope_id = ? AND window_kind = ? AND window_start = ?;
 
 -- name: RunTotals :one
 SELECT CAST(coalesce(sum(input_tokens), 0) AS INTEGER) AS input_tokens,
@@ -30,20 +39,6 @@ SELECT CAST(coalesce(sum(input_tokens), 0) AS INTEGER) AS input_tokens,
     CAST(coalesce(sum(nano_dollars), 0) AS INTEGER) AS nano_dollars,
     CAST(coalesce(max(unknown_model), FALSE) AS BOOLEAN) AS unknown_model
 FROM cost_events WHERE issue_id = ?;
-
--- name: TotalsByAgent :many
-SELECT cost_events.agent_id, agents.name AS agent_name,
-    CAST(coalesce(sum(input_tokens), 0) AS INTEGER) AS input_tokens,
-    CAST(coalesce(sum(cached_input_tokens), 0) AS INTEGER) AS cached_input_tokens,
-    CAST(coalesce(sum(cache_write_tokens), 0) AS INTEGER) AS cache_write_tokens,
-    CAST(coalesce(sum(output_tokens), 0) AS INTEGER) AS output_tokens,
-    CAST(coalesce(sum(nano_dollars), 0) AS INTEGER) AS nano_dollars,
-    CAST(coalesce(max(unknown_model), FALSE) AS BOOLEAN) AS unknown_model,
-    count(DISTINCT CASE WHEN billing_type = 'metered_api' THEN heartbeat_run_id END) AS api_run_count,
-    count(DISTINCT CASE WHEN billing_type = 'subscription_included' THEN heartbeat_run_id END) AS subscription_run_count
-FROM cost_events JOIN agents ON agents.id = cost_events.agent_id
-WHERE cost_events.company_id = @company_id AND occurred_at >= @since AND occurred_at <= @until
-GROUP BY cost_events.agent_id ORDER BY nano_dollars DESC;
 
 -- name: ListUnknownModels :many
 SELECT DISTINCT provider, model FROM cost_events WHERE unknown_model;
