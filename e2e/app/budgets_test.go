@@ -40,8 +40,8 @@ func spending(agentID string, cents float64) object {
 	return object{"agentId": agentID, "provider": "acme", "model": "m", "costCents": cents, "occurredAt": time.Now()}
 }
 
-// addCaller adds a puppet that has a gateway token, so that a test can time its model calls.
-func (w *world) addCaller(name string) *puppet {
+// addCallingPuppet adds a puppet that has a gateway token, so that a test can time its model calls.
+func (w *world) addCallingPuppet(name string) *puppet {
 	w.t.Helper()
 	p := w.addPuppet(name)
 	address := w.get("/agents/" + p.id).Get("adapterConfig.args.2").Str
@@ -102,7 +102,7 @@ func TestEachRunOvershootsByOneCallAtMost(t *testing.T) {
 	w.connect(provider.OpenAI)
 	w.chargeThirtyCentsACall(provider.OpenAI)
 	w.patch(w.company+"/budgets", object{"budgetMonthlyCents": 20})
-	mara := w.addCaller("Mara")
+	mara := w.addCallingPuppet("Mara")
 	var issues []string
 	var calls []<-chan struct{}
 	for _, hold := range []string{"a", "b", "c"} {
@@ -131,7 +131,7 @@ func TestCallsOverlapWhileABudgetHasRoom(t *testing.T) {
 	w := startApp(t)
 	w.connect(provider.OpenAI)
 	w.patch(w.company+"/budgets", object{"budgetMonthlyCents": 5000})
-	mara := w.addCaller("Mara")
+	mara := w.addCallingPuppet("Mara")
 	w.assign(mara.id, "")
 	live := mara.next(t, "issue_assigned")
 	for _, hold := range []string{"a", "b", "c"} {
@@ -148,7 +148,7 @@ func TestACallThatIsCutOffCountsBeforeItsRetry(t *testing.T) {
 			w := startApp(t)
 			w.connect(provider.OpenAI)
 			w.expect(http.StatusOK, "PUT", "/instance/prices", object{"provider": "openai", "model": "priced", "input": 100_000, "output": 0})
-			mara := w.addCaller("Mara")
+			mara := w.addCallingPuppet("Mara")
 			w.setBudget("agent", mara.id, 50)
 			issue := w.assign(mara.id, "")
 			live := mara.next(t, "issue_assigned")

@@ -81,6 +81,16 @@ const screens = [
   }),
   createRoute({
     ...inShell,
+    path: "costs",
+    validateSearch: (search): { period?: string; from?: string; to?: string } => ({
+      period: textOf(search, "period"),
+      from: textOf(search, "from"),
+      to: textOf(search, "to"),
+    }),
+    component: lazyRouteComponent(() => import("./features/costs/CostsPage"), "CostsPage"),
+  }),
+  createRoute({
+    ...inShell,
     path: "activity",
     component: lazyRouteComponent(() => import("./features/activity/ActivityPage"), "ActivityPage"),
   }),

@@ -74,6 +74,23 @@ export interface paths {
         patch: operations["updateAgent"];
         trace?: never;
     };
+    "/api/agents/{id}/budgets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Set an agent's monthly budget */
+        patch: operations["setAgentBudget"];
+        trace?: never;
+    };
     "/api/agents/{id}/instructions-bundle": {
         parameters: {
             query?: never;
@@ -731,6 +748,91 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/companies/{companyId}/budget-incidents/{id}/resolve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Raise a budget that was reached, or leave it */
+        post: operations["resolveBudgetIncident"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/{companyId}/budgets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Set a company's monthly budget */
+        patch: operations["setCompanyBudget"];
+        trace?: never;
+    };
+    "/api/companies/{companyId}/budgets/overview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List budgets, with what is used and what is stopped */
+        get: operations["getBudgets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/{companyId}/budgets/policies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Set or remove a budget */
+        post: operations["setBudget"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/{companyId}/cost-events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Report spending that did not pass the gateway */
+        post: operations["addCostEvent"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/companies/{companyId}/costs/by-agent": {
         parameters: {
             query?: never;
@@ -740,6 +842,108 @@ export interface paths {
         };
         /** Add up each agent's spend */
         get: operations["listCostsByAgent"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/{companyId}/costs/by-agent-model": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Add up each agent's spend on each model */
+        get: operations["listCostsByAgentModel"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/{companyId}/costs/by-biller": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Add up the spend with each provider */
+        get: operations["listCostsByBiller"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/{companyId}/costs/by-project": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Add up each project's spend */
+        get: operations["listCostsByProject"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/{companyId}/costs/by-provider": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Add up the spend on each provider's models */
+        get: operations["listCostsByProvider"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/{companyId}/costs/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download spend as CSV */
+        get: operations["exportCosts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/{companyId}/costs/report": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Add up spend by day, agent, project, model and task */
+        get: operations["getCostReport"];
         put?: never;
         post?: never;
         delete?: never;
@@ -2200,31 +2404,6 @@ export interface components {
             canCreateAgents: boolean;
             canCreateSkills: boolean;
         };
-        AgentTotals: {
-            agentId: string;
-            agentName: string;
-            /** Format: int64 */
-            apiRunCount: number;
-            /** Format: int64 */
-            cacheWriteTokens: number;
-            /** Format: int64 */
-            cachedInputTokens: number;
-            /** Format: int64 */
-            costCents: number;
-            /**
-             * Format: double
-             * @description Not rounded to cents.
-             */
-            costUsd: number;
-            /** Format: int64 */
-            inputTokens: number;
-            /** Format: int64 */
-            outputTokens: number;
-            /** Format: int64 */
-            subscriptionRunCount: number;
-            /** @description A model with no known price was charged its provider's highest rate. */
-            unknownModel: boolean;
-        };
         Approval: {
             companyId: string;
             createdAt: string;
@@ -2262,6 +2441,85 @@ export interface components {
         BoardSession: {
             session: components["schemas"]["SessionOwner"];
             user: components["schemas"]["User"];
+        };
+        BudgetIncident: {
+            /** Format: int64 */
+            amountLimit: number;
+            /** Format: int64 */
+            amountObserved: number;
+            approvalId: string | null;
+            companyId: string;
+            createdAt: string;
+            id: string;
+            /** @enum {string} */
+            metric: "billed_cents" | "subscription_tokens" | "subscription_runs";
+            policyId: string;
+            resolvedAt: string | null;
+            scopeId: string;
+            scopeName: string;
+            /** @enum {string} */
+            scopeType: "company" | "agent" | "project";
+            /** @enum {string} */
+            status: "open" | "dismissed" | "resolved";
+            /** @enum {string} */
+            thresholdType: "soft" | "hard";
+            updatedAt: string;
+            windowEnd: string | null;
+            /** @enum {string} */
+            windowKind: "calendar_day_utc" | "calendar_month_utc" | "lifetime";
+            windowStart: string;
+        };
+        BudgetOverview: {
+            activeIncidents: components["schemas"]["BudgetIncident"][];
+            companyId: string;
+            /** Format: int64 */
+            pausedAgentCount: number;
+            /** Format: int64 */
+            pausedProjectCount: number;
+            /** Format: int64 */
+            pendingApprovalCount: number;
+            policies: components["schemas"]["BudgetPolicy"][];
+            /** @description The agents that limits on tokens and runs hold, and limits on money do not. */
+            subscriptionAgentIds: string[];
+        };
+        BudgetPolicy: {
+            /** Format: int64 */
+            amount: number;
+            companyId: string;
+            hardStopEnabled: boolean;
+            isActive: boolean;
+            /** @enum {string} */
+            metric: "billed_cents" | "subscription_tokens" | "subscription_runs";
+            /** Format: int64 */
+            observedAmount: number;
+            paused: boolean;
+            policyId: string;
+            /** Format: int64 */
+            remainingAmount: number;
+            scopeId: string;
+            scopeName: string;
+            /** @enum {string} */
+            scopeType: "company" | "agent" | "project";
+            /** @enum {string} */
+            status: "ok" | "warning" | "hard_stop";
+            /** Format: double */
+            utilizationPercent: number;
+            /** Format: int64 */
+            warnPercent: number;
+            windowEnd: string | null;
+            /** @enum {string} */
+            windowKind: "calendar_day_utc" | "calendar_month_utc" | "lifetime";
+            windowStart: string;
+        };
+        BudgetResolution: {
+            /** @enum {string} */
+            action: "keep_paused" | "raise_budget_and_resume";
+            /**
+             * Format: int64
+             * @description The new limit, which must be above what has been used.
+             */
+            amount?: number;
+            decisionNote?: string | null;
         };
         BulkChange: {
             addLabelIds?: string[];
@@ -2461,6 +2719,79 @@ export interface components {
             connections: components["schemas"]["Connection"][];
             currentUserId: string;
         };
+        CostEvent: {
+            agentId: string;
+            biller: string;
+            billingType: string;
+            /** Format: int64 */
+            cacheWriteTokens: number;
+            /** Format: int64 */
+            cachedInputTokens: number;
+            companyId: string;
+            /** Format: int64 */
+            costCents: number;
+            /**
+             * Format: double
+             * @description Not rounded to cents.
+             */
+            costUsd: number;
+            createdAt: string;
+            estimated: boolean;
+            heartbeatRunId: string | null;
+            id: string;
+            /** Format: int64 */
+            inputTokens: number;
+            issueId: string | null;
+            model: string;
+            occurredAt: string;
+            /** Format: int64 */
+            outputTokens: number;
+            projectId: string | null;
+            provider: string;
+            unknownModel: boolean;
+        };
+        CostLine: {
+            agentId: string | null;
+            agentName: string | null;
+            agentStatus: string | null;
+            /** Format: int64 */
+            apiRunCount: number;
+            biller: string | null;
+            billingType: string | null;
+            /** Format: int64 */
+            cacheWriteTokens: number;
+            /** Format: int64 */
+            cachedInputTokens: number;
+            /** Format: int64 */
+            costCents: number;
+            /**
+             * Format: double
+             * @description Not rounded to cents.
+             */
+            costUsd: number;
+            /** @description A date in UTC. */
+            day: string | null;
+            /** Format: int64 */
+            inputTokens: number;
+            issueId: string | null;
+            issueIdentifier: string | null;
+            issueTitle: string | null;
+            model: string | null;
+            /** Format: int64 */
+            outputTokens: number;
+            projectId: string | null;
+            projectName: string | null;
+            provider: string | null;
+            /** Format: int64 */
+            subscriptionRunCount: number;
+            /**
+             * Format: int64
+             * @description The tokens, of every kind, that a subscription paid for.
+             */
+            subscriptionTokens: number;
+            /** @description A model with no known price was charged its provider's highest rate. */
+            unknownModel: boolean;
+        };
         CostOverride: {
             /**
              * Format: double
@@ -2504,6 +2835,16 @@ export interface components {
              * @enum {string}
              */
             source: "published" | "override" | "unknown";
+        };
+        CostReport: {
+            agents: components["schemas"]["CostLine"][];
+            /** @description Only the days on which something was used. */
+            days: components["schemas"]["CostLine"][];
+            models: components["schemas"]["CostLine"][];
+            projects: components["schemas"]["CostLine"][];
+            /** @description The 50 dearest, and the 50 that used most of a subscription. */
+            tasks: components["schemas"]["CostLine"][];
+            total: components["schemas"]["CostLine"];
         };
         CostSummary: {
             /** Format: int64 */
@@ -3258,6 +3599,13 @@ export interface components {
                 [key: string]: unknown;
             };
         };
+        MonthlyBudget: {
+            /**
+             * Format: int64
+             * @description Zero is no limit.
+             */
+            budgetMonthlyCents: number;
+        };
         NewAccount: {
             apiKey: string;
             /** @description Replaces the key of this account. */
@@ -3352,6 +3700,31 @@ export interface components {
             name: string;
             /** @description Its agents talk to the app's scripted model, at no cost. This cannot be changed later. */
             simulated?: boolean;
+        };
+        NewEvent: {
+            agentId: string;
+            /** @enum {string} */
+            billingType?: "metered_api" | "subscription_included" | "subscription_overage" | "credits" | "fixed" | "unknown";
+            /** Format: int64 */
+            cachedInputTokens?: number;
+            /**
+             * Format: double
+             * @description Fractions of a cent are kept, to seven places.
+             */
+            costCents: number;
+            /** @description The default is the calling run. */
+            heartbeatRunId?: string | null;
+            /** Format: int64 */
+            inputTokens?: number;
+            /** @description The default is the run's task. */
+            issueId?: string | null;
+            model: string;
+            occurredAt: string;
+            /** Format: int64 */
+            outputTokens?: number;
+            /** @description For spending on no task, or on one that is in no project. */
+            projectId?: string | null;
+            provider: string;
         };
         NewFile: {
             content: string;
@@ -3525,6 +3898,35 @@ export interface components {
             canAssignTasks?: boolean;
             canCreateAgents?: boolean;
             canCreateSkills?: boolean;
+        };
+        PolicyChange: {
+            /**
+             * Format: int64
+             * @description Cents, tokens or runs. Zero removes the limit.
+             */
+            amount: number;
+            /** @description At first true. Without it the policy only warns. */
+            hardStopEnabled?: boolean;
+            /** @description False removes the limit. */
+            isActive?: boolean;
+            /**
+             * @description The default is billed_cents.
+             * @enum {string}
+             */
+            metric?: "billed_cents" | "subscription_tokens" | "subscription_runs";
+            scopeId: string;
+            /** @enum {string} */
+            scopeType: "company" | "agent" | "project";
+            /**
+             * Format: int64
+             * @description At first 80.
+             */
+            warnPercent?: number;
+            /**
+             * @description The default is calendar_month_utc.
+             * @enum {string}
+             */
+            windowKind?: "calendar_day_utc" | "calendar_month_utc" | "lifetime";
         };
         PriceTable: {
             /** @description When the published prices were recorded. */
@@ -4430,6 +4832,44 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ChangedAgent"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    setAgentBudget: {
+        parameters: {
+            query?: {
+                companyId?: string;
+            };
+            header?: never;
+            path: {
+                /** @description An id, "me", or a urlKey together with companyId. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MonthlyBudget"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Agent"];
                 };
             };
             /** @description Error */
@@ -6095,6 +6535,178 @@ export interface operations {
             };
         };
     };
+    resolveBudgetIncident: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BudgetResolution"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BudgetIncident"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    setCompanyBudget: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MonthlyBudget"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Company"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getBudgets: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BudgetOverview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    setBudget: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PolicyChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BudgetPolicy"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    addCostEvent: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewEvent"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CostEvent"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listCostsByAgent: {
         parameters: {
             query?: {
@@ -6115,7 +6727,214 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["AgentTotals"][];
+                    "application/json": components["schemas"]["CostLine"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listCostsByAgentModel: {
+        parameters: {
+            query?: {
+                from?: string;
+                to?: string;
+            };
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CostLine"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listCostsByBiller: {
+        parameters: {
+            query?: {
+                from?: string;
+                to?: string;
+            };
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CostLine"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listCostsByProject: {
+        parameters: {
+            query?: {
+                from?: string;
+                to?: string;
+            };
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CostLine"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listCostsByProvider: {
+        parameters: {
+            query?: {
+                from?: string;
+                to?: string;
+            };
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CostLine"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    exportCosts: {
+        parameters: {
+            query?: {
+                from?: string;
+                to?: string;
+                by?: "day" | "agent" | "project" | "model" | "task";
+            };
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    "Content-Disposition"?: string;
+                    "Content-Type"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getCostReport: {
+        parameters: {
+            query?: {
+                from?: string;
+                to?: string;
+            };
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CostReport"];
                 };
             };
             /** @description Error */

@@ -4,6 +4,7 @@ export type { Decorator, Meta, PlayContext, StoryObj } from "./csf";
 export { expect } from "./expect";
 export { crowded, TEXT } from "./fixtures/crowded";
 export { ago, idOf, NOW } from "./fixtures/fixed";
+export { costLine, policy } from "./fixtures/money";
 export { failing, loading } from "./fixtures/reads";
 export * from "./fixtures/records";
 export { type Fixtures, pending, refusal, unreachable } from "./fixtures/replies";

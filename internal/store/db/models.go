@@ -128,6 +128,34 @@ type Attachment struct {
 	CreatedAt        column.Time `json:"createdAt"`
 }
 
+type BudgetIncident struct {
+	ID             string       `json:"id"`
+	PolicyID       string       `json:"policyId"`
+	ThresholdType  string       `enum:"soft,hard" json:"thresholdType"`
+	Status         string       `enum:"open,dismissed,resolved" json:"status"`
+	WindowStart    column.Time  `json:"windowStart"`
+	AmountLimit    int64        `json:"amountLimit"`
+	AmountObserved int64        `json:"amountObserved"`
+	ApprovalID     *string      `json:"approvalId"`
+	ResolvedAt     *column.Time `json:"resolvedAt"`
+	CreatedAt      column.Time  `json:"createdAt"`
+	UpdatedAt      column.Time  `json:"updatedAt"`
+}
+
+type BudgetPolicy struct {
+	ID              string  `json:"policyId"`
+	CompanyID       string  `json:"companyId"`
+	AgentID         *string `json:"-"`
+	ProjectID       *string `json:"-"`
+	ScopeType       string  `enum:"company,agent,project" json:"scopeType"`
+	ScopeID         string  `json:"scopeId"`
+	Metric          string  `enum:"billed_cents,subscription_tokens,subscription_runs" json:"metric"`
+	WindowKind      string  `enum:"calendar_day_utc,calendar_month_utc,lifetime" json:"windowKind"`
+	Amount          int64   `json:"amount"`
+	WarnPercent     int64   `json:"warnPercent"`
+	HardStopEnabled bool    `json:"hardStopEnabled"`
+}
+
 type Chain struct {
 	ID         string  `json:"id"`
 	CompanyID  string  `json:"companyId"`
@@ -563,6 +591,18 @@ type TaskTally struct {
 	Status       string `json:"status"`
 	RunsInStatus int64  `json:"runsInStatus"`
 	Generation   int64  `json:"generation"`
+}
+
+type UsageTotal struct {
+	ScopeID            string      `json:"scopeId"`
+	WindowKind         string      `json:"windowKind"`
+	WindowStart        column.Time `json:"windowStart"`
+	CompanyID          string      `json:"companyId"`
+	AgentID            *string     `json:"agentId"`
+	ProjectID          *string     `json:"projectId"`
+	NanoDollars        int64       `json:"nanoDollars"`
+	SubscriptionTokens int64       `json:"subscriptionTokens"`
+	SubscriptionRuns   int64       `json:"subscriptionRuns"`
 }
 
 type Wait struct {

@@ -2,6 +2,7 @@ import { isRecord, textOf } from "@/api/client";
 import type { Activity } from "@/api/types";
 import { PRIORITY_NAMES, STATUS_NAMES } from "@/features/tasks/vocabulary";
 import { isolated, words } from "@/ui/format";
+import { moneyPhrase } from "./money";
 
 /** In each phrase, % stands for the record that was acted on, and # for what an approval would do to it. */
 export const PHRASES: Record<string, string> = {
@@ -120,7 +121,7 @@ export function sentenceOf(
   const actor = { user: "You", system: "Paperclip", agent: nameOf(actorId) }[actorType];
   const name = subjectOf(details, nameOf);
   const unknown = `recorded “${words(action).replace(/^issue/, "task")}”${name ? " for %" : ""}`;
-  const phrase = phraseOf(row, nameOf) ?? unknown;
+  const phrase = moneyPhrase(row) ?? phraseOf(row, nameOf) ?? unknown;
   const slot = phrase.indexOf("%");
   if (slot < 0) return { actor, before: phrase, after: "" };
   return { actor, before: phrase.slice(0, slot), subject: name, after: phrase.slice(slot + 1) };

@@ -57,7 +57,8 @@ export function AgentActions({ agent }: { agent: Agent }) {
 function Steering({ agent }: { agent: Agent }) {
   const newTask = useNewTask();
   const { toggle, busy } = useAgentSwitch(agent);
-  const paused = agent.status === "paused";
+  const overBudget = agent.pauseReason === "budget";
+  const paused = agent.status === "paused" && !overBudget;
   return (
     <>
       <Button
@@ -69,7 +70,7 @@ function Steering({ agent }: { agent: Agent }) {
         Give a task
       </Button>
       <Button size="small" icon={paused ? Play : Pause} busy={busy} onClick={toggle}>
-        {paused ? "Resume" : "Pause"}
+        {paused ? "Resume" : overBudget ? "Keep paused" : "Pause"}
       </Button>
     </>
   );

@@ -2,6 +2,9 @@ import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router"
 import { Bot, CircleAlert, Pause } from "lucide-react";
 import { useEffect, useState } from "react";
 import type { Agent } from "@/api/types";
+import { BudgetNotices } from "@/features/budgets/BudgetNotice";
+import { BudgetPanel } from "@/features/budgets/BudgetPanel";
+import { budgetsOn } from "@/features/budgets/queries";
 import { useAgents } from "@/features/company/context";
 import { Avatar } from "@/ui/marks";
 import { Notice } from "@/ui/Notice";
@@ -71,6 +74,7 @@ function Profile({ agent }: { agent: Agent }) {
   const tabs = [
     { key: "work", label: "Work", content: <AgentWork agent={agent} /> },
     { key: "instructions", label: "Instructions", content: <Instructions agent={agent} /> },
+    { key: "budget", label: "Budget", content: <BudgetPanel scopeType="agent" scopeId={agent.id} /> },
     { key: "settings", label: "Settings", content: <AgentSettings agent={agent} /> },
     { key: "keys", label: "API keys", content: <AgentKeys agent={agent} /> },
   ];
@@ -101,7 +105,12 @@ function Profile({ agent }: { agent: Agent }) {
           <Notice tone="bad" icon={CircleAlert} title={agent.errorReason} />
         </div>
       )}
-      {agent.status === "paused" && (
+      {agent.pauseReason === "budget" && (
+        <div className="mb-5">
+          <BudgetNotices show={(policy, overview) => policy.paused && budgetsOn(overview, agent.id).includes(policy)} />
+        </div>
+      )}
+      {agent.status === "paused" && agent.pauseReason !== "budget" && (
         <div className="mb-5">
           <Notice tone="calm" icon={Pause} title="It starts no runs until you resume it. Its tasks wait." />
         </div>

@@ -24,16 +24,17 @@ const RUN_STATES: Record<Run["status"], RunState> = {
 const NOT_STARTED: RunState = { label: "Not started", verb: "couldn’t start", tone: "plain" };
 const LACKS = ["configuration_incomplete", "program_missing", "keychain_unavailable"];
 const CUT_SHORT: RunState = { label: "Cut short", verb: "had to stop", tone: "warn" };
+const OVER_BUDGET: RunState = { label: "Stopped for budget", verb: "was stopped for budget", tone: "warn" };
 const OUTSIDE_CAUSES = [
   "provider_key_refused",
   "provider_no_credit",
-  "budget_exceeded",
   "provider_rate_limited",
   "provider_unreachable",
   "computer_slept",
 ];
 
 export function stateOf({ status, errorCode }: Run): RunState {
+  if (errorCode === "budget_exceeded") return OVER_BUDGET;
   if (OUTSIDE_CAUSES.includes(errorCode ?? "")) return CUT_SHORT;
   return LACKS.includes(errorCode ?? "") ? NOT_STARTED : RUN_STATES[status];
 }

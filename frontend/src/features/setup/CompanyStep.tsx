@@ -12,10 +12,14 @@ import { TextField } from "@/ui/fields";
 import { Loaded } from "@/ui/states";
 import { exitLook, SetupFrame, SetupScreen } from "./SetupFrame";
 
+/** Enough for some days of real work, and little enough not to hurt if agents go astray. */
+const PROPOSED_DOLLARS = "50";
+
 export function CompanyStep() {
   const navigate = useNavigate();
-  const draft = useDraft("new-company", { name: "" });
-  const create = useAction(() => reply(api.POST("/api/companies", { body: { name: draft.value.name.trim() } })), {
+  const draft = useDraft("new-company", { name: "", budget: PROPOSED_DOLLARS });
+  const body = { name: draft.value.name.trim(), budgetMonthlyCents: Math.round(Number(draft.value.budget) * 100) };
+  const create = useAction(() => reply(api.POST("/api/companies", { body })), {
     inline: true,
     onDone: ({ issuePrefix }) => {
       draft.clear();
@@ -47,6 +51,18 @@ export function CompanyStep() {
                 hint="You can change it later."
                 value={draft.value.name}
                 onChange={(event) => draft.change({ name: event.target.value })}
+              />
+              <TextField
+                label="Monthly budget, in dollars"
+                type="number"
+                min={0.01}
+                max={1e12}
+                step="0.01"
+                placeholder="No limit"
+                hint="You are warned at 80%, and work on API keys stops at the limit. Leave it empty for no limit."
+                value={draft.value.budget}
+                onChange={(event) => draft.change({ budget: event.target.value })}
+                className="[&>input]:w-28"
               />
               <FormError error={create.error} />
               <div className="flex justify-end">

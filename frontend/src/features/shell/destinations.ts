@@ -1,10 +1,11 @@
-import { Bot, CircleCheckBig, History, KeyRound, LayoutGrid, Network, Settings2 } from "lucide-react";
+import { Bot, CircleCheckBig, History, KeyRound, LayoutGrid, Network, Settings2, Wallet } from "lucide-react";
 
 export const WORK = [
   { label: "Overview", to: "/$prefix/dashboard", icon: LayoutGrid },
   { label: "Tasks", to: "/$prefix/issues", icon: CircleCheckBig },
   { label: "Agents", to: "/$prefix/agents", icon: Bot },
   { label: "Org chart", to: "/$prefix/org", icon: Network },
+  { label: "Costs", to: "/$prefix/costs", icon: Wallet },
   { label: "Activity", to: "/$prefix/activity", icon: History },
 ] as const;
 

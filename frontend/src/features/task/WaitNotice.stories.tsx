@@ -5,6 +5,7 @@ import {
   expect,
   instance,
   type Meta,
+  policy,
   program,
   refusal,
   run,
@@ -104,7 +105,7 @@ export const Budget: Story = {
   },
   parameters: {
     world: waiting({
-      ...ran({ status: "failed", errorCode: "budget_exceeded" }),
+      ...ran({ status: "interrupted", errorCode: "budget_exceeded" }),
       companies: [company({ budgetMonthlyCents: 5000, spentMonthlyCents: 5003 })],
     }),
   },
@@ -115,16 +116,19 @@ export const BudgetRaised: Story = {
   parameters: {
     ...Budget.parameters,
     api: {
-      "PATCH /api/companies/{companyId}": ({ world, body }) => {
+      "POST /api/companies/{companyId}/budgets/policies": ({ world, body }) => {
         for (const task of world.tasks) task.wait = null;
-        return company({ budgetMonthlyCents: body.budgetMonthlyCents });
+        return policy({ amount: body.amount, observedAmount: 5003 });
       },
     },
   },
   play: async ({ canvas, userEvent, requests }) => {
     await userEvent.click(await canvas.findByRole("button", { name: "Raise the budget" }));
     await waitFor(() => expect(canvas.queryByRole("region", { name: "What this task is waiting for" })).toBeNull());
-    expect(requests.find(({ method }) => method === "PATCH")?.body).toEqual({ budgetMonthlyCents: 7600 });
+    expect(requests.find(({ method }) => method === "POST")?.body).toMatchObject({
+      scopeType: "company",
+      amount: 7600,
+    });
   },
 };
 

@@ -67,7 +67,7 @@ function Fix({ task, wait }: Props) {
         </div>
       );
     case "budget":
-      return <BudgetFix />;
+      return <BudgetFix task={task} />;
     case "keychain":
       return (
         <>
