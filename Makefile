@@ -73,6 +73,7 @@ uninstall:
 test: build scripted-model $(E2E_MODULES)
 	@scripts/system-packages.sh test
 	scripts/install-agents.sh
+	scripts/install-paperclipai.sh
 	go test -race ./...
 	cd frontend && npm test
 	cd e2e && npm test

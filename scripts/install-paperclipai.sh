@@ -15,6 +15,6 @@ fi
 echo "Installing paperclipai into .tools/paperclipai"
 mkdir -p "$target"
 rm -f "$stamp"
-cp -R "$pins/package.json" "$pins/package-lock.json" "$pins/.npmrc" "$pins/absent" "$target"
-(cd "$target" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error)
+cp "$pins/package.json" "$pins/package-lock.json" "$pins/.npmrc" "$target"
+(cd "$target" && npm ci --ignore-scripts --omit=optional --no-audit --no-fund --loglevel=error)
 cp "$pins/package-lock.json" "$stamp"

@@ -58,7 +58,7 @@ func TestNoRouteReachesAnotherCompany(t *testing.T) {
 		"projects":     id(w.create(w.company+"/projects", object{"name": "Private project"})),
 		"labels":       id(w.create(w.company+"/labels", object{"name": "Private label", "color": "#3d5ce0"})),
 		"approvals":    live.create(w.company+"/agent-hires", object{"name": "Private hire", "adapterConfig": object{"command": "x"}}).Get("approval.id").Str,
-		"keys":         id(w.create("/agents/"+mara.id+"/keys", nil)), "documents": "plan",
+		"keys":         id(w.create("/agents/"+mara.id+"/keys", nil)), "documents": "plan", "parts": "0",
 		"ai-connections": connected.Get("connectionId").Str, "tool-connections": connected.Get("connectionId").Str, "grants": connected.Get("grantId").Str,
 	}
 	elsewhere := w.addCompany("Rival")
@@ -95,7 +95,7 @@ func TestBadInputIsAlwaysA4xx(t *testing.T) {
 	ids := map[string]string{"companies": path.Base(w.company), "agents": w.addAgent("Mara", "process", nil), "issues": path.Base(w.addIssue(nil))}
 	bodies := []string{`{"name":`, "{\"name\":\"\xff\xfe\"}", `[1]`, `null`, `{} {}`, `{"status":"todo","STATUS":"bogus"}`, `{"metadata":` + strings.Repeat("[", 64) + strings.Repeat("]", 64) + `}`}
 	w.everyRoute(func(collection, _ string) string { return cmp.Or(ids[collection], "x") }, func(method, route string, operation gjson.Result) {
-		if !operation.Get("requestBody").Exists() {
+		if !operation.Get("requestBody").Exists() || operation.Get("requestBody.content.application/octet-stream").Exists() {
 			return
 		}
 		for _, body := range bodies {

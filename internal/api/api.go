@@ -18,6 +18,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/run"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/transfer"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/trial"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/work"
 )
@@ -30,6 +31,7 @@ type Config struct {
 	Accounts  *work.Accounts
 	Scheduler *run.Scheduler
 	Programs  *programs.Finder
+	Transfers *transfer.Service
 	Trials    *trial.Player
 	// Runs tells which processes belong to a run.
 	Runs peer.Runs
@@ -76,6 +78,7 @@ func New(config Config) *Server {
 	s.findingRoutes()
 	s.attachmentRoutes()
 	s.runRoutes()
+	s.transferRoutes()
 	s.mux.HandleFunc("GET /api/companies/{companyId}/events/ws", s.serveEvents)
 	s.mux.HandleFunc("/", unknownRoute)
 	finishSchemas(s.huma.OpenAPI().Components.Schemas)

@@ -28,15 +28,19 @@ func checkRequest(w http.ResponseWriter, r *http.Request) error {
 	if err != nil || !utf8.ValidString(query) || !utf8.ValidString(r.URL.Path) {
 		return fault.New(fault.Invalid, "The address is not valid UTF-8 with percent escapes.")
 	}
-	if r.Method == http.MethodGet || r.Method == http.MethodDelete || strings.HasSuffix(r.URL.Path, "/attachments") {
+	if r.Method == http.MethodGet || r.Method == http.MethodDelete || strings.HasSuffix(r.URL.Path, "/attachments") || uploadPart.MatchString(r.URL.Path) {
 		return nil
 	}
-	if r.ContentLength > maxJSONBytes {
-		return errBodyTooLarge
+	limit, errTooLarge := int64(maxJSONBytes), errBodyTooLarge
+	if inlineImport.MatchString(r.URL.Path) {
+		limit, errTooLarge = maxImportBytes, errImportTooLarge
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxJSONBytes))
+	if r.ContentLength > limit {
+		return errTooLarge
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return errBodyTooLarge
+		return errTooLarge
 	}
 	if err != nil {
 		return fault.New(fault.Invalid, "The request's body ended early.")

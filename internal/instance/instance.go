@@ -22,6 +22,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/settings"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/transfer"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/trial"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/work"
 )
@@ -122,9 +123,12 @@ func (i *Instance) start(ctx context.Context, config Config) error {
 	if err := scheduler.Recover(ctx); err != nil {
 		return fmt.Errorf("resume interrupted runs: %w", err)
 	}
+	transfers := &transfer.Service{Store: data, Dir: lock.Dir, Accounts: accounts}
+	transfers.Recover(ctx)
+	i.onClose(transfers.Close)
 	routes := api.New(api.Config{
 		Version: config.Version, Store: data, Dir: lock.Dir, Accounts: accounts, Scheduler: scheduler,
-		Programs: finder, Trials: trials, Runs: machine, Interface: config.Interface, Window: config.Window,
+		Programs: finder, Trials: trials, Transfers: transfers, Runs: machine, Interface: config.Interface, Window: config.Window,
 	})
 	i.serve(ctx, routes.Agents(models), agentsListener)
 	i.serve(ctx, routes.Board(), boardListener)

@@ -10,9 +10,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
+	utf "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
@@ -26,7 +27,7 @@ var (
 // AsText returns a file's text without a byte order mark and with \n line ends, and reports
 // whether the file is text at all.
 func AsText(content []byte) (string, bool) {
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	decoded, _, err := transform.Bytes(utf.BOMOverride(transform.Nop), content)
 	if err != nil || !utf8.Valid(decoded) {
 		return "", false
 	}
@@ -88,7 +89,7 @@ func splitPage(source string) (map[string]any, string, error) {
 func writePage(head frontMatter, body string) ([]byte, error) {
 	front, err := writeYAML(head)
 	page := "---\n" + front + "---\n"
-	if body = strings.TrimSpace(string(writeText(body))); body != "" {
+	if body = tidy(body); body != "" {
 		page += "\n" + body + "\n"
 	}
 	return []byte(page), err
@@ -98,6 +99,11 @@ func writePage(head frontMatter, body string) ([]byte, error) {
 func writeText(content string) []byte {
 	normal, _ := AsText([]byte(strings.ToValidUTF8(content, "\uFFFD")))
 	return []byte(normal)
+}
+
+// tidy returns prose as a page holds it, with nothing invisible around it.
+func tidy(prose string) string {
+	return strings.TrimFunc(string(writeText(prose)), func(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' })
 }
 
 func errMalformed(file string, cause error) error {

@@ -2,7 +2,11 @@
 // matter, and .paperclip.yaml for whatever is not prose. It knows the format, and no database.
 package pack
 
-import "github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
+import (
+	"strings"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
+)
 
 // The files that every package is built around.
 const (
@@ -27,6 +31,7 @@ type Package struct {
 	Projects []Project
 	Tasks    []Task
 	Routines []Routine
+	Budgets  []Budget
 	// Unread says, a sentence each, what the files hold that has no field here.
 	Unread []string
 }
@@ -64,6 +69,18 @@ type Goal struct {
 	Status      string `json:"status,omitempty"`
 	Parent      string `json:"parent,omitempty"`
 	Owner       string `json:"owner,omitempty"`
+}
+
+// Budget is ours: a limit other than the monthly one on money, which is all that Paperclip carries.
+type Budget struct {
+	// Agent or Project is its scope. With neither, that is the company.
+	Agent       string `json:"agent,omitempty"`
+	Project     string `json:"project,omitempty"`
+	Metric      string `json:"metric"`
+	Window      string `json:"windowKind"`
+	Amount      int64  `json:"amount"`
+	WarnPercent int64  `json:"warnPercent,omitempty"`
+	OnlyWarns   bool   `json:"onlyWarns,omitempty"`
 }
 
 // Agent is an agent with its instructions.
@@ -114,6 +131,8 @@ type Variable struct {
 	Kind        string `json:"kind"`
 	Default     string `json:"default"`
 	Requirement string `json:"requirement,omitempty"`
+	// SecretName is ours. Variables with the same one share a secret.
+	SecretName string `json:"secretName,omitempty"`
 }
 
 // Project is a project, without its folder.
@@ -126,6 +145,8 @@ type Project struct {
 	Goals      []string             `json:"goals,omitempty"`
 	Workspaces map[string]Workspace `json:"workspaces,omitempty"`
 	Inputs     Inputs               `json:"inputs,omitzero"`
+	// ArchivedAt is ours, as are Goals.
+	ArchivedAt *column.Time `json:"archivedAt,omitempty"`
 }
 
 // Workspace is a repository that a project is worked on in.
@@ -205,6 +226,8 @@ type Attachment struct {
 // Routine is a task that recurs.
 type Routine struct {
 	Work
+	// Parent is ours: the task that those it makes go under.
+	Parent            string          `json:"parent,omitempty"`
 	ConcurrencyPolicy string          `json:"concurrencyPolicy,omitempty"`
 	CatchUpPolicy     string          `json:"catchUpPolicy,omitempty"`
 	Variables         []column.Object `json:"variables,omitempty"`
@@ -231,6 +254,7 @@ type settings struct {
 	Sidebar       sidebar            `json:"sidebar,omitzero"`
 	Labels        []Label            `json:"labels,omitempty"`
 	Goals         []Goal             `json:"goals,omitempty"`
+	Budgets       []Budget           `json:"budgets,omitempty"`
 	Agents        map[string]Agent   `json:"agents,omitempty"`
 	Projects      map[string]Project `json:"projects,omitempty"`
 	Tasks         map[string]Task    `json:"tasks,omitempty"`
@@ -266,3 +290,6 @@ func (t *Task) Rewrite(change func(string) string) {
 		t.Documents[i].Body = change(t.Documents[i].Body)
 	}
 }
+
+// IsBlob reports whether a path of a package holds an attachment, and not text.
+func IsBlob(name string) bool { return strings.HasPrefix(name, blobPath("")) }

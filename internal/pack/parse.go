@@ -176,7 +176,7 @@ func (p *parser) readSettings() (sidebar, error) {
 	p.noteKeys(name, unread)
 	unread, _ = decode(members["company"], &p.Company) // It was decoded once already.
 	p.noteKeys("The company", unread)
-	p.Labels, p.Goals = all.Labels, all.Goals
+	p.Labels, p.Goals, p.Budgets = all.Labels, all.Goals, all.Budgets
 	for _, shown := range all.Assets {
 		p.assets[assetLink(strings.ToLower(shown.ID))] = shown
 	}
@@ -242,7 +242,7 @@ func (p *parser) readCompany() error {
 
 // described keeps both the description and the body of a page, since a record has room for one text.
 func described(page Page, head frontMatter) Page {
-	summary := strings.TrimSpace(string(writeText(string(head.Description))))
+	summary := tidy(string(head.Description))
 	if !strings.Contains(page.Text, summary) {
 		page.Text = strings.TrimSpace(summary + "\n\n" + page.Text)
 	}

@@ -22,7 +22,7 @@ type renderer struct {
 // package, and Parse reads it back. It refuses what would be past the limits of an import.
 func Render(p Package) (Files, error) {
 	r := &renderer{files: Files{}, blobs: map[string]Blob{}, assets: map[string]asset{}, settings: settings{
-		Schema: "paperclip/v1", SchemaVersion: SchemaVersion, Company: p.Company, Labels: p.Labels, Goals: p.Goals,
+		Schema: "paperclip/v1", SchemaVersion: SchemaVersion, Company: p.Company, Labels: p.Labels, Goals: p.Goals, Budgets: p.Budgets,
 		Agents: map[string]Agent{}, Projects: map[string]Project{}, Tasks: map[string]Task{}, Routines: map[string]Routine{},
 	}}
 	r.page(CompanyFile, frontMatter{Name: word(p.Company.Name), Slug: word(p.Company.Slug), Schema: "agentcompanies/v1", Description: summary(p.Company.Page)}, "")
@@ -67,7 +67,7 @@ func (f Files) checkLimits() error {
 	}
 }
 
-func summary(page Page) word { return word(strings.TrimSpace(string(writeText(page.Text)))) }
+func summary(page Page) word { return word(tidy(page.Text)) }
 
 func inKeyOrder[T any](byKey map[string]T) []T {
 	var values []T

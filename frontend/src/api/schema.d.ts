@@ -453,6 +453,108 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/companies/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Import a package, all of it or nothing */
+        post: operations["importCompany"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/import/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Say what importing a package would do */
+        post: operations["previewImport"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/import/transfers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Announce a zip archive to upload */
+        post: operations["startUpload"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/import/transfers/{id}/apply": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Import an uploaded zip archive */
+        post: operations["importUpload"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/import/transfers/{id}/parts/{index}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Upload one part of a zip archive */
+        put: operations["putUploadPart"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/import/transfers/{id}/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Say what importing an uploaded zip archive would do */
+        post: operations["previewUpload"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/companies/stats": {
         parameters: {
             query?: never;
@@ -986,6 +1088,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/companies/{companyId}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Export a company as a package */
+        post: operations["exportCompany"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/{companyId}/export/summary": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say what a company's zip archive would hold */
+        get: operations["summarizeExport"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/{companyId}/export/zip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download a company as a zip archive */
+        get: operations["downloadExport"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/companies/{companyId}/goals": {
         parameters: {
             query?: never;
@@ -1015,6 +1168,40 @@ export interface paths {
         get: operations["listRuns"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/{companyId}/imports/apply": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add a package to a company */
+        post: operations["importIntoCompany"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/{companyId}/imports/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Say what adding a package to a company would do */
+        post: operations["previewImportIntoCompany"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2271,6 +2458,12 @@ export interface components {
             responsibleUserId: string;
             runId: string | null;
         };
+        AdapterOverride: {
+            adapterConfig?: {
+                [key: string]: unknown;
+            };
+            adapterType: string;
+        };
         Agent: {
             adapterConfig: {
                 [key: string]: unknown;
@@ -2404,6 +2597,21 @@ export interface components {
             canCreateAgents: boolean;
             canCreateSkills: boolean;
         };
+        AgentPlan: {
+            /** @enum {string} */
+            action: "create" | "skip";
+            adapterType: string;
+            plannedName: string;
+            reach: components["schemas"]["AgentReach"][];
+            reason: string | null;
+            slug: string;
+            title: string | null;
+        };
+        AgentReach: {
+            /** @enum {string} */
+            kind: "command" | "arguments" | "folder" | "variable" | "secret" | "address" | "header" | "timer" | "unrestricted";
+            value: string;
+        };
         Approval: {
             companyId: string;
             createdAt: string;
@@ -2437,6 +2645,11 @@ export interface components {
         };
         ApprovalRemark: {
             body: string;
+        };
+        BinaryFile: {
+            data: string;
+            /** @enum {string} */
+            encoding: "base64";
         };
         BoardSession: {
             session: components["schemas"]["SessionOwner"];
@@ -2979,6 +3192,40 @@ export interface components {
             title: string | null;
             updatedAt: string;
         };
+        EnvInput: {
+            agentSlug: string;
+            defaultValue: string | null;
+            key: string;
+            /** @enum {string} */
+            kind: "plain" | "secret";
+            /** @enum {string} */
+            requirement: "required" | "optional";
+        };
+        ExportRequest: {
+            /** @description Ids or slugs. */
+            agents?: string[];
+            /** @description Projects and tasks are left out unless asked for. */
+            include?: components["schemas"]["TransferInclude"];
+            /** @description Ids or identifiers. */
+            issues?: string[];
+            /** @description Projects to export with their tasks. */
+            projectIssues?: string[];
+            /** @description Ids or slugs. */
+            projects?: string[];
+            withoutAttachments?: boolean;
+        };
+        ExportSummary: {
+            /**
+             * Format: int64
+             * @description Unpacked.
+             */
+            byteSize: number;
+            counts: components["schemas"]["RecordCounts"];
+            /** @description A name for the package's folder. */
+            rootPath: string;
+            /** @description What is left out, a sentence each. */
+            warnings: string[];
+        };
         Features: {
             companyDeletionEnabled: boolean;
         };
@@ -3092,6 +3339,97 @@ export interface components {
             user: components["schemas"]["User"];
             userId: string;
         };
+        ImportPlan: {
+            agentPlans: components["schemas"]["AgentPlan"][];
+            /** @enum {string} */
+            companyAction: "create" | "none";
+            counts: components["schemas"]["RecordCounts"];
+            issuePlans: components["schemas"]["IssuePlan"][];
+            projectPlans: components["schemas"]["RecordPlan"][];
+            routinePlans: components["schemas"]["RoutinePlan"][];
+        };
+        ImportPreview: {
+            collisionStrategy: string;
+            /** @description Send it with the import, to be sure that the package has not changed since. */
+            digest: string;
+            envInputs: components["schemas"]["EnvInput"][];
+            /** @description Always empty: a package that cannot be imported gets an error reply. */
+            errors: string[];
+            /** @description The package's paths. Their contents are not sent back. */
+            files: {
+                [key: string]: string;
+            };
+            include: components["schemas"]["TransferInclude"];
+            /** @description What cannot be carried over as it is, a sentence each. */
+            leftOut: string[];
+            manifest: components["schemas"]["TransferManifest"];
+            plan: components["schemas"]["ImportPlan"];
+            selectedAgentSlugs: string[];
+            targetCompanyId: string | null;
+            targetCompanyName: string;
+            /** @description leftOut, and what the agents are set up to do, for clients that show only this. */
+            warnings: string[];
+        };
+        ImportRequest: {
+            /** @description By the agent's slug. */
+            adapterOverrides?: {
+                [key: string]: components["schemas"]["AdapterOverride"];
+            };
+            /** @description "all", or the slugs of the agents to import. */
+            agents?: unknown;
+            /**
+             * @description For an agent, project or routine whose name the company has already. replace is refused.
+             * @enum {string}
+             */
+            collisionStrategy?: "rename" | "skip" | "replace";
+            /** @description From the preview. A package that has changed since is refused. */
+            digest?: string;
+            /** @description The default is everything. */
+            include?: components["schemas"]["TransferInclude"];
+            /** @description Agents arrive paused unless this is false. If it is true, routines do too. */
+            pauseAutomations?: boolean;
+            /** @description Variables' values, by NAME or agent:slug:NAME. */
+            secretValues?: {
+                [key: string]: string;
+            };
+            /** @description Imports only the records whose own files are listed. */
+            selectedFiles?: string[];
+            /** @description Not used with an upload. */
+            source?: components["schemas"]["TransferSource"];
+            /** @description The default is a new company. */
+            target?: components["schemas"]["ImportTarget"];
+        };
+        ImportResult: {
+            agents: components["schemas"]["ImportedRecord"][];
+            company: components["schemas"]["ImportedCompany"];
+            envInputs: components["schemas"]["EnvInput"][];
+            projects: components["schemas"]["ImportedRecord"][];
+            routines: components["schemas"]["ImportedRecord"][];
+            /** @description Always empty. */
+            skills: components["schemas"]["ImportedRecord"][];
+            warnings: string[];
+        };
+        ImportTarget: {
+            companyId?: string;
+            /** @enum {string} */
+            mode: "new_company" | "existing_company";
+            newCompanyName?: string;
+        };
+        ImportedCompany: {
+            /** @enum {string} */
+            action: "created" | "unchanged";
+            id: string;
+            issuePrefix: string;
+            name: string;
+        };
+        ImportedRecord: {
+            /** @enum {string} */
+            action: "created" | "skipped";
+            id: string;
+            name: string;
+            reason: string | null;
+            slug: string;
+        };
         InboxEntry: {
             /** @description The agent that asks or waits. */
             agentId: string | null;
@@ -3134,6 +3472,23 @@ export interface components {
             next: string | null;
             /** Format: int64 */
             total: number;
+        };
+        InlineExport: {
+            /**
+             * Format: int64
+             * @description Unpacked.
+             */
+            byteSize: number;
+            counts: components["schemas"]["RecordCounts"];
+            files: {
+                [key: string]: string | components["schemas"]["BinaryFile"];
+            };
+            manifest: components["schemas"]["TransferManifest"];
+            paperclipExtensionPath: string;
+            /** @description A name for the package's folder. */
+            rootPath: string;
+            /** @description What is left out, a sentence each. */
+            warnings: string[];
         };
         InstallStatus: {
             /** Format: int64 */
@@ -3461,6 +3816,13 @@ export interface components {
             issues: components["schemas"]["Issue"][];
             next: string | null;
         };
+        IssuePlan: {
+            /** @enum {string} */
+            action: "create";
+            plannedTitle: string;
+            reason: string | null;
+            slug: string;
+        };
         IssueRun: {
             adapterType: string;
             agentId: string;
@@ -3585,6 +3947,15 @@ export interface components {
             /** @enum {string} */
             role: "ceo" | "cto" | "cmo" | "cfo" | "security" | "engineer" | "designer" | "pm" | "qa" | "devops" | "researcher" | "general";
             title: string | null;
+        };
+        ManifestEntry: {
+            adapterType?: string;
+            identifier?: string;
+            name: string;
+            path: string;
+            recurring?: boolean;
+            slug: string;
+            title?: string;
         };
         ManualRun: {
             idempotencyKey?: string;
@@ -3865,6 +4236,14 @@ export interface components {
             /** @description An IANA name. The default is UTC. */
             timezone?: string;
         };
+        NewUpload: {
+            /** Format: int64 */
+            partSizeBytes: number;
+            /** Format: int64 */
+            totalBytes: number;
+            /** @description Checked if given. */
+            zipSha256?: string;
+        };
         NewWorkspace: {
             /** @description A folder on this computer. It is needed: the app clones nothing. */
             cwd?: string;
@@ -4041,6 +4420,33 @@ export interface components {
             sourceType: string;
             updatedAt: string;
         };
+        RecordCounts: {
+            /** Format: int64 */
+            agents: number;
+            /** Format: int64 */
+            attachments: number;
+            /** Format: int64 */
+            comments: number;
+            /** Format: int64 */
+            documents: number;
+            /** Format: int64 */
+            goals: number;
+            /** Format: int64 */
+            labels: number;
+            /** Format: int64 */
+            projects: number;
+            /** Format: int64 */
+            routines: number;
+            /** Format: int64 */
+            tasks: number;
+        };
+        RecordPlan: {
+            /** @enum {string} */
+            action: "create" | "skip";
+            plannedName: string;
+            reason: string | null;
+            slug: string;
+        };
         Recovery: {
             phase: string;
         };
@@ -4107,6 +4513,15 @@ export interface components {
             status?: "active" | "paused" | "archived";
             title?: string;
             variables?: components["schemas"]["RoutineVariable"][];
+        };
+        RoutinePlan: {
+            /** @enum {string} */
+            action: "create" | "skip";
+            plannedName: string;
+            reason: string | null;
+            schedules: string[];
+            slug: string;
+            status: string;
         };
         RoutinePreview: {
             description: string;
@@ -4389,6 +4804,10 @@ export interface components {
         SignInCode: {
             code: string;
         };
+        StartedUpload: {
+            missingParts: number[];
+            transferId: string;
+        };
         ToolCall: {
             id: string;
             input?: string;
@@ -4397,6 +4816,37 @@ export interface components {
             /** @enum {string} */
             state: "running" | "succeeded" | "failed";
             title: string;
+        };
+        TransferInclude: {
+            agents?: boolean;
+            company?: boolean;
+            issues?: boolean;
+            projects?: boolean;
+            /** @description Has no effect. */
+            skills?: boolean;
+        };
+        TransferManifest: {
+            agents: components["schemas"]["ManifestEntry"][];
+            company: components["schemas"]["ManifestEntry"];
+            /** @description Tasks and routines. */
+            issues: components["schemas"]["ManifestEntry"][];
+            projects: components["schemas"]["ManifestEntry"][];
+            /** Format: int64 */
+            schemaVersion: number;
+            /** @description Always empty. */
+            skills: components["schemas"]["ManifestEntry"][];
+        };
+        TransferSource: {
+            /** Format: int64 */
+            expectedFileCount?: number;
+            /** @description For inline: the package's files by path. */
+            files?: {
+                [key: string]: string | components["schemas"]["BinaryFile"];
+            };
+            /** @description For path: a folder or a zip archive on this computer. */
+            path?: string;
+            /** @description inline or path. */
+            type: string;
         };
         TrialProgress: {
             companyId: string;
@@ -5760,6 +6210,211 @@ export interface operations {
             };
         };
     };
+    importCompany: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportResult"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    previewImport: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportPreview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    startUpload: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewUpload"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StartedUpload"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    importUpload: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportResult"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    putUploadPart: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                index: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Acknowledged"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    previewUpload: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportPreview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     countCompanies: {
         parameters: {
             query?: never;
@@ -7013,6 +7668,109 @@ export interface operations {
             };
         };
     };
+    exportCompany: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ExportRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InlineExport"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    summarizeExport: {
+        parameters: {
+            query?: {
+                projects?: boolean;
+                issues?: boolean;
+                attachments?: boolean;
+            };
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExportSummary"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    downloadExport: {
+        parameters: {
+            query?: {
+                projects?: boolean;
+                issues?: boolean;
+                attachments?: boolean;
+            };
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listGoals: {
         parameters: {
             query?: never;
@@ -7101,6 +7859,76 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Run"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    importIntoCompany: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportResult"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    previewImportIntoCompany: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportPreview"];
                 };
             };
             /** @description Error */

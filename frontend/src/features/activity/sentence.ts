@@ -7,6 +7,7 @@ import { moneyPhrase } from "./money";
 /** In each phrase, % stands for the record that was acted on, and # for what an approval would do to it. */
 export const PHRASES: Record<string, string> = {
   "company.created": "created the company %",
+  "company.imported": "imported the package of %",
   "company.updated": "changed the settings of %",
   "project.created": "created the project %",
   "project.updated": "changed the project %",
