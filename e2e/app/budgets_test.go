@@ -177,6 +177,7 @@ func TestABudgetWarnsStopsAndResumesByEveryRoute(t *testing.T) {
 	issue := w.assign(mara.id, "")
 	live := mara.next(t, "issue_assigned")
 	has(t, live.create(w.company+"/cost-events", spending(mara.id, 80)), object{"costCents": 80, "issueId": path.Base(issue)})
+	has(t, w.get(live.route()), object{"usageJson.costCents": 80})
 	has(t, w.get(overview), object{"policies.0.status": "warning", "policies.0.remainingAmount": 20, "activeIncidents.#.thresholdType": `["soft"]`})
 
 	resolve := func() string {
@@ -280,7 +281,11 @@ func TestAnAgentCannotRaiseOrEscapeABudget(t *testing.T) {
 		fields["title"] = "The same work"
 		live.refused(http.StatusForbidden, "has a budget", "POST", w.company+"/issues", fields)
 	}
-	has(t, live.create(w.company+"/issues", object{"title": "The same work"}), object{"projectId": atlas})
+	subtask := live.create(w.company+"/issues", object{"title": "The same work"})
+	has(t, subtask, object{"projectId": atlas})
+	w.assign(mara.id, "")
+	mara.next(t, "issue_assigned").refused(http.StatusConflict, "a run of its own", "POST", "/issues/"+id(subtask)+"/checkout",
+		object{"agentId": mara.id, "expectedStatuses": []string{"backlog"}})
 }
 
 func TestSubscriptionRunsAreHeldByRunsAndTokensButNotByMoney(t *testing.T) {
@@ -315,4 +320,9 @@ func TestSubscriptionRunsAreHeldByRunsAndTokensButNotByMoney(t *testing.T) {
 	check(t, writer.Close())
 	has(t, p.settled(long, 1)[0], object{"errorCode": "budget_exceeded"})
 	contains(t, p.until(long, "wait.kind", "budget").Get("wait.message").Str, "subscription tokens")
+
+	p.patch(p.company, object{"budgetMonthlyCents": 0})
+	self, onAKey := p.keyOf(mara), object{"name": "Mara", "adapterType": "codex_local"}
+	contains(t, self.expect(http.StatusAccepted, "PATCH", "/agents/me", onAKey).Get("approval.payload.reasons").Raw, "no budget")
+	contains(t, self.create(p.company+"/agent-hires", onAKey).Get("approval.payload.reasons").Raw, "no budget")
 }

@@ -59,7 +59,7 @@ func TestSpendIsReportedEveryWayForAPeriod(t *testing.T) {
 	equal(t, w.costFile("by=model")[2][1], "'-large")
 }
 
-func TestACostEventMustMakeSense(t *testing.T) {
+func TestACostEventOutsideItsCompanyOrRangeIsRefused(t *testing.T) {
 	t.Parallel()
 	w := startApp(t)
 	mara := w.addAgent("Mara", "process", nil)

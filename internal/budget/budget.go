@@ -128,6 +128,8 @@ type Allowance struct {
 	// Start says that a run may start, and Call that a live one may make another model call.
 	// A limit on runs lets those that it counted finish.
 	Start, Call bool
+	// Limited says that some hard stop applies, reached or not.
+	Limited bool
 	// Nanos is the money left under the tightest budget, and the largest int64 if there is none.
 	Nanos int64
 }
@@ -147,6 +149,7 @@ func Allowed(ctx context.Context, tx *store.Tx, payer cost.Payer, onSubscription
 		if s.used, err = cost.Used(ctx, tx, s.ScopeID, s.window()); err != nil {
 			return Allowance{}, err
 		}
+		left.Limited = true
 		if s.reached() {
 			left.Start, left.Call = false, left.Call && s.Metric == Runs
 		}

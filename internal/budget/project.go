@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/cost"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
@@ -53,4 +54,21 @@ func keepIn(ctx context.Context, tx *store.Tx, origin db.Issue, after *db.Issue,
 	default:
 		return fault.New(fault.Forbidden, "The project of %s has a budget, so only the board can put its work elsewhere.", origin.Identifier)
 	}
+}
+
+// RequireOwnRun stops a run on one task from taking up another whose project has a hard stop, since
+// all that a run uses is charged to the project of its own task.
+func RequireOwnRun(ctx context.Context, tx *store.Tx, holder db.Run, wanted db.Issue) error {
+	if holder.IssueID == nil || wanted.ProjectID == nil {
+		return nil
+	}
+	payer, err := cost.PayerOf(ctx, tx, holder.CompanyID, holder.AgentID, holder.IssueID)
+	if err != nil || payer.ProjectID == *wanted.ProjectID {
+		return err
+	}
+	limited, err := Limits(ctx, tx, *wanted.ProjectID)
+	if limited {
+		return fault.New(fault.Conflict, "The project of %s has a budget, so the task needs a run of its own. Assign it to yourself to get one.", wanted.Identifier)
+	}
+	return err
 }

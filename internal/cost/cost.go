@@ -1,8 +1,9 @@
-// Package cost books what model calls used, and adds it up.
+// Package cost books what model calls used and what agents report, and adds it up.
 package cost
 
 import (
 	"context"
+	"errors"
 	"maps"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/money"
@@ -31,7 +32,7 @@ type Call struct {
 	Billing string
 }
 
-// Book prices a call, charges it to the run, its agent and its task, and updates the run's total.
+// Book prices a call, and charges it to the run, its agent, its task and that task's project.
 func Book(ctx context.Context, tx *store.Tx, runID string, call Call) error {
 	run, err := tx.GetRun(ctx, runID)
 	if err != nil {
@@ -56,18 +57,21 @@ func Book(ctx context.Context, tx *store.Tx, runID string, call Call) error {
 		CacheWriteTokens: call.Usage.CacheWrite + call.Usage.CacheWrite1h, OutputTokens: call.Usage.Output,
 		NanoDollars: rate.Cost(call.Usage), UnknownModel: !known, Estimated: call.Estimated, OccurredAt: tx.Now,
 	})
-	if err != nil {
-		return err
-	}
+	return err
+}
+
+// showOnRun brings the total that a run shows in line with its events, of which latest is the last.
+func showOnRun(ctx context.Context, tx *store.Tx, latest db.CostEvent) error {
+	run, runErr := tx.GetRun(ctx, *latest.HeartbeatRunID)
 	sums, err := tx.RunTotals(ctx, &run.ID)
-	if err != nil {
+	if err := errors.Join(runErr, err); err != nil {
 		return err
 	}
 	if run.UsageJSON, err = column.ObjectOf(totalsOf(sums)); err != nil {
 		return err
 	}
 	maps.Copy(run.UsageJSON, column.Object{
-		"provider": call.Provider, "biller": call.Provider, "model": call.Model, "billingType": call.Billing,
+		"provider": latest.Provider, "biller": latest.Provider, "model": latest.Model, "billingType": latest.BillingType,
 		"sessionReused": run.SessionIDBefore != nil,
 	})
 	return tx.SaveRun(ctx, db.SaveRunParams(run))
@@ -91,6 +95,11 @@ func record(ctx context.Context, tx *store.Tx, row db.CostEvent) (db.CostEvent, 
 	}
 	if err := tx.InsertCostEvent(ctx, db.InsertCostEventParams(row)); err != nil {
 		return row, err
+	}
+	if row.HeartbeatRunID != nil {
+		if err := showOnRun(ctx, tx, row); err != nil {
+			return row, err
+		}
 	}
 	tx.Publish(row.CompanyID, "cost.booked", map[string]any{"runId": row.HeartbeatRunID, "agentId": row.AgentID, "issueId": row.IssueID})
 	payer := Payer{CompanyID: row.CompanyID, AgentID: row.AgentID, ProjectID: optional.Value(row.ProjectID)}

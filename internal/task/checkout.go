@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/budget"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
@@ -68,6 +69,9 @@ func checkout(ctx context.Context, tx *store.Tx, by actor.Actor, before db.Issue
 	}
 	// A run that is over could never let go, so it takes the task without a lock.
 	if holder != nil && holder.Status == "running" {
+		if err := budget.RequireOwnRun(ctx, tx, *holder, row); err != nil {
+			return err
+		}
 		row.ExecutionRunID = &holder.ID
 		if err := adopt(ctx, tx, *holder, row); err != nil {
 			return err

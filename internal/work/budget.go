@@ -3,6 +3,7 @@ package work
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
@@ -135,9 +136,28 @@ func (b *BudgetStops) stopUnmeteredRuns(ctx context.Context, tx *store.Tx) error
 // board: work handed to the hire would be outside that budget. The hire is proposed with the same one.
 func hireOutsideBudget(ctx context.Context, tx *store.Tx, manager db.Agent, hired *db.Agent) ([]string, error) {
 	limited, err := budget.Limits(ctx, tx, manager.ID)
-	if err != nil || !limited {
+	if err != nil {
 		return nil, err
+	}
+	if !limited {
+		return leavesSubscriptionLimits(ctx, tx, manager, *hired)
 	}
 	hired.BudgetMonthlyCents = cmp.Or(hired.BudgetMonthlyCents, manager.BudgetMonthlyCents)
 	return []string{"spends outside the budget of " + manager.Name}, nil
+}
+
+// leavesSubscriptionLimits gives the reason why the board is asked before work moves from a
+// subscription that has a limit to an API key that has none.
+func leavesSubscriptionLimits(ctx context.Context, tx *store.Tx, from, to db.Agent) ([]string, error) {
+	wasOn, fromErr := onSubscription(ctx, tx, from)
+	isOn, toErr := onSubscription(ctx, tx, to)
+	if err := errors.Join(fromErr, toErr); err != nil || !wasOn || isOn {
+		return nil, err
+	}
+	before, fromErr := budget.Allowed(ctx, tx, cost.Payer{CompanyID: from.CompanyID, AgentID: from.ID}, true)
+	after, toErr := budget.Allowed(ctx, tx, cost.Payer{CompanyID: to.CompanyID, AgentID: to.ID}, false)
+	if err := errors.Join(fromErr, toErr); err != nil || !before.Limited || after.Limited {
+		return nil, err
+	}
+	return []string{"moves work from a limited subscription to spending that has no budget"}, nil
 }

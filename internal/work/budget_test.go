@@ -95,7 +95,7 @@ func TestFractionsOfACentAddUpExactly(t *testing.T) {
 			for left := cents * money.NanosPerCent; left > 1; {
 				piece := min(random.Int64N(money.NanosPerCent), left-1)
 				b.spend(piece, b.Now.Add(-time.Duration(random.Int64N(30*24))*time.Hour))
-				if left -= piece; b.allowed() != (budget.Allowance{Start: true, Call: true, Nanos: left}) {
+				if left -= piece; b.allowed() != (budget.Allowance{Start: true, Call: true, Limited: true, Nanos: left}) {
 					t.Fatalf("seed %d: got %+v with %d nano-dollars left", seed, b.allowed(), left)
 				}
 			}

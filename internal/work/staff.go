@@ -3,6 +3,7 @@ package work
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
@@ -67,7 +68,8 @@ func widenings(ctx context.Context, tx *store.Tx, by actor.Actor, before, after 
 		reasons = append(reasons, "changes a budget")
 	}
 	secrets, secretsErr := secretReasons(ctx, tx, before, after)
-	return append(reasons, secrets...), errors.Join(err, secretsErr)
+	escapes, budgetErr := leavesSubscriptionLimits(ctx, tx, before, after)
+	return slices.Concat(reasons, secrets, escapes), errors.Join(err, secretsErr, budgetErr)
 }
 
 func askToChange(ctx context.Context, tx *store.Tx, by actor.Actor, row db.Agent, change agent.Change, reasons []string) (ChangedAgent, error) {

@@ -8,20 +8,20 @@ import { Dialog } from "@/ui/Dialog";
 import { Form, FormError } from "@/ui/Form";
 import { Choices, SelectField, TextField } from "@/ui/fields";
 import { capitalised, isolated } from "@/ui/format";
-import { type Policy, type Scope, setAmount, setBudget, useBudgets } from "./queries";
+import { findPolicy, type Policy, type Scope, setAmount, setBudget, useBudgets } from "./queries";
 import { amountField, fromTyped, METRICS, nameOf, quantity, toTyped, WINDOWS } from "./vocabulary";
 
 /** What tells one budget from another. */
 export type Subject = Scope & Pick<Policy, "metric" | "windowKind">;
 
 const COUNTED: Record<Policy["metric"], string> = {
-  billed_cents: "Calls on API keys, and costs that agents report. It does not hold work on a subscription.",
+  billed_cents: "Calls on API keys, and costs that agents report. Subscriptions are not counted.",
   subscription_tokens: "Every token of work on a subscription, cached ones too.",
   subscription_runs: "Runs that start on a subscription. Those under way are left to finish.",
 };
 
 const AT_THE_LIMIT = [
-  { value: "stop", label: "Stop work", detail: "It resumes when you raise the limit." },
+  { value: "stop", label: "Stop work", detail: "It resumes when you raise it." },
   { value: "warn", label: "Only warn", detail: "Work goes on past the limit." },
 ];
 
@@ -37,9 +37,7 @@ export function BudgetDialog({ subject: proposed, choose, onClose }: Props) {
   const companyId = useCompany().id;
   const [subject, setSubject] = useState(proposed);
   const { scopeType, scopeId, metric, windowKind } = subject;
-  const existing = useBudgets().data?.policies.find(
-    (each) => each.scopeId === scopeId && each.metric === metric && each.windowKind === windowKind,
-  );
+  const existing = findPolicy(useBudgets().data, subject);
   const [edits, setEdits] = useState<{ amount?: string; warn?: string; stop?: boolean }>({});
   const {
     amount = existing ? toTyped(metric, existing.amount) : "",
@@ -69,6 +67,7 @@ export function BudgetDialog({ subject: proposed, choose, onClose }: Props) {
           <TextField
             label={`Limit, in ${METRICS[metric].unit}`}
             {...amountField(metric)}
+            autoFocus={choose === "nothing"}
             hint={
               existing && `${capitalised(WINDOWS[windowKind].span)}: ${quantity(metric, existing.observedAmount)} used.`
             }
@@ -95,7 +94,7 @@ export function BudgetDialog({ subject: proposed, choose, onClose }: Props) {
         {existing && !changing && <p className="text-warn">There is such a budget already. Saving changes it.</p>}
         <FormError error={save.error ?? remove.error} />
         <div className="flex justify-end gap-2">
-          {existing && (
+          {changing && (
             <Button variant="danger" busy={remove.busy} onClick={() => remove.run(existing)} className="mr-auto">
               Remove
             </Button>

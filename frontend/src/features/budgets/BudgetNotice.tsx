@@ -26,7 +26,7 @@ export function BudgetNotice({ overview, policy }: { overview: Overview; policy:
   const share = policy.paused ? "up" : `${Math.floor(policy.utilizationPercent)}% of`;
   const dismissal = incident && (
     <Button size={policy.paused ? "medium" : "small"} busy={dismiss.busy} onClick={() => dismiss.run(incident.id)}>
-      {policy.paused ? "Leave it stopped" : "Dismiss"}
+      {policy.paused ? "Not now" : "Dismiss"}
     </Button>
   );
   return (

@@ -1,13 +1,13 @@
 import { Plus } from "lucide-react";
 import { type ComponentProps, useState } from "react";
-import { useAgents } from "@/features/company/context";
+import { useAgents, useStaff } from "@/features/company/context";
 import { Button } from "@/ui/Button";
 import { isolated, plural } from "@/ui/format";
 import { Section } from "@/ui/Page";
 import { Loaded, Nothing } from "@/ui/states";
 import { BudgetDialog, type Subject } from "./BudgetDialog";
 import { BudgetList } from "./BudgetList";
-import { budgetsOn, type Overview, type Policy, type Scope, useBudgets } from "./queries";
+import { budgetsOn, findPolicy, type Overview, type Policy, type Scope, useBudgets } from "./queries";
 import { nameOf } from "./vocabulary";
 
 const MONTHLY_MONEY = { metric: "billed_cents", windowKind: "calendar_month_utc" } as const;
@@ -35,8 +35,13 @@ export function BudgetPanel(scope: Scope) {
   const budgets = useBudgets();
   const [dialog, setDialog] = useState<Omit<ComponentProps<typeof BudgetDialog>, "onClose">>();
   const subscribers = budgets.data?.subscriptionAgentIds ?? [];
-  const add = (kind: Omit<Subject, keyof Scope>) =>
-    setDialog({ subject: { ...scope, ...kind }, choose: scope.scopeType === "company" ? "scope" : "kind" });
+  const staff = useStaff();
+  function add(kind: Omit<Subject, keyof Scope>) {
+    if (scope.scopeType !== "company") return setDialog({ subject: { ...scope, ...kind }, choose: "kind" });
+    const scopes = [scope, ...staff.map(({ id }): Scope => ({ scopeType: "agent", scopeId: id }))];
+    const without = scopes.find(({ scopeId }) => !findPolicy(budgets.data, { scopeId, ...kind }));
+    setDialog({ subject: { ...(without ?? scope), ...kind }, choose: "scope" });
+  }
   return (
     <Section
       title="Budgets"
@@ -90,7 +95,7 @@ function SubscriptionNote({ overview, scope, onAdd }: { overview: Overview; scop
   return [...namesByLimits].map(([limits, names]) => {
     const others = names.length - NAMED_AGENTS;
     const who = AND.format(others > 0 ? [...names.slice(0, NAMED_AGENTS), plural(others, "other")] : names);
-    const [works, them] = names.length === 1 ? ["works", "It is"] : ["work", "Each is"];
+    const [works, them] = names.length === 1 ? ["works", "Its work is"] : ["work", "Their work is"];
     return (
       <p key={limits} className="text-muted">
         {who} {works} on a subscription, which a budget of money does not hold.{" "}

@@ -45,7 +45,7 @@ export const AddRefused: StoryObj = {
   },
   play: async ({ canvas, screen, userEvent }) => {
     await userEvent.click(canvas.getByRole("button", { name: "Add a budget" }));
-    await userEvent.selectOptions(screen.getByLabelText("For"), ATLAS.id);
+    await userEvent.selectOptions(screen.getByLabelText("For"), await screen.findByRole("option", { name: "Atlas" }));
     await userEvent.type(screen.getByLabelText("Limit, in dollars"), "19.99{Enter}");
     await waitFor(() => expect(screen.getByRole("alert")).toHaveTextContent("not in this company"));
     expect(screen.getByLabelText("Limit, in dollars")).toHaveValue(19.99);

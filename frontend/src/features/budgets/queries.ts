@@ -42,6 +42,13 @@ export function dismissIncident(companyId: string, id: string) {
   );
 }
 
+export function findPolicy(overview: Overview | undefined, wanted: Pick<Policy, "scopeId" | "metric" | "windowKind">) {
+  return overview?.policies.find(
+    ({ scopeId, metric, windowKind }) =>
+      scopeId === wanted.scopeId && metric === wanted.metric && windowKind === wanted.windowKind,
+  );
+}
+
 /** The budgets that apply to an agent's work, in a project if one is given. */
 export function budgetsOn(overview: Overview, agentId: string, projectId?: string | null): Policy[] {
   const onSubscription = overview.subscriptionAgentIds.includes(agentId);

@@ -46,7 +46,7 @@ export function Breakdown({ by, lines, total, measure, action }: Props) {
                 <div aria-hidden className="mt-1 h-1 rounded-full bg-hover">
                   <div
                     style={{ width: `${(measure.of(line) / total) * 100}%` }}
-                    className="h-full min-w-1 rounded-full bg-accent/75 forced-colors:bg-[CanvasText]"
+                    className="h-full min-w-1 rounded-full bg-accent forced-colors:bg-[CanvasText]"
                   />
                 </div>
               </th>

@@ -94,9 +94,9 @@ function Charts({ report }: { report: CostReport & { period: Period } }) {
         figures={{
           Spent: dollars(total.costUsd),
           Runs: (total.apiRunCount + total.subscriptionRunCount).toLocaleString("en"),
-          Tokens: compactNumber(tokens),
+          "All tokens": compactNumber(tokens),
           ...(total.subscriptionTokens > 0 && {
-            "Of those, on subscriptions": compactNumber(total.subscriptionTokens),
+            "Subscription tokens": compactNumber(total.subscriptionTokens),
           }),
         }}
       />

@@ -69,7 +69,7 @@ export function TimeChart({ days, period, measure, action }: Props) {
           aria-valuetext={reading}
           onKeyDown={onKeyDown}
           onPointerLeave={() => setPicked(undefined)}
-          className="relative flex h-36 border-y border-b-line-strong outline-offset-4 before:absolute before:inset-x-0 before:top-1/2 before:border-t"
+          className="relative flex h-36 border-y border-b-line-strong outline-offset-4 before:absolute before:inset-x-0 before:top-1/2 before:border-t before:border-line"
         >
           {columns.map(({ label, value }, at) => (
             <div
@@ -82,7 +82,7 @@ export function TimeChart({ days, period, measure, action }: Props) {
                 className={clsx(
                   "w-[70%] max-w-10 rounded-t-xs forced-colors:bg-[CanvasText]",
                   value > 0 && "min-h-0.5",
-                  at === index ? "bg-accent-ink" : "bg-accent/75",
+                  at === picked ? "bg-accent-ink" : "bg-accent",
                 )}
               />
             </div>

@@ -33,7 +33,7 @@ const withAtlas = { ...typical, projects: [...typical.projects, ATLAS] };
 
 export const spending: World = {
   ...withAtlas,
-  companies: typical.companies.map((each) => ({ ...each, spentMonthlyCents: 2940 })),
+  companies: typical.companies.map((each) => ({ ...each, spentMonthlyCents: 2619 })),
   spend: spendIn(withAtlas, 1, MODELS),
   budgets: [policy({ metric: "subscription_runs", windowKind: "calendar_day_utc", amount: 40, observedAmount: 6 })],
 };
