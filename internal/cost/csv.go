@@ -31,7 +31,7 @@ var sheets = map[string]sheet{
 		return []string{nameOf(line.ProjectID, line.ProjectName, "project")}
 	}},
 	"model": {Grouping{Provider: true, Model: true}, []string{"Provider", "Model"}, func(line Line) []string {
-		return []string{*line.Provider, *line.Model}
+		return []string{optional.Value(line.Provider), optional.Value(line.Model)}
 	}},
 	"task": {Grouping{Task: true}, []string{"Task", "Title"}, func(line Line) []string {
 		return []string{nameOf(line.IssueID, line.IssueIdentifier, "task"), optional.Value(line.IssueTitle)}

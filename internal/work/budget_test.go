@@ -175,8 +175,17 @@ func TestAStopGoesWithItsScopeAndTheSpendStays(t *testing.T) {
 func BenchmarkBudgetCheck(b *testing.B) {
 	for _, events := range []int{10, 100_000} {
 		withBooks(b, func(history books) {
-			for i := range events {
-				history.spend(1, history.Now-column.Time(i)*1000)
+			history.spend(1, history.Now)
+			// One call a minute, 20 to a run, and five runs to a task.
+			for i := range events - 1 {
+				err := history.InsertCostEvent(b.Context(), db.InsertCostEventParams{
+					ID: store.NewID(), CompanyID: history.payer.CompanyID, AgentID: history.payer.AgentID, ProjectID: &history.payer.ProjectID,
+					HeartbeatRunID: new(fmt.Sprintf("%036d", i/20)), IssueID: new(fmt.Sprintf("%036d", i/100)), Provider: "acme", Model: "m",
+					BillingType: cost.MeteredAPI, NanoDollars: 1, OccurredAt: history.Now.Add(-time.Duration(i) * time.Minute),
+				})
+				if err != nil {
+					b.Fatal(err)
+				}
 			}
 			history.limit(budget.ScopeCompany, history.payer.CompanyID, cost.Month, 5000)
 			history.limit(budget.ScopeAgent, history.payer.AgentID, cost.Day, 5000)

@@ -225,6 +225,81 @@ func (q *Queries) ListPriceOverrides(ctx context.Context) ([]PriceOverride, erro
 	return items, nil
 }
 
+const listSpend = `-- name: ListSpend :many
+SELECT CAST(occurred_at / 86400000 AS INTEGER) AS day_number,
+    heartbeat_run_id, agent_id, project_id, issue_id, provider, model, billing_type,
+    CAST(sum(input_tokens) AS INTEGER) AS input_tokens,
+    CAST(sum(cached_input_tokens) AS INTEGER) AS cached_input_tokens,
+    CAST(sum(cache_write_tokens) AS INTEGER) AS cache_write_tokens,
+    CAST(sum(output_tokens) AS INTEGER) AS output_tokens,
+    CAST(sum(nano_dollars) AS INTEGER) AS nano_dollars,
+    CAST(max(unknown_model) AS BOOLEAN) AS unknown_model
+FROM cost_events WHERE company_id = ?1 AND occurred_at >= ?2 AND occurred_at <= ?3
+GROUP BY day_number, heartbeat_run_id, agent_id, project_id, issue_id, provider, model, billing_type
+`
+
+type ListSpendParams struct {
+	CompanyID string      `json:"companyId"`
+	Since     column.Time `json:"since"`
+	Until     column.Time `json:"until"`
+}
+
+type ListSpendRow struct {
+	DayNumber         int64   `json:"dayNumber"`
+	HeartbeatRunID    *string `json:"heartbeatRunId"`
+	AgentID           string  `json:"agentId"`
+	ProjectID         *string `json:"projectId"`
+	IssueID           *string `json:"issueId"`
+	Provider          string  `json:"provider"`
+	Model             string  `json:"model"`
+	BillingType       string  `json:"billingType"`
+	InputTokens       int64   `json:"inputTokens"`
+	CachedInputTokens int64   `json:"cachedInputTokens"`
+	CacheWriteTokens  int64   `json:"cacheWriteTokens"`
+	OutputTokens      int64   `json:"outputTokens"`
+	NanoDollars       int64   `json:"nanoDollars"`
+	UnknownModel      bool    `json:"unknownModel"`
+}
+
+// ListSpend sums a period as finely as any report needs, so that one reading serves them all.
+func (q *Queries) ListSpend(ctx context.Context, arg ListSpendParams) ([]ListSpendRow, error) {
+	rows, err := q.db.QueryContext(ctx, listSpend, arg.CompanyID, arg.Since, arg.Until)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []ListSpendRow{}
+	for rows.Next() {
+		var i ListSpendRow
+		if err := rows.Scan(
+			&i.DayNumber,
+			&i.HeartbeatRunID,
+			&i.AgentID,
+			&i.ProjectID,
+			&i.IssueID,
+			&i.Provider,
+			&i.Model,
+			&i.BillingType,
+			&i.InputTokens,
+			&i.CachedInputTokens,
+			&i.CacheWriteTokens,
+			&i.OutputTokens,
+			&i.NanoDollars,
+			&i.UnknownModel,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listUnknownModels = `-- name: ListUnknownModels :many
 SELECT DISTINCT provider, model FROM cost_events WHERE unknown_model
 `

@@ -40,6 +40,19 @@ SELECT CAST(coalesce(sum(input_tokens), 0) AS INTEGER) AS input_tokens,
     CAST(coalesce(max(unknown_model), FALSE) AS BOOLEAN) AS unknown_model
 FROM cost_events WHERE issue_id = ?;
 
+-- ListSpend sums a period as finely as any report needs, so that one reading serves them all.
+-- name: ListSpend :many
+SELECT CAST(occurred_at / 86400000 AS INTEGER) AS day_number,
+    heartbeat_run_id, agent_id, project_id, issue_id, provider, model, billing_type,
+    CAST(sum(input_tokens) AS INTEGER) AS input_tokens,
+    CAST(sum(cached_input_tokens) AS INTEGER) AS cached_input_tokens,
+    CAST(sum(cache_write_tokens) AS INTEGER) AS cache_write_tokens,
+    CAST(sum(output_tokens) AS INTEGER) AS output_tokens,
+    CAST(sum(nano_dollars) AS INTEGER) AS nano_dollars,
+    CAST(max(unknown_model) AS BOOLEAN) AS unknown_model
+FROM cost_events WHERE company_id = @company_id AND occurred_at >= @since AND occurred_at <= @until
+GROUP BY day_number, heartbeat_run_id, agent_id, project_id, issue_id, provider, model, billing_type;
+
 -- name: ListUnknownModels :many
 SELECT DISTINCT provider, model FROM cost_events WHERE unknown_model;
 
