@@ -61,7 +61,7 @@ func (r *puppetRun) callModel(ctx context.Context, directives string) (done <-ch
 	message := object{"type": "message", "role": "user", "content": []object{{"type": "input_text", "text": directives}}}
 	body, err := json.Marshal(object{"model": "priced", "stream": true, "input": []object{message}})
 	check(r.t, err)
-	request, err := http.NewRequestWithContext(ctx, "POST", r.origin+"/gateway/openai/v1/responses", bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, r.origin+"/gateway/openai/v1/responses", bytes.NewReader(body))
 	check(r.t, err)
 	request.Header.Set("Authorization", "Bearer "+r.env["PAPERCLIP_GATEWAY_TOKEN"])
 	ended := make(chan struct{})
