@@ -34,6 +34,12 @@ const screens = [
   }),
   createRoute({
     ...inShell,
+    path: "inbox",
+    validateSearch: (search): { tab?: string } => ({ tab: textOf(search, "tab") }),
+    component: lazyRouteComponent(() => import("./features/inbox/InboxPage"), "InboxPage"),
+  }),
+  createRoute({
+    ...inShell,
     path: "issues",
     validateSearch: (search): { q?: string; assignee?: string } => ({
       q: textOf(search, "q"),

@@ -4,6 +4,8 @@ import (
 	"context"
 	"reflect"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/company"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/dashboard"
@@ -43,10 +45,18 @@ func (s *Server) inboxRoutes() {
 	inTx(s, on(card+"/accept", "acceptInteraction", "Confirm, or create the suggested tasks"), forCardWith(task.Accept))
 	inTx(s, on(card+"/reject", "rejectInteraction", "Decline a card"), forCardWith(task.Reject))
 	inTx(s, on(card+"/withdraw", "withdrawInteraction", "Take a card back"), forCardWith(task.Withdraw))
-	// A card's payload and result are open objects in its record, so no route brings these in.
-	for _, shape := range []any{interaction.Questions{}, interaction.Confirmation{}, interaction.Checklist{}, interaction.Suggestions{}, interaction.Result{}} {
-		s.huma.OpenAPI().Components.Schemas.Schema(reflect.TypeOf(shape), true, "")
-	}
+	describeCardShapes(s.huma.OpenAPI().Components.Schemas)
+}
+
+// describeCardShapes documents a card's payload and result, which are open objects in its record.
+func describeCardShapes(schemas huma.Registry) {
+	ref := func(value any) *huma.Schema { return schemas.Schema(reflect.TypeOf(value), true, "") }
+	card := schemas.SchemaFromRef(ref(db.Interaction{}).Ref)
+	card.Properties["result"].Extensions = map[string]any{"x-shape": ref(interaction.Result{})}
+	card.Properties["payload"].Extensions = map[string]any{"x-shape-by-kind": map[string]*huma.Schema{
+		interaction.KindQuestions: ref(interaction.Questions{}), interaction.KindConfirmation: ref(interaction.Confirmation{}),
+		interaction.KindChecklist: ref(interaction.Checklist{}), interaction.KindSuggestions: ref(interaction.Suggestions{}),
+	}}
 }
 
 // listedCompany carries the sidebar's count, which would otherwise cost every page a request.

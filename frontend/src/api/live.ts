@@ -16,14 +16,14 @@ const TOPICS_OF_EVENT: Record<string, Topic[]> = {
   "company.deleted": ["companies"],
   "cost.booked": ["costs", "runs", "tasks", "agents", "companies"],
   "heartbeat.run.queued": ["runs", "tasks"],
-  "heartbeat.run.status": ["runs", "tasks", "agents", "costs", "accounts"],
+  "heartbeat.run.status": ["runs", "tasks", "agents", "costs", "accounts", "companies"],
   "instance.updated": ["instance", "accounts", "costs"],
-  "issue.wait": ["tasks"],
+  "issue.wait": ["tasks", "companies"],
   "trial.updated": ["trial"],
 };
 
 const TOPICS_OF_ENTITY: Record<string, Topic[]> = {
-  issue: ["activity", "tasks"],
+  issue: ["activity", "companies", "tasks"],
   project: ["activity", "projects", "tasks"],
 };
 

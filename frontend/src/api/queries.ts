@@ -92,28 +92,16 @@ export const trialQuery = (companyId: string) =>
     },
   });
 
-export const pendingApprovalsQuery = (companyId: string) =>
+export const approvalsQuery = (companyId: string) =>
   queryOptions({
     queryKey: ["approvals", companyId],
-    queryFn: () =>
-      reply(
-        api.GET("/api/companies/{companyId}/approvals", {
-          params: { path: { companyId }, query: { status: "pending" } },
-        }),
-      ),
+    queryFn: () => reply(api.GET("/api/companies/{companyId}/approvals", inCompany(companyId))),
   });
 
 export const spendByAgentQuery = (companyId: string) =>
   queryOptions({
     queryKey: ["costs", companyId, "by-agent"],
     queryFn: () => reply(api.GET("/api/companies/{companyId}/costs/by-agent", inCompany(companyId))),
-  });
-
-export const activityQuery = (companyId: string, limit: number) =>
-  queryOptions({
-    queryKey: ["activity", companyId, limit],
-    queryFn: () =>
-      reply(api.GET("/api/companies/{companyId}/activity", { params: { path: { companyId }, query: { limit } } })),
   });
 
 export const agentRunsQuery = (companyId: string, agentId: string, limit: number) =>

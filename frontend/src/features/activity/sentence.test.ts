@@ -25,6 +25,12 @@ test.each([
   ["heartbeat.cancelled", { agentId: "x" }, "Noor stopped a run by Noor"],
   ["approval.created", { type: "hire_agent", name: "Ida" }, "Noor asked for approval to hire Ida"],
   ["approval.rejected", { type: "change_agent", name: "Ida" }, "Noor declined the request to change Ida"],
+  ["approval.resubmitted", { type: "request_board_approval", name: "Paper" }, "Noor revised the request for Paper"],
+  [
+    "issue.thread_interaction_answered",
+    { ...task, interactionKind: "ask_user_questions" },
+    "Noor answered a question on Reach 100% cover",
+  ],
   ["issue.label_added", task, "Noor recorded “task label added” for Reach 100% cover"],
 ])("%s reads as a sentence", (action, details, text) => {
   const {

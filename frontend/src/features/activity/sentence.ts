@@ -4,7 +4,7 @@ import { PRIORITY_NAMES, STATUS_NAMES } from "@/features/tasks/vocabulary";
 import { isolated, words } from "@/ui/format";
 import { moneyPhrase } from "./money";
 
-/** In each phrase, % stands for the record that was acted on, and # for what an approval would do to it. */
+/** In each phrase, % stands for the record that was acted on, and # for what an approval is for. */
 export const PHRASES: Record<string, string> = {
   "company.created": "created the company %",
   "company.imported": "imported the package of %",
@@ -51,6 +51,8 @@ export const PHRASES: Record<string, string> = {
   "issue.thread_interaction_rejected": "declined to connect an account for %",
   "issue.thread_interaction_cancelled": "withdrew the request for an account on %",
   "issue.thread_interaction_expired": "withdrew the request for an account on %",
+  "issue.approval_linked": "made % wait for an approval",
+  "issue.approval_unlinked": "let % go on without an approval",
   "ai_connection.connected": "connected the account %",
   "ai_connection.reconnected": "renewed the account %",
   "ai_connection.updated": "changed the account %",
@@ -58,13 +60,38 @@ export const PHRASES: Record<string, string> = {
   "ai_connection.default_changed": "made % the default account",
   "ai_connection.needs_attention": "found that the account % needs attention",
   "tool_connection.grant_revoked": "removed the account %",
-  "approval.created": "asked for approval to # %",
-  "approval.approved": "approved the request to # %",
-  "approval.rejected": "declined the request to # %",
-  "approval.cancelled": "withdrew the request to # %",
+  "approval.created": "asked for approval #",
+  "approval.approved": "approved the request #",
+  "approval.rejected": "declined the request #",
+  "approval.cancelled": "withdrew the request #",
+  "approval.revision_requested": "asked for changes to the request #",
+  "approval.resubmitted": "revised the request #",
+  "approval.comment_added": "commented on the request #",
   "heartbeat.invoked": "woke %",
   "heartbeat.cancelled": "stopped a run",
 };
+
+const REQUESTS: Record<string, string> = {
+  hire_agent: "to hire %",
+  change_agent: "to change %",
+  budget_override_required: "to spend past the budget of %",
+  runaway_work: "to let agents go on unattended",
+};
+
+/** For each kind of card but a connection's: asking, agreeing, and what the card is called. */
+const CARDS: Record<string, [string, string, string]> = {
+  ask_user_questions: ["asked a question on %", "answered a question on %", "a question"],
+  request_confirmation: ["asked for confirmation on %", "gave confirmation on %", "a request for confirmation"],
+  request_checkbox_confirmation: ["asked for a choice on %", "made a choice on %", "a request to choose"],
+  suggest_tasks: ["suggested tasks for %", "accepted tasks suggested for %", "the tasks suggested"],
+};
+
+function cardPhrase(action: string, [asked, agreed, name]: [string, string, string]): string {
+  if (action.endsWith("created")) return asked;
+  if (action.endsWith("answered") || action.endsWith("accepted")) return agreed;
+  if (action.endsWith("rejected")) return `declined ${name} on %`;
+  return `${action.endsWith("expired") ? "closed" : "withdrew"} ${name} on %`;
+}
 
 const FIELDS: Record<string, string> = {
   title: "renamed %",
@@ -102,7 +129,9 @@ function subjectOf(details: Activity["details"], nameOf: NameOf): string | undef
 function phraseOf({ action, details }: Pick<Activity, "action" | "details">, nameOf: NameOf): string | undefined {
   if (action === "issue.updated") return taskChange(details, nameOf);
   if (action === "heartbeat.cancelled" && details.agentId) return "stopped a run by %";
-  return PHRASES[action]?.replace("#", details.type === "change_agent" ? "change" : "hire");
+  const card = CARDS[textOf(details, "interactionKind") ?? ""];
+  if (card) return cardPhrase(action, card);
+  return PHRASES[action]?.replace("#", REQUESTS[textOf(details, "type") ?? ""] ?? "for %");
 }
 
 export interface Sentence {

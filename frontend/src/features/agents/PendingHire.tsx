@@ -1,16 +1,17 @@
 import { useQuery } from "@tanstack/react-query";
-import { pendingApprovalsQuery } from "@/api/queries";
+import { approvalsQuery } from "@/api/queries";
 import type { Agent } from "@/api/types";
 import { ApprovalCard } from "@/features/approvals/ApprovalCard";
+import { isUndecided } from "@/features/approvals/describe";
 import { Loaded } from "@/ui/states";
 
 /** The approval that an agent is waiting for before it can work. */
 export function PendingHire({ agent }: { agent: Agent }) {
   return (
-    <Loaded query={useQuery(pendingApprovalsQuery(agent.companyId))} what="the approval">
+    <Loaded query={useQuery(approvalsQuery(agent.companyId))} what="the approval">
       {(approvals) =>
         approvals
-          .filter(({ payload }) => payload.agentId === agent.id)
+          .filter((approval) => isUndecided(approval) && approval.payload.agentId === agent.id)
           .map((approval) => <ApprovalCard key={approval.id} approval={approval} />)
       }
     </Loaded>

@@ -1,4 +1,15 @@
-import { approval, expect, type Meta, type PlayContext, pending, refusal, type StoryObj, staff, TEXT } from "@/gallery";
+import {
+  ago,
+  approval,
+  expect,
+  type Meta,
+  type PlayContext,
+  pending,
+  refusal,
+  type StoryObj,
+  staff,
+  TEXT,
+} from "@/gallery";
 import { ApprovalCard } from "./ApprovalCard";
 
 interface Args {
@@ -37,6 +48,39 @@ export const WiderReach: Story = {
     const payload = { name, reasons, change: { adapterConfig } };
     return <ApprovalCard approval={approval({ ...asked, type: "change_agent", payload })} />;
   },
+};
+
+const purchase = {
+  ...asked,
+  type: "request_board_approval",
+  payload: { title: "Buy a stock photo", summary: "For the top of the **pricing page**.", price: "$49" },
+  updatedAt: ago({ minutes: 2 }),
+} as const;
+
+const remark = (body: string, minutes: number, authorAgentId: string | null) => {
+  const times = { createdAt: ago({ minutes }), updatedAt: ago({ minutes }) };
+  return { id: body, body, authorAgentId, authorUserId: null, approvalId: "", companyId: "", ...times };
+};
+
+export const Discussed: Story = {
+  render: () => <ApprovalCard approval={approval(purchase)} />,
+  parameters: {
+    api: {
+      "GET /api/approvals/{id}/comments": [
+        remark("Is there no free one?", 9, null),
+        remark("None that may be used in an advertisement.", 2, staff.ada.id),
+      ],
+    },
+  },
+  play: async ({ canvas }) => expect(await canvas.findByText("Is there no free one?")).toBeVisible(),
+};
+
+export const SentBack: Story = {
+  render: () => {
+    const decision = { decisionNote: "Find one under $20.", decidedAt: ago({ minutes: 2 }) };
+    return <ApprovalCard approval={approval({ ...purchase, ...decision, status: "revision_requested" })} />;
+  },
+  play: ({ canvas }) => expect(canvas.queryByRole("button", { name: "Approve" })).toBeNull(),
 };
 
 export const Empty: Story = { render: ({ name }) => <ApprovalCard approval={approval({ payload: { name } })} /> };

@@ -1,84 +1,96 @@
-import { ShieldQuestionMark } from "lucide-react";
+import { Hourglass, ShieldQuestionMark } from "lucide-react";
 import { useState } from "react";
-import { api, byId, reply, textOf } from "@/api/client";
+import { api, byId, reply } from "@/api/client";
 import type { Approval } from "@/api/types";
 import { useAction } from "@/api/useAction";
-import { useAgent, useAgentName } from "@/features/company/context";
+import { useAgentName } from "@/features/company/context";
+import { RunawayCard } from "@/features/runaway/RunawayCard";
 import { Button } from "@/ui/Button";
 import { useDraft } from "@/ui/drafts";
-import { Fold } from "@/ui/Fold";
 import { FormError } from "@/ui/Form";
+import { TextArea } from "@/ui/fields";
 import { isolated } from "@/ui/format";
 import { Notice } from "@/ui/Notice";
-import { factsOf, requestOf } from "./describe";
+import { Discussion } from "./Discussion";
+import { requestOf } from "./describe";
+import { Particulars } from "./Particulars";
 
-type Verb = "approve" | "reject";
-
-/** A pending request, with what it would grant in plain sight. */
+/** A request that is not decided yet, answered in place. */
 export function ApprovalCard({ approval }: { approval: Approval }) {
-  const asker = useAgentName(approval.requestedByAgentId);
-  const manager = useAgent(textOf(approval.payload, "reportsTo"));
-  const draft = useDraft(`approval:${approval.id}`, { note: "" });
-  const [pressed, setPressed] = useState<Verb>();
-  const decide = useAction(
-    (verb: Verb) => {
-      setPressed(verb);
-      const body = { decisionNote: draft.value.note.trim() || undefined };
-      return reply(api.POST(`/api/approvals/{id}/${verb}`, { ...byId(approval.id), body }));
-    },
-    { inline: true, onDone: draft.clear },
-  );
-  const deciding = (verb: Verb) => ({
-    busy: decide.busy && pressed === verb,
-    disabled: decide.busy && pressed !== verb,
-    onClick: () => decide.run(verb),
-  });
-  const { reasons, role, icon, budgetMonthlyCents, runtimeConfig, name: _inTitle, ...main } = approval.payload;
-  const minor = { role, icon, budgetMonthlyCents, runtimeConfig };
-  const who = approval.requestedByAgentId ? `${isolated(asker)} asks for` : "Waiting for";
+  if (approval.type === "runaway_work") return <RunawayCard approval={approval} />;
+  return <RequestCard approval={approval} />;
+}
+
+function RequestCard({ approval }: { approval: Approval }) {
+  const asker = isolated(useAgentName(approval.requestedByAgentId));
+  const request = requestOf(approval);
+  const look =
+    approval.status === "revision_requested"
+      ? ({ tone: "calm", icon: Hourglass, title: `You asked for changes before giving approval ${request}` } as const)
+      : ({
+          tone: "warn",
+          icon: ShieldQuestionMark,
+          title: `${approval.requestedByAgentId ? `${asker} asks for` : "Waiting for"} your approval ${request}`,
+        } as const);
   return (
-    <Notice tone="warn" icon={ShieldQuestionMark} title={`${who} your approval ${requestOf(approval)}`}>
-      {Array.isArray(reasons) && reasons.length > 0 && (
-        <p>This needs you because it {new Intl.ListFormat("en").format(reasons.map(String))}.</p>
-      )}
-      <Facts of={{ ...main, reportsTo: manager?.name }} />
-      {factsOf(minor).length > 0 && (
-        <Fold summary="More details" className="-ml-1.5">
-          <div className="pt-1 pl-1.5">
-            <Facts of={minor} />
-          </div>
-        </Fold>
-      )}
-      <div className="flex flex-wrap gap-2">
-        <input
-          dir="auto"
-          aria-label="Note"
-          placeholder="Add a note (optional)"
-          value={draft.value.note}
-          onChange={(event) => draft.change({ note: event.target.value })}
-          className="control h-8 min-w-40 text-ink sm:flex-1"
-        />
-        <Button {...deciding("reject")}>Decline</Button>
-        <Button variant="primary" {...deciding("approve")}>
-          Approve
-        </Button>
-      </div>
-      <FormError error={decide.error} />
+    <Notice {...look}>
+      <Particulars approval={approval} />
+      <Discussion approval={approval} />
+      <Verdict approval={approval} />
     </Notice>
   );
 }
 
-function Facts({ of }: { of: object }) {
+type Verb = "approve" | "reject" | "request-revision" | "comment";
+
+function Verdict({ approval }: { approval: Approval }) {
+  const draft = useDraft(`approval:${approval.id}`, { note: "" });
+  const note = draft.value.note.trim();
+  const [pressed, setPressed] = useState<Verb>();
+  const decide = useAction(
+    async (verb: Verb) => {
+      setPressed(verb);
+      const path = byId(approval.id);
+      if (verb === "comment") await reply(api.POST("/api/approvals/{id}/comments", { ...path, body: { body: note } }));
+      else await reply(api.POST(`/api/approvals/{id}/${verb}`, { ...path, body: { decisionNote: note || undefined } }));
+    },
+    { inline: true, onDone: draft.clear },
+  );
+  const press = (verb: Verb, needsNote = false) => ({
+    busy: decide.busy && pressed === verb,
+    disabled: (decide.busy && pressed !== verb) || (needsNote && !note),
+    onClick: () => decide.run(verb),
+  });
+  // What is being revised can change at any moment, so it cannot be approved until it is back.
+  const pending = approval.status === "pending";
+  const byAgent = !!approval.requestedByAgentId;
   return (
-    <dl className="grid gap-x-4 sm:grid-cols-[fit-content(45%)_1fr] sm:gap-y-1">
-      {factsOf(of).map(([label, value]) => (
-        <div key={label} className="contents">
-          <dt className="text-muted">{label}</dt>
-          <dd className="wrap-anywhere whitespace-pre-wrap text-ink max-sm:mb-1.5">
-            <bdi>{value}</bdi>
-          </dd>
+    <>
+      <div>
+        <TextArea
+          aria-label="Note"
+          placeholder={byAgent ? "Add a note, a question, or what to change" : "Add a note (optional)"}
+          maxLength={10_000}
+          value={draft.value.note}
+          onChange={(event) => draft.change({ note: event.target.value })}
+          className="control py-1.5 text-ink placeholder:truncate"
+        />
+      </div>
+      <div className="flex flex-wrap justify-between gap-2">
+        <div className="flex flex-wrap gap-2">
+          {byAgent && <Button {...press("comment", true)}>Send note</Button>}
+          {byAgent && pending && <Button {...press("request-revision", true)}>Ask for changes</Button>}
         </div>
-      ))}
-    </dl>
+        <div className="flex gap-2">
+          <Button {...press("reject")}>Decline</Button>
+          {pending && (
+            <Button variant="primary" {...press("approve")}>
+              Approve
+            </Button>
+          )}
+        </div>
+      </div>
+      <FormError error={decide.error} />
+    </>
   );
 }

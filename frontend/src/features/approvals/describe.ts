@@ -68,3 +68,7 @@ export function factsOf(payload: unknown): [string, string][] {
   for (const [key, value] of Object.entries(isRecord(payload) ? payload : {})) collect(facts, key, value, []);
   return [...facts];
 }
+
+export function isUndecided({ status }: Approval): boolean {
+  return status === "pending" || status === "revision_requested";
+}

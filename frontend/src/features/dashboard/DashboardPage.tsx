@@ -1,100 +1,74 @@
-import { useQuery } from "@tanstack/react-query";
-import { pendingApprovalsQuery } from "@/api/queries";
-import { openTasksQuery } from "@/api/tasks";
-import type { Approval, Task } from "@/api/types";
-import { ApprovalCard } from "@/features/approvals/ApprovalCard";
-import { useAgents, useCompany } from "@/features/company/context";
-import { TaskRows } from "@/features/tasks/TaskRows";
-import { WAITS } from "@/features/tasks/vocabulary";
-import { Clipped } from "@/ui/Clipped";
+import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { Link } from "@tanstack/react-router";
+import { api, inCompany, reply } from "@/api/client";
+import { ActivityLines } from "@/features/activity/ActivityLines";
+import { activityQuery } from "@/features/activity/queries";
+import { useCompany, usePrefix } from "@/features/company/context";
+import { InboxList } from "@/features/inbox/InboxList";
+import { inboxQuery } from "@/features/inbox/queries";
+import { buttonLook } from "@/ui/Button";
 import { dollars } from "@/ui/format";
-import { Avatar } from "@/ui/marks";
-import { Column, Figures, List, Page, Section } from "@/ui/Page";
+import { Column, Figures, Page, Section } from "@/ui/Page";
 import { Loaded, Nothing } from "@/ui/states";
+import { RunChart } from "./RunChart";
+import { Spend } from "./Spend";
+import { Working } from "./Working";
+
+const ROWS = 5;
 
 export function DashboardPage() {
   const { id } = useCompany();
-  const tasks = useQuery(openTasksQuery(id));
-  const approvals = useQuery(pendingApprovalsQuery(id));
-  const both = {
-    data: tasks.data && approvals.data && { tasks: tasks.data, approvals: approvals.data },
-    error: tasks.error ?? approvals.error,
-    refetch: () => [tasks.refetch(), approvals.refetch()],
+  const params = usePrefix();
+  const dashboard = useQuery({
+    queryKey: ["tasks", id, "dashboard"],
+    queryFn: () => reply(api.GET("/api/companies/{companyId}/dashboard", inCompany(id))),
+  });
+  const inbox = useInfiniteQuery(inboxQuery(id, ROWS));
+  const activity = useInfiniteQuery(activityQuery(id, ROWS));
+  const all = {
+    data: dashboard.data && inbox.data && activity.data && { ...dashboard.data, ...inbox.data, latest: activity.data },
+    error: dashboard.error ?? inbox.error ?? activity.error,
+    refetch: () => [dashboard.refetch(), inbox.refetch(), activity.refetch()],
   };
+  const more = (to: "/$prefix/inbox" | "/$prefix/activity", label: string) => (
+    <Link to={to} params={params} className={`${buttonLook({ variant: "ghost", size: "small" })} -my-1`}>
+      {label}
+    </Link>
+  );
   return (
     <Page title="Overview">
       <Column>
-        <Loaded query={both} what="the overview">
-          {(loaded) => <Overview {...loaded} />}
+        <Loaded query={all} what="the overview">
+          {({ total, entries, working, tasks, costs, runActivity, latest }) => (
+            <>
+              <Figures
+                figures={{
+                  "Waiting for you": total.toLocaleString("en"),
+                  "Being worked on": working.length,
+                  "Open tasks": tasks.open.toLocaleString("en"),
+                  "Spent this month": dollars(costs.monthSpendUsd),
+                }}
+              />
+              <Section
+                title="Waiting for you"
+                action={total > ROWS && more("/$prefix/inbox", `See all ${total.toLocaleString("en")}`)}
+              >
+                {entries.length > 0 ? <InboxList entries={entries} /> : <Nothing>Nothing needs you.</Nothing>}
+              </Section>
+              <Section title="Being worked on">
+                <Working runs={working} />
+              </Section>
+              <Spend costs={costs} />
+              <RunChart days={runActivity} />
+              {latest.length > 0 && (
+                <Section title="Latest activity" action={more("/$prefix/activity", "See all activity")}>
+                  <ActivityLines rows={latest} relative />
+                </Section>
+              )}
+            </>
+          )}
         </Loaded>
       </Column>
     </Page>
-  );
-}
-
-function waitsForUser({ wait, status, assigneeUserId, executionRunId }: Task): boolean {
-  if (executionRunId) return false;
-  return wait ? WAITS[wait.kind].needsUser : status === "in_review" || !!assigneeUserId;
-}
-
-function Overview({ tasks, approvals }: { tasks: Task[]; approvals: Approval[] }) {
-  const company = useCompany();
-  const working = tasks.filter(({ executionRunId }) => executionRunId);
-  // A task that waits for an approval is stood for by the approval itself.
-  const waiting = tasks.filter((task) => waitsForUser(task) && task.wait?.kind !== "approval");
-  return (
-    <>
-      <Figures
-        figures={{
-          "Waiting for you": waiting.length + approvals.length,
-          "Being worked on": working.length,
-          "Open tasks": tasks.length,
-          "Spent this month": dollars(company.spentMonthlyCents / 100),
-        }}
-      />
-      <Section title="Waiting for you">
-        {approvals.map((approval) => (
-          <ApprovalCard key={approval.id} approval={approval} />
-        ))}
-        {(waiting.length > 0 || approvals.length === 0) && <TaskRows tasks={waiting} empty="Nothing needs you." />}
-      </Section>
-      <Section title="Being worked on">
-        <TaskRows tasks={working} empty="No agent is working on a task right now." />
-      </Section>
-      <Section title="Spend this month">
-        <Spend />
-      </Section>
-    </>
-  );
-}
-
-function Spend() {
-  return (
-    <Loaded query={useAgents()} what="the spend">
-      {(agents) => {
-        const spenders = agents
-          .filter((agent) => agent.spentMonthlyCents > 0)
-          .sort((a, b) => b.spentMonthlyCents - a.spentMonthlyCents);
-        const most = spenders[0]?.spentMonthlyCents;
-        if (!most) return <Nothing>No agent has spent a cent yet.</Nothing>;
-        return (
-          <List>
-            {spenders.map(({ id, name, spentMonthlyCents }) => (
-              <li key={id} className="flex h-10 items-center gap-2.5 px-3">
-                <Avatar name={name} />
-                <Clipped className="w-28 font-medium sm:w-48">{name}</Clipped>
-                <span className="flex-1">
-                  <span
-                    className="block h-1.5 min-w-1.5 rounded-full bg-accent"
-                    style={{ width: `${(spentMonthlyCents / most) * 100}%` }}
-                  />
-                </span>
-                <span className="min-w-20 text-right tabular-nums">{dollars(spentMonthlyCents / 100)}</span>
-              </li>
-            ))}
-          </List>
-        );
-      }}
-    </Loaded>
   );
 }

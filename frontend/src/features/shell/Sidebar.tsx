@@ -2,6 +2,7 @@ import { Link } from "@tanstack/react-router";
 import { Pause, Play, Search, SquarePen } from "lucide-react";
 import { CompanySwitcher } from "@/features/company/CompanySwitcher";
 import { usePrefix, useStaff } from "@/features/company/context";
+import { InboxCount } from "@/features/inbox/InboxCount";
 import { useNewTask } from "@/features/tasks/newTask";
 import { Clipped } from "@/ui/Clipped";
 import { MODIFIER } from "@/ui/keyboard";
@@ -30,7 +31,7 @@ export function Sidebar({ onSearch, onNavigate }: { onSearch: () => void; onNavi
         onClick={onNavigate}
         className={item}
       >
-        <Icon /> {label}
+        <Icon /> {label} {to === "/$prefix/inbox" && <InboxCount />}
       </Link>
     ));
 

@@ -1,7 +1,8 @@
-import { Bot, CircleCheckBig, History, KeyRound, LayoutGrid, Network, Settings2, Wallet } from "lucide-react";
+import { Bot, CircleCheckBig, History, Inbox, KeyRound, LayoutGrid, Network, Settings2, Wallet } from "lucide-react";
 
 export const WORK = [
   { label: "Overview", to: "/$prefix/dashboard", icon: LayoutGrid },
+  { label: "Inbox", to: "/$prefix/inbox", icon: Inbox },
   { label: "Tasks", to: "/$prefix/issues", icon: CircleCheckBig },
   { label: "Agents", to: "/$prefix/agents", icon: Bot },
   { label: "Org chart", to: "/$prefix/org", icon: Network },

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import type { Approval, Comment, TaskDetail, Thread } from "@/api/types";
 import { requestOf } from "@/features/approvals/describe";
 import { useAgentName } from "@/features/company/context";
-import { SettledCard } from "@/features/connections/SettledCard";
+import { ThreadCard } from "@/features/interactions/ThreadCard";
 import { isHeld } from "@/features/runs/facts";
 import { RunCard } from "@/features/runs/RunCard";
 import { Clipped } from "@/ui/Clipped";
@@ -28,7 +28,7 @@ export function Story({ task, thread }: { task: TaskDetail; thread: Thread }) {
       }),
     ...thread.interactions
       .filter(({ status }) => status !== "pending")
-      .map((card) => ({ id: card.id, at: card.resolvedAt ?? card.updatedAt, view: <SettledCard card={card} /> })),
+      .map((card) => ({ id: card.id, at: card.resolvedAt ?? card.updatedAt, view: <ThreadCard card={card} /> })),
     ...runs.map((run) => ({
       id: run.id,
       at: run.startedAt ?? run.createdAt,

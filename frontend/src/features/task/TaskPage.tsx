@@ -2,9 +2,9 @@ import { useQuery } from "@tanstack/react-query";
 import { Link, useParams } from "@tanstack/react-router";
 import { taskQuery, threadQuery } from "@/api/tasks";
 import type { TaskDetail, Thread } from "@/api/types";
-import { ApprovalCard } from "@/features/approvals/ApprovalCard";
+import { isUndecided } from "@/features/approvals/describe";
 import { useAgents } from "@/features/company/context";
-import { ConnectionCard } from "@/features/connections/ConnectionCard";
+import { ThreadApproval, ThreadCard } from "@/features/interactions/ThreadCard";
 import { isHeld, isLive } from "@/features/runs/facts";
 import { Page } from "@/ui/Page";
 import { Loaded } from "@/ui/states";
@@ -45,12 +45,14 @@ export function TaskPage() {
 
 function TaskView({ task, thread }: { task: TaskDetail; thread: Thread }) {
   const liveRun = thread.runs.find((run) => isLive(run) && !isHeld(run, task));
-  const pending = thread.approvals.filter(({ status }) => status === "pending");
+  const pending = thread.approvals.filter(isUndecided);
   const cards = thread.interactions.filter(({ status }) => status === "pending");
   // A pending approval or card says what its wait would say, and holds the fix.
   const explained =
-    (task.wait?.kind === "approval" && pending.length > 0) || (task.wait?.kind === "account" && cards.length > 0);
-  const { scroller, toEnd } = useFollow(!!liveRun || !!task.wait || pending.length > 0);
+    task.wait?.kind === "account"
+      ? cards.some(({ kind }) => kind === "connection_intent")
+      : ["approval", "answer", "runaway"].includes(task.wait?.kind ?? "") && pending.length + cards.length > 0;
+  const { scroller, toEnd } = useFollow(!!liveRun || !!task.wait || pending.length + cards.length > 0);
   return (
     <div ref={scroller} className="relative min-h-0 flex-1 scroll-pb-32 overflow-y-auto">
       <div className="grid min-h-full grid-cols-1 grid-rows-[auto_auto_1fr] lg:grid-cols-[minmax(0,1fr)_16.5rem] lg:grid-rows-[auto_1fr]">
@@ -66,10 +68,10 @@ function TaskView({ task, thread }: { task: TaskDetail; thread: Thread }) {
             <Materials task={task} thread={thread} />
             <Story task={task} thread={thread} />
             {pending.map((approval) => (
-              <ApprovalCard key={approval.id} approval={approval} />
+              <ThreadApproval key={approval.id} approval={approval} />
             ))}
             {cards.map((card) => (
-              <ConnectionCard key={card.id} card={card} />
+              <ThreadCard key={card.id} card={card} />
             ))}
             {task.wait && !explained && <WaitNotice key={task.wait.kind} task={task} wait={task.wait} />}
           </div>
