@@ -18,6 +18,9 @@ const (
 // FreeForm reports whether a type's payload is the requester's own words, which the app only shows.
 func FreeForm(kind string) bool { return kind == General || kind == Strategy }
 
+// Revisable reports whether a type of request can be sent back for changes.
+func Revisable(kind string) bool { return FreeForm(kind) || kind == HireAgent || kind == ChangeAgent }
+
 // CheckPayload refuses a free-form payload that nobody could decide on.
 func CheckPayload(payload column.Object) error {
 	encoded, err := json.Marshal(payload)

@@ -4,11 +4,11 @@ package dashboard
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/approval"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/cost"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/inbox"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/money"
@@ -17,6 +17,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/task"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/work"
 )
 
 const (
@@ -89,26 +90,32 @@ func Get(ctx context.Context, tx *store.Tx, by actor.Actor, companyID string) (D
 	if err != nil {
 		return Dashboard{}, err
 	}
+	budgets, err := work.Budgets(ctx, tx, by, companyID)
+	if err != nil {
+		return Dashboard{}, err
+	}
 	d := Dashboard{CompanyID: companyID, Costs: Costs{
 		MonthSpendCents: spend.SpendCents, MonthSpendUSD: spend.SpendUSD, MonthBudgetCents: spend.BudgetCents, MonthUtilizationPercent: spend.UtilizationPercent,
+	}, Budgets: Budgets{
+		ActiveIncidents: int64(len(budgets.ActiveIncidents)), PendingApprovals: budgets.PendingApprovalCount,
+		PausedAgents: budgets.PausedAgentCount, PausedProjects: budgets.PausedProjectCount,
 	}}
-	for _, fill := range []func(context.Context, *store.Tx) error{d.countAgents, d.countTasks, d.countApprovals, d.countRuns, d.listWork} {
+	for _, fill := range []func(context.Context, *store.Tx) error{d.countAgents, d.countTasks, d.countRuns, d.listWork} {
 		if err := fill(ctx, tx); err != nil {
 			return Dashboard{}, err
 		}
 	}
-	d.InboxCount, err = inbox.Count(ctx, tx, companyID)
-	return d, err
+	var errs [2]error
+	d.PendingApprovals, errs[0] = tx.DashboardApprovals(ctx, companyID)
+	d.InboxCount, errs[1] = inbox.Count(ctx, tx, companyID)
+	return d, errors.Join(errs[:]...)
 }
 
 func (d *Dashboard) countAgents(ctx context.Context, tx *store.Tx) error {
 	rows, err := tx.DashboardAgents(ctx, d.CompanyID)
 	byStatus := map[string]int64{}
 	for _, row := range rows {
-		byStatus[row.Status] += row.Total
-		if row.OverBudget {
-			d.Budgets.PausedAgents += row.Total
-		}
+		byStatus[row.Status] = row.Total
 	}
 	d.Agents = Agents{Active: byStatus[agent.Idle], Running: byStatus[agent.Running], Paused: byStatus[agent.Paused], Error: byStatus["error"]}
 	return err
@@ -124,17 +131,6 @@ func (d *Dashboard) countTasks(ctx context.Context, tx *store.Tx) error {
 		}
 	}
 	d.Tasks.InProgress, d.Tasks.Blocked, d.Tasks.Done = byStatus[task.InProgress], byStatus[task.Blocked], byStatus[task.Done]
-	return err
-}
-
-func (d *Dashboard) countApprovals(ctx context.Context, tx *store.Tx) error {
-	rows, err := tx.DashboardApprovals(ctx, d.CompanyID)
-	for _, row := range rows {
-		d.PendingApprovals += row.Total
-		if row.Type == approval.BudgetOverride {
-			d.Budgets.PendingApprovals = row.Total
-		}
-	}
 	return err
 }
 

@@ -55,7 +55,7 @@ func TestTheQueryReadsNoWholeTable(t *testing.T) {
 			if err := rows.Scan(new(int), new(int), new(int), &step); err != nil {
 				return err
 			}
-			wholeCompany := strings.HasSuffix(step, "(company_id=?)") && !strings.Contains(step, "interactions_pending")
+			wholeCompany := strings.HasSuffix(step, "(company_id=?)") && !strings.Contains(step, "interactions_pending") && !strings.Contains(step, "worktrees")
 			if wholeCompany || (strings.HasPrefix(step, "SCAN") && step != "SCAN needs") {
 				t.Errorf("the plan has the step %q", step)
 			}

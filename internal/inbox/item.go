@@ -23,6 +23,7 @@ const (
 	kindWait     = "wait"
 	kindBlocked  = "blocked"
 	kindReview   = "review"
+	kindChanges  = "changes"
 
 	summaryBytes = 200
 )
@@ -31,7 +32,7 @@ const (
 type Headline struct {
 	// Key stays the same for as long as the item is there.
 	Key  string `json:"key"`
-	Kind string `json:"kind" enum:"approval,card,wait,blocked,review,assigned"`
+	Kind string `json:"kind" enum:"approval,card,wait,blocked,review,changes,assigned"`
 	// Title is the task's, or the request's if it has no task.
 	Title   string      `json:"title"`
 	Summary string      `json:"summary" doc:"What is needed, as a sentence."`
@@ -48,6 +49,7 @@ type Entry struct {
 	Card     *db.Interaction `json:"card"`
 	Approval *db.Approval    `json:"approval"`
 	Comment  *db.Comment     `json:"comment" doc:"The latest that an agent wrote, for an item that is a task."`
+	Unmerged bool            `json:"unmerged" doc:"Whether such a task has changes in a worktree, to merge or discard."`
 }
 
 func load(ctx context.Context, tx *store.Tx, found position) (Entry, error) {
@@ -105,10 +107,11 @@ func (i *Entry) describeCard(ctx context.Context, tx *store.Tx, id string) error
 func (i *Entry) describeTask(ctx context.Context, tx *store.Tx, id string) error {
 	issue, issueErr := tx.GetIssue(ctx, id)
 	comment, err := store.Maybe(tx.GetLatestAgentComment(ctx, id))
-	if err := errors.Join(issueErr, err); err != nil {
+	unmerged, unmergedErr := tx.HasUnmergedChanges(ctx, id)
+	if err := errors.Join(issueErr, unmergedErr, err); err != nil {
 		return err
 	}
-	i.Title, i.Identifier, i.Comment = issue.Title, issue.Identifier, comment
+	i.Title, i.Identifier, i.Comment, i.Unmerged = issue.Title, issue.Identifier, comment, unmerged
 	i.AgentID = cmp.Or(issue.AssigneeAgentID, optional.Value(comment).AuthorAgentID, issue.CreatedByAgentID)
 	switch i.Kind {
 	case kindWait:
@@ -117,6 +120,8 @@ func (i *Entry) describeTask(ctx context.Context, tx *store.Tx, id string) error
 		return err
 	case kindBlocked:
 		i.Summary = "It is blocked, and nothing will unblock it by itself."
+	case kindChanges:
+		i.Summary = "Its changes are not merged yet."
 	case kindReview:
 		i.Summary = "Ready for your review."
 		// An agent gives a task up to have it reviewed, and changes go back to that agent.

@@ -11,10 +11,10 @@ UNION ALL
 SELECT needs.kind, needs.id, needs.since FROM (
     -- A budget stop, like any other that has an approval, is listed as that approval.
     SELECT 'wait' AS kind, issue_id AS id, since,
-        kind IN ('keychain', 'program', 'agent_paused', 'blocker') AS holds_wake
+        kind IN ('keychain', 'secret', 'program', 'agent_paused', 'blocker') AS holds_wake
     FROM waits
     WHERE company_id = :company
-      AND kind IN ('account', 'keychain', 'program', 'stopped', 'failed', 'stalled', 'blocked', 'agent_paused', 'blocker')
+      AND kind IN ('account', 'keychain', 'secret', 'program', 'stopped', 'failed', 'stalled', 'blocked', 'agent_paused', 'blocker')
       AND (kind != 'agent_paused' OR EXISTS (
           SELECT 1 FROM issues JOIN agents ON agents.id = issues.assignee_agent_id
           WHERE issues.id = waits.issue_id AND agents.pause_reason = 'manual'))
@@ -37,6 +37,12 @@ SELECT needs.kind, needs.id, needs.since FROM (
     FROM issues INDEXED BY issues_of_user
     WHERE company_id = :company AND status IN ('todo', 'in_progress') AND assignee_user_id IS NOT NULL
       AND NOT EXISTS (SELECT 1 FROM waits WHERE waits.issue_id = issues.id)
+
+    -- An open task's changes are shown with whatever else it needs.
+    UNION ALL
+    SELECT 'changes', issue_id, worktrees.updated_at, FALSE
+    FROM worktrees CROSS JOIN issues ON issues.id = worktrees.issue_id
+    WHERE worktrees.company_id = :company AND unmerged AND issues.status IN ('done', 'cancelled')
 ) AS needs CROSS JOIN issues AS task ON task.id = needs.id
 WHERE task.hidden_at IS NULL AND task.execution_run_id IS NULL
   -- A card or an approval stands for its task.

@@ -93,8 +93,8 @@ func RequestRevision(ctx context.Context, tx *store.Tx, by actor.Actor, id strin
 		return row, err
 	case row.Status != approval.Pending:
 		return row, fault.New(fault.Refused, "This request was already %s.", row.Status)
-	case approval.ByApp(row):
-		return row, fault.New(fault.Refused, "The app made this request, so nobody could revise it. Approve or decline it.")
+	case !approval.Revisable(row.Type):
+		return row, fault.New(fault.Refused, "This kind of request cannot be revised. Approve or decline it.")
 	}
 	err = closeApproval(ctx, tx, by, &row, approval.RevisionRequested, decision.DecisionNote)
 	return row, err

@@ -3092,6 +3092,12 @@ export interface components {
             /** @description A model with no known price was charged its provider's highest rate. */
             unknownModel: boolean;
         };
+        CreatedTask: {
+            clientKey: string;
+            identifier: string;
+            issueId: string;
+            title: string;
+        };
         Dashboard: {
             agents: components["schemas"]["DashboardAgents"];
             budgets: components["schemas"]["DashboardBudgets"];
@@ -3440,11 +3446,13 @@ export interface components {
             issue: components["schemas"]["IssueDetail"] | null;
             key: string;
             /** @enum {string} */
-            kind: "approval" | "card" | "wait" | "blocked" | "review" | "assigned";
+            kind: "approval" | "card" | "wait" | "blocked" | "review" | "changes" | "assigned";
             since: string;
             /** @description What is needed, as a sentence. */
             summary: string;
             title: string;
+            /** @description Whether such a task has changes in a worktree, to merge or discard. */
+            unmerged: boolean;
         };
         InboxItem: {
             activeRun: components["schemas"]["ActiveRun"] | null;
@@ -3553,12 +3561,112 @@ export interface components {
             otherText?: string;
             questionId: string;
         };
+        InteractionChecklist: {
+            acceptLabel?: string;
+            defaultSelectedOptionIds?: string[];
+            detailsMarkdown?: string;
+            /** Format: int64 */
+            maxSelected?: number;
+            /** Format: int64 */
+            minSelected: number;
+            options: components["schemas"]["InteractionOption"][];
+            prompt: string;
+            rejectLabel?: string;
+            rejectRequiresReason?: boolean;
+            supersedeOnUserComment: boolean;
+            target?: components["schemas"]["InteractionTarget"];
+            /**
+             * Format: int64
+             * @enum {integer}
+             */
+            version: 1;
+        };
+        InteractionConfirmation: {
+            acceptLabel?: string;
+            detailsMarkdown?: string;
+            prompt: string;
+            rejectLabel?: string;
+            rejectRequiresReason?: boolean;
+            supersedeOnUserComment: boolean;
+            target?: components["schemas"]["InteractionTarget"];
+            /**
+             * Format: int64
+             * @enum {integer}
+             */
+            version: 1;
+        };
+        InteractionOption: {
+            description?: string;
+            id: string;
+            label: string;
+        };
+        InteractionQuestion: {
+            /** @description Whether an answer may be in the user's own words. The default is true. */
+            allowOther?: boolean;
+            helpText?: string;
+            id: string;
+            options: components["schemas"]["InteractionOption"][];
+            prompt: string;
+            required: boolean;
+            /** @enum {string} */
+            selectionMode: "single" | "multi";
+        };
+        InteractionQuestions: {
+            questions: components["schemas"]["InteractionQuestion"][];
+            submitLabel?: string;
+            supersedeOnUserComment: boolean;
+            title?: string;
+            /**
+             * Format: int64
+             * @enum {integer}
+             */
+            version: 1;
+        };
         InteractionRefusal: {
             reason?: string;
         };
         InteractionResponse: {
             answers: components["schemas"]["InteractionAnswer"][];
             summaryMarkdown?: string;
+        };
+        InteractionResult: {
+            answers?: components["schemas"]["InteractionAnswer"][];
+            createdTasks?: components["schemas"]["CreatedTask"][];
+            outcome?: string;
+            reason?: string;
+            selectedOptionIds?: string[];
+            skippedClientKeys?: string[];
+            summaryMarkdown?: string;
+            /**
+             * Format: int64
+             * @enum {integer}
+             */
+            version: 1;
+        };
+        InteractionSuggestion: {
+            assigneeAgentId?: string;
+            clientKey: string;
+            description?: string;
+            parentClientKey?: string;
+            /** @enum {string} */
+            priority?: "critical" | "high" | "medium" | "low";
+            title: string;
+        };
+        InteractionSuggestions: {
+            supersedeOnUserComment: boolean;
+            tasks: components["schemas"]["InteractionSuggestion"][];
+            /**
+             * Format: int64
+             * @enum {integer}
+             */
+            version: 1;
+        };
+        InteractionTarget: {
+            key: string;
+            /** @description The default is the latest. */
+            revisionId: string;
+            /** @enum {string} */
+            type: "issue_document";
         };
         Issue: {
             activeRun: components["schemas"]["ActiveRun"] | null;

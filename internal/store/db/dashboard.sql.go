@@ -12,14 +12,12 @@ import (
 )
 
 const dashboardAgents = `-- name: DashboardAgents :many
-SELECT status, CAST(pause_reason IS 'budget' AS BOOLEAN) AS over_budget, count(*) AS total
-FROM agents WHERE company_id = ? GROUP BY 1, 2
+SELECT status, count(*) AS total FROM agents WHERE company_id = ? GROUP BY status
 `
 
 type DashboardAgentsRow struct {
-	Status     string `enum:"idle,running,error,paused,pending_approval,terminated" json:"status"`
-	OverBudget bool   `json:"overBudget"`
-	Total      int64  `json:"total"`
+	Status string `enum:"idle,running,error,paused,pending_approval,terminated" json:"status"`
+	Total  int64  `json:"total"`
 }
 
 func (q *Queries) DashboardAgents(ctx context.Context, companyID string) ([]DashboardAgentsRow, error) {
@@ -31,7 +29,7 @@ func (q *Queries) DashboardAgents(ctx context.Context, companyID string) ([]Dash
 	items := []DashboardAgentsRow{}
 	for rows.Next() {
 		var i DashboardAgentsRow
-		if err := rows.Scan(&i.Status, &i.OverBudget, &i.Total); err != nil {
+		if err := rows.Scan(&i.Status, &i.Total); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -45,36 +43,15 @@ func (q *Queries) DashboardAgents(ctx context.Context, companyID string) ([]Dash
 	return items, nil
 }
 
-const dashboardApprovals = `-- name: DashboardApprovals :many
-SELECT type, count(*) AS total FROM approvals WHERE company_id = ? AND status = 'pending' GROUP BY type
+const dashboardApprovals = `-- name: DashboardApprovals :one
+SELECT count(*) FROM approvals WHERE company_id = ? AND status = 'pending'
 `
 
-type DashboardApprovalsRow struct {
-	Type  string `enum:"hire_agent,change_agent,start_routine,budget_override_required,approve_ceo_strategy,request_board_approval,runaway_work" json:"type"`
-	Total int64  `json:"total"`
-}
-
-func (q *Queries) DashboardApprovals(ctx context.Context, companyID string) ([]DashboardApprovalsRow, error) {
-	rows, err := q.db.QueryContext(ctx, dashboardApprovals, companyID)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	items := []DashboardApprovalsRow{}
-	for rows.Next() {
-		var i DashboardApprovalsRow
-		if err := rows.Scan(&i.Type, &i.Total); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
+func (q *Queries) DashboardApprovals(ctx context.Context, companyID string) (int64, error) {
+	row := q.db.QueryRowContext(ctx, dashboardApprovals, companyID)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
 }
 
 const dashboardRuns = `-- name: DashboardRuns :many

@@ -1,12 +1,11 @@
 -- name: DashboardAgents :many
-SELECT status, CAST(pause_reason IS 'budget' AS BOOLEAN) AS over_budget, count(*) AS total
-FROM agents WHERE company_id = ? GROUP BY 1, 2;
+SELECT status, count(*) AS total FROM agents WHERE company_id = ? GROUP BY status;
 
 -- name: DashboardTasks :many
 SELECT status, count(*) AS total FROM issues WHERE company_id = ? AND hidden_at IS NULL GROUP BY status;
 
--- name: DashboardApprovals :many
-SELECT type, count(*) AS total FROM approvals WHERE company_id = ? AND status = 'pending' GROUP BY type;
+-- name: DashboardApprovals :one
+SELECT count(*) FROM approvals WHERE company_id = ? AND status = 'pending';
 
 -- name: DashboardRuns :many
 SELECT CAST(created_at / 86400000 AS INTEGER) AS day, status, error_code, count(*) AS total

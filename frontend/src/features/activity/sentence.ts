@@ -75,6 +75,7 @@ const REQUESTS: Record<string, string> = {
   hire_agent: "to hire %",
   change_agent: "to change %",
   budget_override_required: "to spend past the budget of %",
+  start_routine: "to turn on the routine %",
   runaway_work: "to let agents go on unattended",
 };
 

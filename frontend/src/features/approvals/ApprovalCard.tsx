@@ -3,6 +3,7 @@ import { useState } from "react";
 import { api, byId, reply } from "@/api/client";
 import type { Approval } from "@/api/types";
 import { useAction } from "@/api/useAction";
+import { BudgetStopCard } from "@/features/budgets/BudgetStopCard";
 import { useAgentName } from "@/features/company/context";
 import { RunawayCard } from "@/features/runaway/RunawayCard";
 import { Button } from "@/ui/Button";
@@ -18,6 +19,7 @@ import { Particulars } from "./Particulars";
 /** A request that is not decided yet, answered in place. */
 export function ApprovalCard({ approval }: { approval: Approval }) {
   if (approval.type === "runaway_work") return <RunawayCard approval={approval} />;
+  if (approval.type === "budget_override_required") return <BudgetStopCard approval={approval} />;
   return <RequestCard approval={approval} />;
 }
 
@@ -40,6 +42,8 @@ function RequestCard({ approval }: { approval: Approval }) {
     </Notice>
   );
 }
+
+const REVISABLE: Approval["type"][] = ["hire_agent", "change_agent", "request_board_approval", "approve_ceo_strategy"];
 
 type Verb = "approve" | "reject" | "request-revision" | "comment";
 
@@ -79,7 +83,9 @@ function Verdict({ approval }: { approval: Approval }) {
       <div className="flex flex-wrap justify-between gap-2">
         <div className="flex flex-wrap gap-2">
           {byAgent && <Button {...press("comment", true)}>Send note</Button>}
-          {byAgent && pending && <Button {...press("request-revision", true)}>Ask for changes</Button>}
+          {byAgent && pending && REVISABLE.includes(approval.type) && (
+            <Button {...press("request-revision", true)}>Ask for changes</Button>
+          )}
         </div>
         <div className="flex gap-2">
           <Button {...press("reject")}>Decline</Button>

@@ -8,9 +8,10 @@ import { factsOf } from "./describe";
 /** What a request would grant, in plain sight. */
 export function Particulars({ approval: { type, payload } }: { approval: Approval }) {
   const manager = useAgent(textOf(payload, "reportsTo"));
+  if (type === "budget_override_required") return <Facts of={{ budgetOf: payload.name }} />;
   if (type !== "hire_agent" && type !== "change_agent") {
     const prose = ["summary", "plan", "message"].find((field) => textOf(payload, field));
-    const shown = new Set([prose, textOf(payload, "title") && "title"]);
+    const shown = new Set([prose, type === "start_routine" ? "name" : textOf(payload, "title") && "title"]);
     return (
       <>
         {prose && <Markdown text={String(payload[prose])} small />}

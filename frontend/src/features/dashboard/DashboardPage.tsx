@@ -3,6 +3,7 @@ import { Link } from "@tanstack/react-router";
 import { api, inCompany, reply } from "@/api/client";
 import { ActivityLines } from "@/features/activity/ActivityLines";
 import { activityQuery } from "@/features/activity/queries";
+import { BudgetWarnings } from "@/features/budgets/BudgetNotice";
 import { useCompany, usePrefix } from "@/features/company/context";
 import { InboxList } from "@/features/inbox/InboxList";
 import { inboxQuery } from "@/features/inbox/queries";
@@ -30,7 +31,7 @@ export function DashboardPage() {
     error: dashboard.error ?? inbox.error ?? activity.error,
     refetch: () => [dashboard.refetch(), inbox.refetch(), activity.refetch()],
   };
-  const more = (to: "/$prefix/inbox" | "/$prefix/activity", label: string) => (
+  const more = (to: "/$prefix/inbox" | "/$prefix/activity" | "/$prefix/costs", label: string) => (
     <Link to={to} params={params} className={`${buttonLook({ variant: "ghost", size: "small" })} -my-1`}>
       {label}
     </Link>
@@ -49,6 +50,7 @@ export function DashboardPage() {
                   "Spent this month": dollars(costs.monthSpendUsd),
                 }}
               />
+              <BudgetWarnings />
               <Section
                 title="Waiting for you"
                 action={total > ROWS && more("/$prefix/inbox", `See all ${total.toLocaleString("en")}`)}
@@ -58,7 +60,7 @@ export function DashboardPage() {
               <Section title="Being worked on">
                 <Working runs={working} />
               </Section>
-              <Spend costs={costs} />
+              <Spend costs={costs} action={more("/$prefix/costs", "See all costs")} />
               <RunChart days={runActivity} />
               {latest.length > 0 && (
                 <Section title="Latest activity" action={more("/$prefix/activity", "See all activity")}>

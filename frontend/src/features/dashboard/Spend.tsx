@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import type { components } from "@/api/schema";
 import { useAgents } from "@/features/company/context";
 import { Clipped } from "@/ui/Clipped";
@@ -9,11 +10,12 @@ import { Loaded, Nothing } from "@/ui/states";
 const DEAREST = 5;
 
 /** This month's spend against the budget, and the agents that spent most. */
-export function Spend({ costs }: { costs: components["schemas"]["DashboardCosts"] }) {
+export function Spend({ costs, action }: { costs: components["schemas"]["DashboardCosts"]; action: ReactNode }) {
   const { monthBudgetCents: budget, monthUtilizationPercent: used } = costs;
   return (
     <Section
       title="Spend this month"
+      action={action}
       description={budget > 0 && `${Math.floor(used)}% of the budget of ${dollars(budget / 100)} is used.`}
     >
       <Loaded query={useAgents()} what="the spend">

@@ -35,7 +35,7 @@ export function Answer({ entry }: { entry: Entry }) {
       ) : entry.kind === "assigned" ? (
         <OwnTask task={task} />
       ) : (
-        <HeldTask task={task} summary={entry.summary} />
+        entry.kind !== "changes" && <HeldTask task={task} summary={entry.summary} />
       )}
     </>
   );

@@ -21,6 +21,7 @@ export function labelOf({ kind, card, approval, issue }: Entry): { label: string
   if (card) return { label: CARDS[card.kind], tone: card.kind === "connection_intent" ? "warn" : "accent" };
   if (approval) return { label: STOPS[approval.type] ?? "Approval", tone: STOPS[approval.type] ? "warn" : "accent" };
   if (kind === "review") return { label: "To review", tone: "good" };
+  if (kind === "changes") return { label: "To merge", tone: "good" };
   if (kind === "assigned") return { label: "Yours to do", tone: "plain" };
   const waiting = issue?.wait?.kind;
   if (!waiting || waiting === "blocked" || waiting === "blocker") return { label: "Blocked", tone: "warn" };
