@@ -21,6 +21,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/transfer"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/trial"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/work"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/worktree"
 )
 
 // Config is what the API serves.
@@ -32,6 +33,7 @@ type Config struct {
 	Scheduler *run.Scheduler
 	Programs  *programs.Finder
 	Transfers *transfer.Service
+	Worktrees *worktree.Keeper
 	Trials    *trial.Player
 	// Runs tells which processes belong to a run.
 	Runs peer.Runs

@@ -50,6 +50,9 @@ func (d Dir) ProgramConfig(agentID, adapterType string) string {
 // Workspace is where an agent works when neither its project nor its settings name a folder.
 func (d Dir) Workspace(agentID string) string { return d.join("workspaces", agentID) }
 
+// Worktrees holds the git worktree of each task that has its own branch.
+func (d Dir) Worktrees() string { return d.join("worktrees") }
+
 // Attachments holds one file for each attachment, named by its id.
 func (d Dir) Attachments() string { return d.join("attachments") }
 

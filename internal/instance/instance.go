@@ -25,6 +25,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/transfer"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/trial"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/work"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/worktree"
 )
 
 // shutdownTimeout is how long requests in flight get to finish.
@@ -116,9 +117,10 @@ func (i *Instance) start(ctx context.Context, config Config) error {
 
 	trials := trial.NewPlayer(i.URL, func(companyID string) { data.Events.Publish(companyID, "trial.updated", struct{}{}) })
 	models := gateway.New(providers)
+	worktrees := worktree.NewKeeper(data, lock.Dir, finder)
 	scheduler := run.NewScheduler(run.Config{
 		Store: data, Dir: lock.Dir, Accounts: accounts, Gateway: models, Environment: machine, Programs: finder,
-		Origin: "http://" + agentsListener.Addr().String(), Policy: config.Policy,
+		Origin: "http://" + agentsListener.Addr().String(), Policy: config.Policy, Worktrees: worktrees,
 	})
 	if err := scheduler.Recover(ctx); err != nil {
 		return fmt.Errorf("resume interrupted runs: %w", err)
@@ -127,12 +129,13 @@ func (i *Instance) start(ctx context.Context, config Config) error {
 	transfers.Recover(ctx)
 	i.onClose(transfers.Close)
 	routes := api.New(api.Config{
-		Version: config.Version, Store: data, Dir: lock.Dir, Accounts: accounts, Scheduler: scheduler,
+		Version: config.Version, Store: data, Dir: lock.Dir, Accounts: accounts, Scheduler: scheduler, Worktrees: worktrees,
 		Programs: finder, Trials: trials, Transfers: transfers, Runs: machine, Interface: config.Interface, Window: config.Window,
 	})
 	i.serve(ctx, routes.Agents(models), agentsListener)
 	i.serve(ctx, routes.Board(), boardListener)
 	i.background(ctx, scheduler.Run)
+	i.background(ctx, func(ctx context.Context) { worktrees.Tidy(ctx, worktree.Scope{}) })
 	i.background(ctx, func(ctx context.Context) { work.SweepFiles(ctx, data, lock.Dir) })
 	i.onClose(trials.Close)
 	return lock.Announce(i.URL)

@@ -15,6 +15,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/task"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/worktree"
 )
 
 const (
@@ -46,6 +47,7 @@ type briefing struct {
 	issue       *db.Issue
 	checkedOut  bool
 	project     *db.Project
+	loan        *worktree.Loan
 	ancestors   []db.Issue
 	children    []db.Issue
 	documents   []db.Document

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"strings"
+	"sync"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
@@ -28,6 +29,8 @@ const checkedOutKey = "paperclipHarnessCheckedOut"
 // execute takes an admitted run to its end. ctx is the app's, and runCtx the run's own.
 func (s *Scheduler) execute(ctx, runCtx context.Context, admitted *slot) {
 	j := &job{slot: admitted}
+	returnWorktree := sync.OnceFunc(func() { s.returnWorktree(ctx, admitted) })
+	defer returnWorktree()
 	obstacle := s.prepare(runCtx, j)
 	if runCtx.Err() != nil {
 		return
@@ -46,6 +49,7 @@ func (s *Scheduler) execute(ctx, runCtx context.Context, admitted *slot) {
 	} else {
 		done = s.perform(ctx, runCtx, j)
 	}
+	returnWorktree()
 	s.persist(ctx, "record the end of a run", func(ctx context.Context, tx *store.Tx) error {
 		return s.settle(ctx, tx, admitted.runID, done)
 	})
@@ -88,6 +92,7 @@ func (s *Scheduler) claim(ctx context.Context, tx *store.Tx, j *job, obstacle *o
 	if j.briefing, err = brief(ctx, tx, j.agent, pending, checkedOut); err != nil {
 		return false, err
 	}
+	j.briefing.loan = j.loan
 	j.markRunning(tx.Now)
 	if err := wake.SaveRunStatus(ctx, tx, j.row); err != nil {
 		return false, err
@@ -160,6 +165,8 @@ func (j *job) markRunning(now column.Time) {
 
 func (j *job) folderSource() string {
 	switch {
+	case j.loan != nil:
+		return "task_worktree"
 	case j.projectID != "":
 		return "project_primary"
 	case j.config.Cwd != "":

@@ -23,6 +23,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/wait"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/work"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/worktree"
 )
 
 // job is one run, with all that it has gathered so far.
@@ -38,6 +39,7 @@ type job struct {
 	upstream *provider.Client
 	// projectID is set if the folder is a project's.
 	folder, projectID string
+	loan              *worktree.Loan
 	// program is the path of the agent's program, and is empty for a service.
 	program string
 	// loaded says that the agent, its settings and its account could be read.
@@ -74,6 +76,9 @@ func (s *Scheduler) prepare(ctx context.Context, j *job) *outcome {
 	}
 	if obstacle := s.fetchSecrets(ctx, j); obstacle != nil {
 		return obstacle
+	}
+	if err := s.borrowWorktree(ctx, j); err != nil {
+		return new(misconfigured(err))
 	}
 	if obstacle := s.findProgram(ctx, j); obstacle != nil || j.account.Provider == "" {
 		return obstacle

@@ -128,6 +128,7 @@ func (b briefing) writeSurroundings(p *page) {
 			p.line("%s", quote(*b.project.Description))
 		}
 	}
+	b.writeWorktree(p)
 	for _, parent := range slices.Backward(b.ancestors) {
 		p.block("Parent task %s (%s): %s", parent.Identifier, parent.Status, parent.Title)
 		if parent.Description != nil {

@@ -112,11 +112,11 @@ func (r *round) takeSlot(ctx context.Context, tx *store.Tx, row db.ListQueueRow,
 		return hold(wait.Capacity, "Waiting for %s to finish other work.", row.AgentName), nil
 	}
 	if row.ProjectFolder != nil {
-		wanted.folder = *row.ProjectFolder
+		wanted.folder, wanted.inWorktree = *row.ProjectFolder, row.InWorktree
 		if resolved, err := filepath.EvalSymlinks(wanted.folder); err == nil {
 			wanted.folder = resolved
 		}
-		if r.count(func(taken *slot) bool { return taken.folder == wanted.folder }) > 0 {
+		if !wanted.inWorktree && r.count(func(taken *slot) bool { return !taken.inWorktree && taken.folder == wanted.folder }) > 0 {
 			return hold(wait.Folder, "Waiting for its turn: another run is working in the project's folder."), nil
 		}
 	}

@@ -25,6 +25,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/work"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/worktree"
 )
 
 // The statuses of a run.
@@ -53,6 +54,7 @@ type Config struct {
 	Gateway     *gateway.Gateway
 	Environment environment.Environment
 	Programs    *programs.Finder
+	Worktrees   *worktree.Keeper
 	// Origin is the address of the runs' own listener, which serves the API and the gateway.
 	Origin string
 	Policy Policy
@@ -78,6 +80,8 @@ type slot struct {
 	stop                                       context.CancelCauseFunc
 	settled                                    chan struct{}
 	secrets                                    atomic.Pointer[[]work.GivenSecret]
+	// inWorktree says that the run works in its task's worktree, and so takes no turn in folder.
+	inWorktree bool
 }
 
 // NewScheduler returns a Scheduler that does nothing until Run.

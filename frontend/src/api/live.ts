@@ -19,6 +19,7 @@ const TOPICS_OF_EVENT: Record<string, Topic[]> = {
   "heartbeat.run.status": ["runs", "tasks", "agents", "costs", "accounts", "companies"],
   "instance.updated": ["instance", "accounts", "costs"],
   "issue.wait": ["tasks", "companies"],
+  "issue.worktree": ["tasks", "companies"],
   "trial.updated": ["trial"],
 };
 

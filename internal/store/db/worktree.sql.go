@@ -74,10 +74,8 @@ func (q *Queries) GetWorktree(ctx context.Context, issueID string) (Worktree, er
 const listRelatedWorktrees = `-- name: ListRelatedWorktrees :many
 SELECT issues.identifier, worktrees.name
 FROM worktrees JOIN issues ON issues.id = worktrees.issue_id
-WHERE worktrees.unmerged AND (
-    issues.parent_id = CAST(?1 AS TEXT)
-    OR issues.id IN (SELECT blocker_id FROM issue_blockers WHERE issue_blockers.issue_id = CAST(?1 AS TEXT))
-)
+LEFT JOIN issue_blockers ON issue_blockers.blocker_id = issues.id AND issue_blockers.issue_id = CAST(?1 AS TEXT)
+WHERE worktrees.unmerged AND (issues.parent_id = CAST(?1 AS TEXT) OR issue_blockers.issue_id IS NOT NULL)
 ORDER BY issues.issue_number
 `
 
@@ -140,9 +138,15 @@ func (q *Queries) ListStrayWorktrees(ctx context.Context) ([]string, error) {
 const listWorktrees = `-- name: ListWorktrees :many
 SELECT worktrees.issue_id, worktrees.company_id, worktrees.project_id, worktrees.agent_id, worktrees.name, worktrees.repository, worktrees.branch, worktrees.target_branch, worktrees.unmerged, worktrees.files_changed, worktrees.additions, worktrees.deletions, worktrees.created_at, worktrees.updated_at, issues.identifier, issues.title
 FROM worktrees JOIN issues ON issues.id = worktrees.issue_id
-WHERE CAST(@company_id AS TEXT) IN ('', worktrees.company_id) AND CAST(@project_id AS TEXT) IN ('', worktrees.project_id)
+WHERE (CAST(?1 AS TEXT) = '' OR worktrees.company_id = ?1)
+    AND (CAST(?2 AS TEXT) = '' OR worktrees.project_id = ?2)
 ORDER BY worktrees.rowid
 `
+
+type ListWorktreesParams struct {
+	CompanyID string `json:"companyId"`
+	ProjectID string `json:"projectId"`
+}
 
 type ListWorktreesRow struct {
 	Worktree   Worktree `json:"worktree"`
@@ -150,8 +154,8 @@ type ListWorktreesRow struct {
 	Title      string   `json:"title"`
 }
 
-func (q *Queries) ListWorktrees(ctx context.Context) ([]ListWorktreesRow, error) {
-	rows, err := q.db.QueryContext(ctx, listWorktrees)
+func (q *Queries) ListWorktrees(ctx context.Context, arg ListWorktreesParams) ([]ListWorktreesRow, error) {
+	rows, err := q.db.QueryContext(ctx, listWorktrees, arg.CompanyID, arg.ProjectID)
 	if err != nil {
 		return nil, err
 	}

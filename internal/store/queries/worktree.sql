@@ -17,17 +17,16 @@ SELECT * FROM worktrees WHERE issue_id = ?;
 -- name: ListWorktrees :many
 SELECT sqlc.embed(worktrees), issues.identifier, issues.title
 FROM worktrees JOIN issues ON issues.id = worktrees.issue_id
-WHERE CAST(@company_id AS TEXT) IN ('', worktrees.company_id) AND CAST(@project_id AS TEXT) IN ('', worktrees.project_id)
+WHERE (CAST(@company_id AS TEXT) = '' OR worktrees.company_id = @company_id)
+    AND (CAST(@project_id AS TEXT) = '' OR worktrees.project_id = @project_id)
 ORDER BY worktrees.rowid;
 
 -- ListRelatedWorktrees gives the unmerged work of a task's subtasks and blockers.
 -- name: ListRelatedWorktrees :many
 SELECT issues.identifier, worktrees.name
 FROM worktrees JOIN issues ON issues.id = worktrees.issue_id
-WHERE worktrees.unmerged AND (
-    issues.parent_id = CAST(@issue_id AS TEXT)
-    OR issues.id IN (SELECT blocker_id FROM issue_blockers WHERE issue_blockers.issue_id = CAST(@issue_id AS TEXT))
-)
+LEFT JOIN issue_blockers ON issue_blockers.blocker_id = issues.id AND issue_blockers.issue_id = CAST(@issue_id AS TEXT)
+WHERE worktrees.unmerged AND (issues.parent_id = CAST(@issue_id AS TEXT) OR issue_blockers.issue_id IS NOT NULL)
 ORDER BY issues.issue_number;
 
 -- name: DeleteWorktree :exec
