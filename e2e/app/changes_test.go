@@ -141,7 +141,7 @@ func TestWorkStaysUntilItIsDiscarded(t *testing.T) {
 	p.refused(http.StatusConflict, "added a repository", "POST", nested+"/changes/merge", object{})
 	p.stop()
 	p.start()
-	p.patch(p.route, object{"archivedAt": "2026-01-01"})
+	p.patch(p.route, object{"archivedAt": "2026-01-01T09:00:00Z"})
 	has(t, p.get(drawn+"/changes"), object{"fileCount": 1, "branch": "paperclip/lan-1-draw-2"})
 	equal(t, gittest.Folder{Path: p.get(logged + "/changes").Get("folder").Str}.Read("report.log"), "the result\n")
 

@@ -51,7 +51,7 @@ func TestOnlyTheBoardDecidesWhereAProjectsAgentsWork(t *testing.T) {
 
 	mara := w.keyOf(w.addAgent("Mara", "process", nil))
 	mara.patch(atlas, object{"name": "Atlas"})
-	for _, change := range []object{{"useWorktrees": false}, {"workspace": object{"cwd": first}}, {"archivedAt": "2026-01-01"}} {
+	for _, change := range []object{{"useWorktrees": false}, {"workspace": object{"cwd": first}}, {"archivedAt": "2026-01-01T09:00:00Z"}} {
 		mara.refused(http.StatusForbidden, "Only the board", "PATCH", atlas, change)
 	}
 	for _, call := range [][2]string{{"POST", atlas + "/workspaces"}, {"PATCH", added}, {"DELETE", added}, {"DELETE", atlas}, {"GET", "/instance/folder"}} {
@@ -67,7 +67,7 @@ func TestArchivingAProjectHoldsItsWorkAndKeepsItsChanges(t *testing.T) {
 	issue, _, folder := p.begin("Draw")
 	folder.Write("harbour", "h\n")
 	idle, _, _ := p.begin("Think")
-	p.patch(p.route, object{"archivedAt": "2026-01-01"})
+	p.patch(p.route, object{"archivedAt": "2026-01-01T09:00:00Z"})
 	has(t, p.until(issue, "wait.kind", "archived"), object{"worktree.unmerged": true})
 	has(t, p.until(idle, "wait.kind", "archived"), object{"worktree": ""})
 

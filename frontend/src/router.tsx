@@ -55,6 +55,29 @@ const screens = [
   }),
   createRoute({
     ...inShell,
+    path: "projects",
+    component: lazyRouteComponent(() => import("./features/projects/ProjectsPage"), "ProjectsPage"),
+  }),
+  createRoute({
+    ...inShell,
+    path: "projects/$projectId",
+    validateSearch: (search): { tab?: string } => ({ tab: textOf(search, "tab") }),
+    remountDeps: ({ params }) => params.projectId,
+    component: lazyRouteComponent(() => import("./features/projects/ProjectPage"), "ProjectPage"),
+  }),
+  createRoute({
+    ...inShell,
+    path: "goals",
+    component: lazyRouteComponent(() => import("./features/goals/GoalsPage"), "GoalsPage"),
+  }),
+  createRoute({
+    ...inShell,
+    path: "goals/$goalId",
+    remountDeps: ({ params }) => params.goalId,
+    component: lazyRouteComponent(() => import("./features/goals/GoalPage"), "GoalPage"),
+  }),
+  createRoute({
+    ...inShell,
     path: "agents",
     component: lazyRouteComponent(() => import("./features/agents/AgentsPage"), "AgentsPage"),
   }),

@@ -5,7 +5,6 @@ import (
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/git"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/project"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/worktree"
 )
@@ -13,6 +12,11 @@ import (
 type patchQuery struct {
 	ByID
 	worktree.Versions
+}
+
+type unmergedQuery struct {
+	ByID
+	Recorded bool `query:"recorded" doc:"Answers from what each task's last run left, without asking git."`
 }
 
 type folderQuery struct {
@@ -41,15 +45,19 @@ func (s *Server) changeRoutes() {
 		func(ctx context.Context, by actor.Actor, in *ByID) (acknowledged, error) {
 			return acknowledge(s.Worktrees.Discard(ctx, by, in.ID))
 		})
-	call(s, on("GET /projects/{id}/unmerged", "listUnmerged", "List a project's tasks that have unmerged changes"),
-		func(ctx context.Context, by actor.Actor, in *ByID) ([]worktree.UnmergedTask, error) {
-			if _, err := store.Value(ctx, s.Store.Read, func(tx *store.Tx) (project.Project, error) { return project.Get(ctx, tx, by, in.ID) }); err != nil {
-				return nil, err
-			}
-			return s.Worktrees.Unmerged(ctx, by, worktree.Scope{ProjectID: in.ID})
-		})
+	call(s, on("GET /projects/{id}/unmerged", "listUnmerged", "List a project's tasks that have unmerged changes"), s.listUnmerged)
 	call(s, on("GET /instance/folder", "inspectFolder", "Say whether tasks could have their own branches in a folder"),
 		func(ctx context.Context, by actor.Actor, in *folderQuery) (worktree.FolderFacts, error) {
 			return s.Worktrees.Inspect(ctx, by, in.Path)
 		})
+}
+
+func (s *Server) listUnmerged(ctx context.Context, by actor.Actor, in *unmergedQuery) ([]worktree.UnmergedTask, error) {
+	recorded, err := store.Value(ctx, s.Store.Read, func(tx *store.Tx) ([]worktree.UnmergedTask, error) {
+		return worktree.Recorded(ctx, tx, by, in.ID)
+	})
+	if err != nil || in.Recorded {
+		return recorded, err
+	}
+	return s.Worktrees.Unmerged(ctx, by, worktree.Scope{ProjectID: in.ID})
 }

@@ -78,6 +78,9 @@ func TestAWorktreeSurvivesWhatUsersDoToIt(t *testing.T) {
 		"removed":  {func(f *fixture) { f.user.Git("worktree", "remove", "--force", f.agent.Path) }, 1},
 		"pruned":   {func(f *fixture) { check(f.T, os.RemoveAll(filepath.Join(f.user.Path, ".git", "worktrees"))) }, 2},
 		"unlinked": {func(f *fixture) { f.agent.Write(".git", "gitdir: nowhere\n") }, 2},
+		"replaced by a link": {func(f *fixture) {
+			check(f.T, errors.Join(os.RemoveAll(f.agent.Path), os.Symlink(f.user.Path, f.agent.Path)))
+		}, 1},
 		"moved": {func(f *fixture) {
 			moved := filepath.Join(f.TempDir(), "task-1")
 			check(f.T, os.Rename(f.agent.Path, moved))

@@ -32,9 +32,14 @@ func (r Repository) Worktree(folder, branch string) Worktree {
 	return Worktree{Folder: folder, Branch: branch, repository: r, record: record, git: git}
 }
 
-// Exists reports whether the files are there. A checkout that was cut short does not count.
+// Exists reports whether the files are there. A checkout that was cut short does not count, and
+// nor does a link, which could lead to the user's own files.
 func (w Worktree) Exists() bool {
-	return exists(w.Folder) && noted(w.record, "locked") != "initializing"
+	info, err := os.Lstat(w.Folder)
+	if err != nil {
+		return !errors.Is(err, fs.ErrNotExist)
+	}
+	return info.IsDir() && noted(w.record, "locked") != "initializing"
 }
 
 // Ensure makes the worktree usable, and its branch at start if there is none. Files that are

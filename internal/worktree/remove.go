@@ -11,6 +11,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/git"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/project"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/task"
@@ -30,6 +31,25 @@ type UnmergedTask struct {
 // namedTasks bounds the list in a refusal's message. Its details hold them all.
 const namedTasks = 10
 
+func unmergedTask(row db.ListWorktreesRow) UnmergedTask {
+	return UnmergedTask{ID: row.Worktree.IssueID, Identifier: row.Identifier, Title: row.Title, Branch: row.Worktree.Branch}
+}
+
+// Recorded is for anyone in the company. It lists a project's unmerged tasks as git last saw them.
+func Recorded(ctx context.Context, tx *store.Tx, by actor.Actor, projectID string) ([]UnmergedTask, error) {
+	if _, err := project.Get(ctx, tx, by, projectID); err != nil {
+		return nil, err
+	}
+	rows, err := tx.ListWorktrees(ctx, db.ListWorktreesParams{ProjectID: projectID})
+	unmerged := []UnmergedTask{}
+	for _, row := range rows {
+		if row.Worktree.Unmerged {
+			unmerged = append(unmerged, unmergedTask(row))
+		}
+	}
+	return unmerged, err
+}
+
 // Unmerged is for the board. It asks git afresh, and counts a worktree that a run has, or that
 // cannot be read, as unmerged.
 func (k *Keeper) Unmerged(ctx context.Context, by actor.Actor, scope Scope) ([]UnmergedTask, error) {
@@ -46,7 +66,7 @@ func (k *Keeper) Unmerged(ctx context.Context, by actor.Actor, scope Scope) ([]U
 		err := k.exclusively(ctx, id, func() error {
 			current, err := k.stored(ctx, id)
 			if current != nil && (k.isLent(id) || k.holdsWork(ctx, *current)) {
-				unmerged = append(unmerged, UnmergedTask{ID: id, Identifier: row.Identifier, Title: row.Title, Branch: current.Branch})
+				unmerged = append(unmerged, unmergedTask(row))
 			}
 			return err
 		})

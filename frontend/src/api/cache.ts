@@ -15,7 +15,10 @@ export const RECORD_TOPICS = [
   "trial",
 ] as const;
 
-export type TopicKey = readonly [(typeof RECORD_TOPICS)[number] | "transcript" | "log" | "sign-in", ...unknown[]];
+export type TopicKey = readonly [
+  (typeof RECORD_TOPICS)[number] | "transcript" | "log" | "sign-in" | "disk" | "patch",
+  ...unknown[],
+];
 
 declare module "@tanstack/react-query" {
   interface Register {

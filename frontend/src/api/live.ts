@@ -16,15 +16,15 @@ const TOPICS_OF_EVENT: Record<string, Topic[]> = {
   "company.deleted": ["companies"],
   "cost.booked": ["costs", "runs", "tasks", "agents", "companies"],
   "heartbeat.run.queued": ["runs", "tasks"],
-  "heartbeat.run.status": ["runs", "tasks", "agents", "costs", "accounts", "companies"],
+  "heartbeat.run.status": ["disk", "runs", "tasks", "agents", "costs", "accounts", "companies"],
   "instance.updated": ["instance", "accounts", "costs"],
   "issue.wait": ["tasks", "companies"],
-  "issue.worktree": ["tasks", "companies"],
+  "issue.worktree": ["disk", "tasks", "companies"],
   "trial.updated": ["trial"],
 };
 
 const TOPICS_OF_ENTITY: Record<string, Topic[]> = {
-  issue: ["activity", "companies", "tasks"],
+  issue: ["activity", "companies", "projects", "tasks"],
   project: ["activity", "projects", "tasks"],
 };
 

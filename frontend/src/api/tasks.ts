@@ -9,6 +9,8 @@ const RECENT_FIRST = { sortField: "updated", sortDir: "desc" } as const;
 export interface TaskFilter {
   q?: string;
   assigneeAgentId?: string;
+  projectId?: string;
+  goalId?: string;
 }
 
 function list(companyId: string, query: TaskFilter & { status?: TaskStatus[]; limit: number; offset?: number }) {

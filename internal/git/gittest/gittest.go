@@ -29,8 +29,10 @@ func Empty(t *testing.T) Folder {
 	if err != nil {
 		t.Fatal(err)
 	}
-	Folder{t, parent}.Git("init", "--quiet", "--template=", "--initial-branch=main", "my répo")
-	return Folder{t, filepath.Join(parent, "my répo")}
+	Folder{t, parent}.Git("init", "--quiet", "--template=", "my répo")
+	repository := Folder{t, filepath.Join(parent, "my répo")}
+	repository.Git("symbolic-ref", "HEAD", "refs/heads/main")
+	return repository
 }
 
 // New returns a repository with one commit of files, given as a name and then its content.

@@ -11,7 +11,7 @@ const website = project({ name: "Website" });
 const CREATE = "POST /api/companies/{companyId}/projects";
 
 export default {
-  title: "Tasks/Project dialog",
+  title: "Projects/Project dialog",
   args: { name: "Website", folder: "/home/you/projects/website", exists: false },
   parameters: { viewport: { width: 800, height: 600 } },
   beforeEach: ({ args: { exists, ...fields } }) =>

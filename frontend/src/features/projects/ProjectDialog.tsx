@@ -7,6 +7,7 @@ import { Dialog } from "@/ui/Dialog";
 import { useDraft } from "@/ui/drafts";
 import { Form, FormError } from "@/ui/Form";
 import { TextField } from "@/ui/fields";
+import { FolderFields, placeChange, placeOf } from "./FolderFields";
 
 interface Props {
   /** Absent for a new project. */
@@ -19,12 +20,11 @@ export function ProjectDialog({ project, onSaved, onClose }: Props) {
   const company = useCompany();
   const draft = useDraft(`project:${project?.id ?? company.id}`, {
     name: project?.name ?? "",
-    folder: project?.primaryWorkspace?.cwd ?? "",
+    ...placeOf(project),
   });
   const save = useAction(
-    () => {
-      const cwd = draft.value.folder.trim();
-      const body = { name: draft.value.name.trim(), workspace: cwd ? { cwd } : undefined };
+    async () => {
+      const body = { name: draft.value.name.trim(), ...(await placeChange(draft.value, project)) };
       return project
         ? reply(api.PATCH("/api/projects/{id}", { ...byId(project.id), body }))
         : reply(api.POST("/api/companies/{companyId}/projects", { ...inCompany(company.id), body }));
@@ -47,15 +47,7 @@ export function ProjectDialog({ project, onSaved, onClose }: Props) {
           value={draft.value.name}
           onChange={(event) => draft.change({ name: event.target.value })}
         />
-        <TextField
-          label="Folder"
-          literal
-          required={!!project?.primaryWorkspace}
-          placeholder="The full path of a folder on this computer"
-          hint="Agents work on the project’s tasks in this folder, one at a time. Without one, each agent uses a folder of its own."
-          value={draft.value.folder}
-          onChange={(event) => draft.change({ folder: event.target.value })}
-        />
+        <FolderFields value={draft.value} onChange={draft.change} required={!!project?.primaryWorkspace} />
         <FormError error={save.error} />
         <div className="flex justify-end gap-2">
           <Button onClick={onClose}>Cancel</Button>

@@ -1,12 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
 import { Folder, FolderMinus, FolderPen, FolderPlus } from "lucide-react";
-import { useState } from "react";
+import { lazy, Suspense, useState } from "react";
 import { projectsQuery } from "@/api/queries";
 import type { Project } from "@/api/types";
 import { useCompany } from "@/features/company/context";
 import { Clipped } from "@/ui/Clipped";
 import { loadingNote, Picker, type PickerControls, type PickerOption } from "@/ui/Picker";
-import { ProjectDialog } from "./ProjectDialog";
+
+const ProjectDialog = lazy(async () => ({ default: (await import("./ProjectDialog")).ProjectDialog }));
 
 interface Props extends Required<Pick<PickerControls, "open" | "onOpenChange">>, Pick<PickerControls, "look"> {
   value: string | null;
@@ -24,13 +25,15 @@ export function ProjectPicker({ value, name, onChange, ...controls }: Props) {
 
   const options: PickerOption[] = [
     { key: "none", label: "No project", icon: <FolderMinus />, selected: !value, onSelect: () => onChange(null) },
-    ...(projects.data ?? []).map((project) => ({
-      key: project.id,
-      label: project.name,
-      icon: <Folder />,
-      selected: project.id === value,
-      onSelect: () => onChange(project.id),
-    })),
+    ...(projects.data ?? [])
+      .filter(({ id, archivedAt }) => !archivedAt || id === value)
+      .map((project) => ({
+        key: project.id,
+        label: project.name,
+        icon: <Folder />,
+        selected: project.id === value,
+        onSelect: () => onChange(project.id),
+      })),
     { key: "new", label: "New project…", icon: <FolderPlus />, pinned: true, onSelect: () => setEditing({}) },
   ];
   if (chosen) {
@@ -51,7 +54,11 @@ export function ProjectPicker({ value, name, onChange, ...controls }: Props) {
         <Folder className="text-muted" />
         <Clipped>{asPrompt ? "Project" : (shown ?? "No project")}</Clipped>
       </Picker>
-      {editing && <ProjectDialog project={editing.project} onSaved={onChange} onClose={() => setEditing(undefined)} />}
+      <Suspense>
+        {editing && (
+          <ProjectDialog project={editing.project} onSaved={onChange} onClose={() => setEditing(undefined)} />
+        )}
+      </Suspense>
     </>
   );
 }

@@ -1,9 +1,23 @@
-import { Bot, CircleCheckBig, History, Inbox, KeyRound, LayoutGrid, Network, Settings2, Wallet } from "lucide-react";
+import {
+  Bot,
+  CircleCheckBig,
+  Folder,
+  History,
+  Inbox,
+  KeyRound,
+  LayoutGrid,
+  Network,
+  Settings2,
+  Target,
+  Wallet,
+} from "lucide-react";
 
 export const WORK = [
   { label: "Overview", to: "/$prefix/dashboard", icon: LayoutGrid },
   { label: "Inbox", to: "/$prefix/inbox", icon: Inbox },
   { label: "Tasks", to: "/$prefix/issues", icon: CircleCheckBig },
+  { label: "Projects", to: "/$prefix/projects", icon: Folder },
+  { label: "Goals", to: "/$prefix/goals", icon: Target },
   { label: "Agents", to: "/$prefix/agents", icon: Bot },
   { label: "Org chart", to: "/$prefix/org", icon: Network },
   { label: "Costs", to: "/$prefix/costs", icon: Wallet },

@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import { taskSearchQuery } from "@/api/tasks";
 import type { TaskDetail, Thread } from "@/api/types";
 import { useCompany } from "@/features/company/context";
+import { GoalPicker } from "@/features/goals/GoalPicker";
 import { ProjectPicker } from "@/features/projects/ProjectPicker";
 import { costOf, onSubscription, tokensUsed } from "@/features/runs/facts";
 import { StatusIcon } from "@/features/tasks/icons";
@@ -66,6 +67,9 @@ export function Properties({ task, thread }: { task: TaskDetail; thread: Thread 
           onChange={(projectId) => change.run({ projectId })}
           {...controls("project")}
         />
+      </Property>
+      <Property label="Goal" chip>
+        <GoalPicker value={task.goal} onChange={(goalId) => change.run({ goalId })} />
       </Property>
       <Property label="Blocked by">
         <Blockers task={task} onChange={(blockedByIssueIds) => change.run({ blockedByIssueIds })} />

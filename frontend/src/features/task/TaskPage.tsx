@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link, useParams } from "@tanstack/react-router";
+import { lazy, Suspense } from "react";
 import { taskQuery, threadQuery } from "@/api/tasks";
 import type { TaskDetail, Thread } from "@/api/types";
 import { isUndecided } from "@/features/approvals/describe";
@@ -15,6 +16,8 @@ import { Description, Title } from "./Request";
 import { Story } from "./Story";
 import { useFollow } from "./useFollow";
 import { WaitNotice } from "./WaitNotice";
+
+const Changes = lazy(async () => ({ default: (await import("@/features/changes/Changes")).Changes }));
 
 export function TaskPage() {
   const { prefix, identifier } = useParams({ from: "/$prefix/shell/issues/$identifier" });
@@ -67,6 +70,7 @@ function TaskView({ task, thread }: { task: TaskDetail; thread: Thread }) {
             <Description task={task} />
             <Materials task={task} thread={thread} />
             <Story task={task} thread={thread} />
+            <Suspense>{task.worktree && <Changes taskId={task.id} />}</Suspense>
             {pending.map((approval) => (
               <ThreadApproval key={approval.id} approval={approval} />
             ))}
