@@ -26,11 +26,11 @@ type Goal struct {
 // NewGoal describes a goal to create.
 type NewGoal struct {
 	Title        string  `json:"title" minLength:"1" maxLength:"1000"`
-	Description  *string `json:"description,omitempty"`
+	Description  *string `json:"description,omitempty" nullable:"true"`
 	Level        string  `json:"level,omitempty" enum:"company,team,agent,task"`
 	Status       string  `json:"status,omitempty" enum:"planned,active,achieved,cancelled"`
-	ParentID     *string `json:"parentId,omitempty"`
-	OwnerAgentID *string `json:"ownerAgentId,omitempty"`
+	ParentID     *string `json:"parentId,omitempty" nullable:"true"`
+	OwnerAgentID *string `json:"ownerAgentId,omitempty" nullable:"true"`
 }
 
 // Change lists what to alter in a goal.

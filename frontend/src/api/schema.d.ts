@@ -1659,6 +1659,23 @@ export interface paths {
         patch: operations["updateInstance"];
         trace?: never;
     };
+    "/api/instance/folder": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say whether tasks could have their own branches in a folder */
+        get: operations["inspectFolder"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/instance/keychain/memory": {
         parameters: {
             query?: never;
@@ -1827,6 +1844,92 @@ export interface paths {
         get: operations["listAttachments"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/issues/{id}/changes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List what a task changed in its worktree */
+        get: operations["getChanges"];
+        put?: never;
+        post?: never;
+        /** Remove a task's worktree and branch, with their work */
+        delete: operations["discardChanges"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/issues/{id}/changes/comments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send the agent a comment on a changed line */
+        post: operations["commentOnLine"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/issues/{id}/changes/merge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Merge a task's changes and remove its worktree */
+        post: operations["mergeChanges"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/issues/{id}/changes/patch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read the lines that a task changed in one file */
+        get: operations["getPatch"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/issues/{id}/changes/resolve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Ask the agent to resolve a task's conflicts */
+        post: operations["resolveConflicts"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2177,6 +2280,23 @@ export interface paths {
         head?: never;
         /** Change, archive or restore a project */
         patch: operations["updateProject"];
+        trace?: never;
+    };
+    "/api/projects/{id}/unmerged": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a project's tasks that have unmerged changes */
+        get: operations["listUnmerged"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/projects/{id}/workspaces": {
@@ -2819,6 +2939,28 @@ export interface components {
             updatedAt: string;
             urlKey: string;
         };
+        ChangedFile: {
+            /** Format: int64 */
+            additions: number;
+            /**
+             * Format: int64
+             * @description The size of the larger version.
+             */
+            bytes: number;
+            /** Format: int64 */
+            deletions: number;
+            /** @description Set if that changed. */
+            executable?: boolean;
+            /** @enum {string} */
+            kind: "text" | "binary" | "huge" | "link" | "repository";
+            newBlob?: string;
+            oldBlob?: string;
+            /** @description Set for a renamed file. */
+            oldPath?: string;
+            path: string;
+            /** @enum {string} */
+            status: "added" | "modified" | "deleted" | "renamed";
+        };
         CheckoutRequest: {
             agentId: string;
             expectedStatuses: ("backlog" | "todo" | "in_progress" | "in_review" | "done" | "blocked" | "cancelled")[];
@@ -3235,11 +3377,30 @@ export interface components {
         Features: {
             companyDeletionEnabled: boolean;
         };
+        FolderFacts: {
+            /** @description The one that is checked out. */
+            branch: string | null;
+            /** @description Without those of tasks. */
+            branches: string[];
+            /** @description Why tasks cannot have their own branches here. */
+            problem: string | null;
+            /** @description The top of the git checkout that the folder is in. */
+            repository: string | null;
+        };
         FulltextHighlight: {
             /** Format: int64 */
             end: number;
             /** Format: int64 */
             start: number;
+        };
+        GitHunk: {
+            /** @description The function or section that the lines are in, if git can tell. */
+            heading: string;
+            lines: components["schemas"]["PatchLine"][];
+        };
+        GitPatch: {
+            hunks: components["schemas"]["GitHunk"][];
+            truncated: boolean;
         };
         Goal: {
             companyId: string;
@@ -4001,6 +4162,16 @@ export interface components {
             color?: string;
             name?: string;
         };
+        LineComment: {
+            body: string;
+            /** @description The line's text, by which it is found once the numbers have moved. */
+            excerpt?: string;
+            /** Format: int64 */
+            line: number;
+            path: string;
+            /** @description The line was removed, so its number is that of the old version. */
+            removed?: boolean;
+        };
         Link: {
             url: string;
         };
@@ -4077,6 +4248,10 @@ export interface components {
             variables?: {
                 [key: string]: unknown;
             };
+        };
+        MergeRequest: {
+            /** @description If given, the merge is refused when the changes are no longer these. */
+            revision?: string;
         };
         MonthlyBudget: {
             /**
@@ -4210,11 +4385,11 @@ export interface components {
             path: string;
         };
         NewGoal: {
-            description?: string;
+            description?: string | null;
             /** @enum {string} */
             level?: "company" | "team" | "agent" | "task";
-            ownerAgentId?: string;
-            parentId?: string;
+            ownerAgentId?: string | null;
+            parentId?: string | null;
             /** @enum {string} */
             status?: "planned" | "active" | "achieved" | "cancelled";
             title: string;
@@ -4380,6 +4555,15 @@ export interface components {
         };
         OwnSecrets: {
             secrets: components["schemas"]["OwnSecret"][];
+        };
+        PatchLine: {
+            /** Format: int64 */
+            new?: number;
+            /** @description The file ends here, without a line break. */
+            noNewline?: boolean;
+            /** Format: int64 */
+            old?: number;
+            text: string;
         };
         PermissionsChange: {
             canAssignTasks?: boolean;
@@ -4994,6 +5178,12 @@ export interface components {
             /** @description "board", {agentId} or {userId}. */
             owner: unknown;
         };
+        UnmergedTask: {
+            branch: string;
+            id: string;
+            identifier: string;
+            title: string;
+        };
         UpdatedIssue: {
             activeRun: components["schemas"]["ActiveRun"] | null;
             ancestors: components["schemas"]["IssueLink"][];
@@ -5180,6 +5370,35 @@ export interface components {
             targetBranch: string;
             unmerged: boolean;
             updatedAt: string;
+        };
+        WorktreeChanges: {
+            /** Format: int64 */
+            additions: number;
+            branch: string;
+            /** Format: int64 */
+            deletions: number;
+            /** Format: int64 */
+            fileCount: number;
+            /** @description At most 1,000. */
+            files: components["schemas"]["ChangedFile"][];
+            folder: string;
+            /** @description The folder was deleted, so only what was committed is left. */
+            folderGone: boolean;
+            obstacle: components["schemas"]["WorktreeObstacle"] | null;
+            /** @description Give it to a merge, to be sure of merging what you saw. */
+            revision: string;
+            /** @description The branch that a merge goes into. Empty if there is none. */
+            targetBranch: string;
+        };
+        WorktreeMerged: {
+            branch: string;
+            commit: string;
+        };
+        WorktreeObstacle: {
+            /** @enum {string} */
+            code: "run_live" | "unreadable" | "no_target" | "merge_conflict" | "conflict_markers" | "nested_repository";
+            files: string[];
+            message: string;
         };
         WrittenDocument: {
             body: string;
@@ -9270,6 +9489,37 @@ export interface operations {
             };
         };
     };
+    inspectFolder: {
+        parameters: {
+            query?: {
+                path?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FolderFacts"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     useMemoryKeychain: {
         parameters: {
             query?: never;
@@ -9700,6 +9950,203 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["IssueAttachment"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getChanges: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorktreeChanges"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    discardChanges: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Acknowledged"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    commentOnLine: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LineComment"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Comment"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    mergeChanges: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MergeRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorktreeMerged"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getPatch: {
+        parameters: {
+            query?: {
+                oldBlob?: string;
+                newBlob?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GitPatch"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    resolveConflicts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Acknowledged"];
                 };
             };
             /** @description Error */
@@ -10509,7 +10956,10 @@ export interface operations {
     };
     deleteProject: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Confirms that changes which are not merged may be lost. */
+                discardUnmerged?: boolean;
+            };
             header?: never;
             path: {
                 id: string;
@@ -10560,6 +11010,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Project"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listUnmerged: {
+        parameters: {
+            query?: {
+                /** @description Answers from what each task's last run left, without asking git. */
+                recorded?: boolean;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UnmergedTask"][];
                 };
             };
             /** @description Error */
