@@ -71,6 +71,10 @@ func TestTasksAreGroupedByStatus(t *testing.T) {
 	has(t, first, object{"#.status": `["todo","done"]`, "#.count": "[3,3]", "#.issues.#.issueNumber": "[[4,6],[3,2]]"})
 	has(t, w.get(groups+"/todo?after="+first.Get("0.next").Str), object{"issues.#.issueNumber": "[5]", "next": ""})
 	has(t, w.get(groups+"/done?offset=2"), object{"issues.#.issueNumber": "[1]"})
+	equal(t, w.get(groups+"?limit=2&q=lan").Raw, first.Raw)
+	low := id(w.get("/issues/LAN-5"))
+	has(t, w.get(groups+"/todo?limit=0&locate="+low), object{"position": 2})
+	has(t, w.get(groups+"/todo?limit=0&priority=high&locate="+low), object{"position": ""})
 	for query, want := range map[string]string{"priority=low,high": "[2,2]", "unassigned=true": "[2,3]", "q=zoe": "[1]", "status=done": "[3]"} {
 		has(t, w.get(groups+"?limit=0&"+query), object{"#.count": want})
 	}

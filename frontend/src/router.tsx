@@ -8,6 +8,7 @@ import {
 import { textOf } from "./api/client";
 import { CompanyGate, CompanyHome, Home } from "./features/company/gates";
 import { Crash, NotFound, Root } from "./features/shell/Root";
+import { readTaskView } from "./features/tasks/address";
 
 const root = createRootRoute({ component: Root });
 
@@ -41,10 +42,7 @@ const screens = [
   createRoute({
     ...inShell,
     path: "issues",
-    validateSearch: (search): { q?: string; assignee?: string } => ({
-      q: textOf(search, "q"),
-      assignee: textOf(search, "assignee"),
-    }),
+    validateSearch: readTaskView,
     component: lazyRouteComponent(() => import("./features/tasks/TasksPage"), "TasksPage"),
   }),
   createRoute({

@@ -16,7 +16,10 @@ var statuses = []string{Backlog, Todo, InProgress, InReview, Blocked, Done, Canc
 const (
 	// place is highest for the first task of a status: open ones go by priority and then by latest
 	// activity, closed ones by activity alone. The index issues_in_groups has the same expression.
-	place = "(last_activity_at + CASE WHEN status IN ('done', 'cancelled') THEN 0 ELSE (3 - priority_rank) << 48 END)"
+	place        = "(last_activity_at + CASE WHEN status IN ('done', 'cancelled') THEN 0 ELSE (3 - priority_rank) << 48 END)"
+	selectPlaced = "SELECT id, status, " + place + ", issue_number"
+	groupOrder   = place + " DESC, issue_number DESC"
+
 	// groupedDescriptionBytes is small because a row or a card shows no description.
 	groupedDescriptionBytes = 100
 	cursorFormat            = "%d_%d"
@@ -33,6 +36,7 @@ type PageFilter struct {
 	GroupFilter
 	After  string `query:"after" doc:"The next of the page before."`
 	Offset int64  `query:"offset" minimum:"0" doc:"Skips tasks, to reach a page whose neighbour was not read."`
+	Locate string `query:"locate" doc:"The id of a task whose position is wanted."`
 }
 
 // Page is a stretch of the tasks in one status.
@@ -40,6 +44,8 @@ type Page struct {
 	Issues []Issue `json:"issues"`
 	// Next continues after a full page, however many tasks come or go before it.
 	Next *string `json:"next"`
+	// Position is how many tasks come before the one to locate, if that is in the group.
+	Position *int64 `json:"position,omitempty"`
 }
 
 // Group is the number of tasks in a status, and the first of them.
@@ -54,17 +60,58 @@ func Groups(ctx context.Context, tx *store.Tx, by actor.Actor, companyID string,
 	if _, err := tx.RequireCompany(ctx, by, companyID); err != nil {
 		return nil, err
 	}
+	read := countThenRead
+	if filter.Text != "" {
+		read = readInOnePass
+	}
+	heads, err := read(ctx, tx, companyID, filter)
+	if err != nil {
+		return nil, err
+	}
+	slices.SortFunc(heads, func(a, b head) int { return slices.Index(statuses, a.status) - slices.Index(statuses, b.status) })
+	return store.Each(heads, func(h head) (Group, error) {
+		first, err := pageOf(ctx, tx, h.keys, filter.Limit)
+		return Group{Status: h.status, Count: h.count, Page: first}, err
+	})
+}
+
+// head is a group before its tasks are read.
+type head struct {
+	status string
+	count  int64
+	keys   []placed
+}
+
+func countThenRead(ctx context.Context, tx *store.Tx, companyID string, filter GroupFilter) ([]head, error) {
 	from := filter.selection(companyID)
-	groups, err := store.Collect(store.Rows(ctx, tx, func(group *Group) []any { return []any{&group.Status, &group.Count} },
+	heads, err := store.Collect(store.Rows(ctx, tx, func(h *head) []any { return []any{&h.status, &h.count} },
 		"SELECT status, count(*)"+from.sql()+" GROUP BY status", from.args...))
 	if err != nil {
 		return nil, err
 	}
-	slices.SortFunc(groups, func(a, b Group) int { return slices.Index(statuses, a.Status) - slices.Index(statuses, b.Status) })
-	return store.Each(groups, func(group Group) (_ Group, err error) {
-		group.Page, err = page(ctx, tx, companyID, group.Status, PageFilter{GroupFilter: filter})
-		return group, err
+	return store.Each(heads, func(h head) (_ head, err error) {
+		h.keys, err = keysOf(ctx, tx, filter.group(companyID, h.status), filter.Limit, 0)
+		return h, err
 	})
+}
+
+// readInOnePass is for words, since looking them up for each status costs more than reading every match.
+func readInOnePass(ctx context.Context, tx *store.Tx, companyID string, filter GroupFilter) ([]head, error) {
+	var heads []head
+	from := filter.selection(companyID)
+	for key, err := range store.Rows(ctx, tx, (*placed).columns, selectPlaced+from.sql()+" ORDER BY status DESC, "+groupOrder, from.args...) {
+		if err != nil {
+			return nil, err
+		}
+		if len(heads) == 0 || heads[len(heads)-1].status != key.status {
+			heads = append(heads, head{status: key.status})
+		}
+		h := &heads[len(heads)-1]
+		if h.count++; h.count <= filter.Limit {
+			h.keys = append(h.keys, key)
+		}
+	}
+	return heads, nil
 }
 
 // GroupPage is for anyone in the company. It continues the group of one status.
@@ -75,39 +122,63 @@ func GroupPage(ctx context.Context, tx *store.Tx, by actor.Actor, companyID, sta
 	if !slices.Contains(statuses, status) {
 		return Page{}, fault.New(fault.NotFound, "No task has such a status.")
 	}
-	return page(ctx, tx, companyID, status, filter)
-}
-
-// placed is a task's key in its group.
-type placed struct {
-	id            string
-	place, number int64
-}
-
-func page(ctx context.Context, tx *store.Tx, companyID, status string, filter PageFilter) (Page, error) {
-	filter.Status = []string{status}
-	from := filter.selection(companyID)
+	group := filter.group(companyID, status)
+	rest := group
 	if filter.After != "" {
 		var last placed
 		if _, err := fmt.Sscanf(filter.After, cursorFormat, &last.place, &last.number); err != nil {
 			return Page{}, fault.New(fault.Invalid, "The parameter after must be the next of an earlier page.")
 		}
-		from = from.and(place+" <= ? AND ("+place+" < ? OR issue_number < ?)", last.place, last.place, last.number)
+		rest = group.and(place+" <= ? AND ("+place+" < ? OR issue_number < ?)", last.place, last.place, last.number)
 	}
-	keys, err := store.Collect(store.Rows(ctx, tx, func(key *placed) []any { return []any{&key.id, &key.place, &key.number} },
-		"SELECT id, "+place+", issue_number"+from.sql()+" ORDER BY 2 DESC, 3 DESC LIMIT ? OFFSET ?",
-		append(from.args, filter.Limit, filter.Offset)...))
+	keys, err := keysOf(ctx, tx, rest, filter.Limit, filter.Offset)
 	if err != nil {
 		return Page{}, err
 	}
-	var result Page
+	page, err := pageOf(ctx, tx, keys, filter.Limit)
+	if err == nil && filter.Locate != "" {
+		page.Position, err = locate(ctx, tx, group, filter.Locate)
+	}
+	return page, err
+}
+
+func (c Criteria) group(companyID, status string) selection {
+	c.Status = []string{status}
+	return c.selection(companyID)
+}
+
+// placed is a task's key among the groups.
+type placed struct {
+	id, status    string
+	place, number int64
+}
+
+func (p *placed) columns() []any { return []any{&p.id, &p.status, &p.place, &p.number} }
+
+func keysOf(ctx context.Context, tx *store.Tx, from selection, limit, offset int64) ([]placed, error) {
+	return store.Collect(store.Rows(ctx, tx, (*placed).columns,
+		selectPlaced+from.sql()+" ORDER BY "+groupOrder+" LIMIT ? OFFSET ?", append(from.args, limit, offset)...))
+}
+
+func pageOf(ctx context.Context, tx *store.Tx, keys []placed, limit int64) (page Page, err error) {
 	ids := make([]string, len(keys))
 	for i, key := range keys {
 		ids[i] = key.id
-		if int64(i) == filter.Limit-1 {
-			result.Next = new(fmt.Sprintf(cursorFormat, key.place, key.number))
+		if int64(i) == limit-1 {
+			page.Next = new(fmt.Sprintf(cursorFormat, key.place, key.number))
 		}
 	}
-	result.Issues, err = listed(ctx, tx, ids, groupedDescriptionBytes)
-	return result, err
+	page.Issues, err = listed(ctx, tx, ids, groupedDescriptionBytes)
+	return page, err
+}
+
+// locate returns nil if the task is not in the group.
+func locate(ctx context.Context, tx *store.Tx, group selection, id string) (position *int64, err error) {
+	keys, err := keysOf(ctx, tx, group.and("id = ?", id), 1, 0)
+	if err != nil || len(keys) == 0 {
+		return nil, err
+	}
+	before := group.and("("+place+", issue_number) > (?, ?)", keys[0].place, keys[0].number)
+	err = tx.SQL.QueryRowContext(ctx, "SELECT count(*)"+before.sql(), before.args...).Scan(&position)
+	return position, err
 }

@@ -9,6 +9,7 @@ export const RECORD_TOPICS = [
   "companies",
   "costs",
   "instance",
+  "labels",
   "projects",
   "runs",
   "tasks",

@@ -1,55 +1,51 @@
-import { infiniteQueryOptions, keepPreviousData, queryOptions } from "@tanstack/react-query";
-import { api, byId, reply } from "./client";
-import type { Task, TaskStatus } from "./types";
+import { keepPreviousData, queryOptions } from "@tanstack/react-query";
+import { api, byId, inCompany, reply } from "./client";
+import type { operations } from "./schema";
+import type { Task } from "./types";
 
-const OPEN_PAGE = 1000;
-const CLOSED_PAGE = 100;
-const RECENT_FIRST = { sortField: "updated", sortDir: "desc" } as const;
+export type Label = Task["labels"][number];
 
-export interface TaskFilter {
-  q?: string;
-  assigneeAgentId?: string;
-  projectId?: string;
-  goalId?: string;
-}
+type ListQuery = NonNullable<operations["listIssues"]["parameters"]["query"]>;
+type SearchScope = NonNullable<operations["search"]["parameters"]["query"]>["scope"];
 
-function list(companyId: string, query: TaskFilter & { status?: TaskStatus[]; limit: number; offset?: number }) {
+function list(companyId: string, query: ListQuery) {
   return reply(api.GET("/api/companies/{companyId}/issues", { params: { path: { companyId }, query } }));
 }
 
-/** Every task that is neither done nor cancelled, most urgent first. */
-export const openTasksQuery = (companyId: string, filter: TaskFilter = {}) =>
+export function search(companyId: string, q: string, scope: SearchScope, limit: number) {
+  return reply(
+    api.GET("/api/companies/{companyId}/search", { params: { path: { companyId }, query: { q, scope, limit } } }),
+  );
+}
+
+export function latestTasks(companyId: string) {
+  return list(companyId, { sortField: "updated", sortDir: "desc", limit: 8 });
+}
+
+/** The 500 most urgent tasks that are neither done nor cancelled. */
+export const openTasksQuery = (companyId: string, filter: ListQuery = {}) =>
   queryOptions({
     queryKey: ["tasks", companyId, "open", filter],
-    queryFn: async () => {
-      const status: TaskStatus[] = ["backlog", "todo", "in_progress", "in_review", "blocked"];
-      const tasks: Task[] = [];
-      for (;;) {
-        const page = await list(companyId, { ...filter, status, limit: OPEN_PAGE, offset: tasks.length });
-        tasks.push(...page);
-        if (page.length < OPEN_PAGE) return tasks;
-      }
-    },
+    queryFn: () =>
+      list(companyId, { status: ["backlog", "todo", "in_progress", "in_review", "blocked"], limit: 500, ...filter }),
     placeholderData: keepPreviousData,
   });
 
-/** Closed tasks pile up without end, so they load a page at a time, latest first. */
-export const closedTasksQuery = (companyId: string, filter: TaskFilter) =>
-  infiniteQueryOptions({
-    queryKey: ["tasks", companyId, "closed", filter],
-    initialPageParam: 0,
-    queryFn: ({ pageParam: offset }) =>
-      list(companyId, { ...filter, ...RECENT_FIRST, status: ["done", "cancelled"], limit: CLOSED_PAGE, offset }),
-    getNextPageParam: (page, _pages, offset) => (page.length === CLOSED_PAGE ? offset + CLOSED_PAGE : undefined),
-    placeholderData: keepPreviousData,
-  });
-
-/** The few latest tasks that match `text`, for pickers. */
+/** The few tasks that match `text` best, or the latest ones, for pickers. */
 export const taskSearchQuery = (companyId: string, text: string) =>
   queryOptions({
     queryKey: ["tasks", companyId, "search", text],
-    queryFn: () => list(companyId, { ...RECENT_FIRST, q: text || undefined, limit: 8 }),
+    queryFn: async (): Promise<Pick<Task, "id" | "identifier" | "title" | "status">[]> =>
+      text
+        ? (await search(companyId, text, "issues", 8)).results.flatMap(({ issue }) => issue ?? [])
+        : latestTasks(companyId),
     placeholderData: keepPreviousData,
+  });
+
+export const labelsQuery = (companyId: string) =>
+  queryOptions({
+    queryKey: ["labels", companyId],
+    queryFn: () => reply(api.GET("/api/companies/{companyId}/labels", inCompany(companyId))),
   });
 
 /** `reference` is a task's id or its identifier. */

@@ -25,7 +25,7 @@ export function ListOption({ id, active, onPoint, onChoose, children }: ListOpti
       onPointerMove={onPoint}
       onMouseDown={(event) => event.preventDefault()}
       onClick={onChoose}
-      className="flex h-9 w-full items-center gap-2.5 rounded-md px-2.5 text-left aria-selected:bg-pressed"
+      className="flex min-h-9 w-full items-center gap-2.5 rounded-md px-2.5 text-left aria-selected:bg-pressed"
     >
       {children}
     </button>

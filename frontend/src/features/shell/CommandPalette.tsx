@@ -30,7 +30,7 @@ export function CommandPalette({ onClose }: { onClose: () => void }) {
           aria-expanded={commands.length > 0}
           aria-controls={listId}
           aria-activedescendant={commands.length > 0 ? `${listId}-${active}` : undefined}
-          placeholder="Search tasks and agents, or run a command…"
+          placeholder="Search, or run a command…"
           value={text}
           onChange={(event) => {
             setText(event.target.value);
@@ -63,8 +63,8 @@ export function CommandPalette({ onClose }: { onClose: () => void }) {
             <span aria-hidden className="grid w-4.5 place-items-center text-muted">
               {command.icon}
             </span>
-            <Clipped className="flex-1">{command.label}</Clipped>
-            <span className="text-xs text-muted">{command.note}</span>
+            {command.view ?? <Clipped className="flex-1">{command.label}</Clipped>}
+            <span className="shrink-0 text-xs text-muted">{command.note}</span>
           </ListOption>
         ))}
       </div>

@@ -1,16 +1,14 @@
 import { useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
-import { Building2, FlaskConical, Pause, Play, Shapes, SquarePen, UserPlus } from "lucide-react";
+import { Building2, Columns3, FlaskConical, Pause, Play, Shapes, SquarePen, UserPlus } from "lucide-react";
 import type { ReactNode } from "react";
 import { companiesQuery } from "@/api/queries";
-import { taskSearchQuery } from "@/api/tasks";
 import { switchable } from "@/features/company/choose";
 import { useCompany, usePrefix, useStaff } from "@/features/company/context";
-import { StatusIcon } from "@/features/tasks/icons";
+import { useFound } from "@/features/search/useFound";
 import { useNewTask } from "@/features/tasks/newTask";
 import { useStartTrial } from "@/features/trial/useStartTrial";
 import { Avatar } from "@/ui/marks";
-import { useDebounced } from "@/ui/useDebounced";
 import { UPKEEP, WORK } from "./destinations";
 import { usePause } from "./usePause";
 
@@ -19,6 +17,8 @@ export interface Command {
   /** Says what kind of thing it is. With the label, it is unique. */
   note: string;
   icon: ReactNode;
+  /** Is shown in place of the label. */
+  view?: ReactNode;
   run: () => void;
 }
 
@@ -32,9 +32,7 @@ export function useCommands(text: string): { commands: Command[]; searching: boo
   const staff = useStaff();
   const companies = switchable(useQuery(companiesQuery).data ?? [], company);
   const trial = useStartTrial();
-  const searched = useDebounced(text);
-  const tasks = useQuery(taskSearchQuery(company.id, searched));
-  const current = searched === text && !tasks.isPlaceholderData;
+  const found = useFound(text);
 
   const action = (label: string, icon: ReactNode, run: () => void) => ({ label, icon, run, note: "Action" });
   const fixed: Command[] = [
@@ -47,6 +45,12 @@ export function useCommands(text: string): { commands: Command[]; searching: boo
       icon: <Icon />,
       run: () => navigate({ to, params }),
     })),
+    {
+      label: "Task board",
+      note: "Go to",
+      icon: <Columns3 />,
+      run: () => navigate({ to: "/$prefix/issues", params, search: { view: "board" } }),
+    },
     ...staff.map(({ name, urlKey }) => ({
       label: name,
       note: "Agent",
@@ -66,20 +70,6 @@ export function useCommands(text: string): { commands: Command[]; searching: boo
     { label: "Fixture gallery", note: "Go to", icon: <Shapes />, run: () => location.assign("/gallery/") },
   ];
 
-  const matches = (candidate: string) => candidate.toLowerCase().includes(text.toLowerCase());
-  // Until the search catches up, Enter must not open a task that matched only the earlier text.
-  const found = (tasks.data ?? [])
-    .filter(({ identifier, title }) => current || matches(`${identifier} ${title}`))
-    .map(({ identifier, title, status }) => ({
-      label: title,
-      note: identifier,
-      icon: <StatusIcon status={status} />,
-      run: () => navigate({ to: "/$prefix/issues/$identifier", params: { ...params, identifier } }),
-    }));
-
-  return {
-    commands: [...fixed.filter(({ label }) => matches(label)), ...found],
-    searching: !current || tasks.isPending,
-    error: tasks.error,
-  };
+  const matching = fixed.filter(({ label }) => label.toLowerCase().includes(text.toLowerCase()));
+  return { ...found, commands: [...matching, ...found.commands] };
 }

@@ -3,6 +3,7 @@ import { useRef, useState } from "react";
 import { api, byId, reply } from "@/api/client";
 import type { Attachment, TaskDetail, Thread } from "@/api/types";
 import { useAction } from "@/api/useAction";
+import { Hit, useHit } from "@/features/search/Hit";
 import { useNewTask } from "@/features/tasks/newTask";
 import { TaskRow } from "@/features/tasks/TaskRow";
 import { isClosed } from "@/features/tasks/vocabulary";
@@ -20,6 +21,7 @@ import { useUpload } from "./useUpload";
 export function Materials({ task, thread }: { task: TaskDetail; thread: Thread }) {
   const { children, documents, attachments } = thread;
   const newTask = useNewTask();
+  const hit = useHit();
   const upload = useUpload(task);
   const chooser = useRef<HTMLInputElement>(null);
   const closed = children.filter(({ status }) => isClosed(status)).length;
@@ -43,23 +45,25 @@ export function Materials({ task, thread }: { task: TaskDetail; thread: Thread }
         </section>
       )}
       {documents.map((document) => (
-        <Fold
-          key={document.id}
-          className="card p-1.5"
-          summary={
-            <>
-              <FileText className="text-muted" />
-              <Clipped className="flex-1 font-medium">
-                {document.title || capitalised(document.key.replaceAll("-", " "))}
-              </Clipped>
-              <Time at={document.updatedAt} className="text-xs text-muted" />
-            </>
-          }
-        >
-          <div className="p-3">
-            <Markdown text={document.body} />
-          </div>
-        </Fold>
+        <Hit key={document.id} name={`document-${document.key}`}>
+          <Fold
+            initiallyOpen={hit === `document-${document.key}`}
+            className="card p-1.5"
+            summary={
+              <>
+                <FileText className="text-muted" />
+                <Clipped className="flex-1 font-medium">
+                  {document.title || capitalised(document.key.replaceAll("-", " "))}
+                </Clipped>
+                <Time at={document.updatedAt} className="text-xs text-muted" />
+              </>
+            }
+          >
+            <div className="p-3">
+              <Markdown text={document.body} />
+            </div>
+          </Fold>
+        </Hit>
       ))}
       {attachments.length > 0 && (
         <ul aria-label="Attachments" className="flex flex-wrap gap-2">

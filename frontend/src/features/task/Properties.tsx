@@ -5,11 +5,13 @@ import { taskSearchQuery } from "@/api/tasks";
 import type { TaskDetail, Thread } from "@/api/types";
 import { useCompany } from "@/features/company/context";
 import { GoalPicker } from "@/features/goals/GoalPicker";
+import { TaskLabels } from "@/features/labels/TaskLabels";
 import { ProjectPicker } from "@/features/projects/ProjectPicker";
 import { costOf, onSubscription, tokensUsed } from "@/features/runs/facts";
 import { StatusIcon } from "@/features/tasks/icons";
 import { AssigneePicker, PriorityPicker, StatusPicker } from "@/features/tasks/pickers";
 import { TaskLink } from "@/features/tasks/TaskLink";
+import { BLOCKED_BY_USER } from "@/features/tasks/vocabulary";
 import { IconButton } from "@/ui/Button";
 import { dollars, plural } from "@/ui/format";
 import { useShortcut } from "@/ui/keyboard";
@@ -17,7 +19,7 @@ import { loadingNote, Picker } from "@/ui/Picker";
 import { useDebounced } from "@/ui/useDebounced";
 import { useTaskChange } from "./useTaskChange";
 
-type Editable = "status" | "priority" | "assignee" | "project";
+type Editable = "status" | "priority" | "assignee" | "project" | "labels";
 
 export function Properties({ task, thread }: { task: TaskDetail; thread: Thread }) {
   const change = useTaskChange(task.id);
@@ -29,6 +31,7 @@ export function Properties({ task, thread }: { task: TaskDetail; thread: Thread 
   useShortcut(["s"], () => setOpen("status"));
   useShortcut(["p"], () => setOpen("priority"));
   useShortcut(["a"], () => setOpen("assignee"));
+  useShortcut(["l"], () => setOpen("labels"));
   const cost = thread.cost.costUsd;
   const onPlan = thread.runs.filter(onSubscription);
 
@@ -71,6 +74,9 @@ export function Properties({ task, thread }: { task: TaskDetail; thread: Thread 
       <Property label="Goal" chip>
         <GoalPicker value={task.goal} onChange={(goalId) => change.run({ goalId })} />
       </Property>
+      <Property label="Labels">
+        <TaskLabels task={task} onChange={(labelIds) => change.run({ labelIds })} {...controls("labels")} />
+      </Property>
       <Property label="Blocked by">
         <Blockers task={task} onChange={(blockedByIssueIds) => change.run({ blockedByIssueIds })} />
       </Property>
@@ -99,9 +105,6 @@ export function Properties({ task, thread }: { task: TaskDetail; thread: Thread 
     </dl>
   );
 }
-
-/** A blocked task must say who can unblock it. */
-const BLOCKED_BY_USER = { owner: "board", action: "Change its status, or comment, when it can go on." };
 
 /** An agent given a task from the backlog should start, and a task that nobody has cannot be in progress. */
 function reassignment({ status }: TaskDetail, assigneeAgentId: string | null) {

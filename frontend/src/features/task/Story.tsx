@@ -6,6 +6,7 @@ import { useAgentName } from "@/features/company/context";
 import { ThreadCard } from "@/features/interactions/ThreadCard";
 import { isHeld } from "@/features/runs/facts";
 import { RunCard } from "@/features/runs/RunCard";
+import { Hit } from "@/features/search/Hit";
 import { Clipped } from "@/ui/Clipped";
 import { isolated } from "@/ui/format";
 import { Markdown } from "@/ui/Markdown";
@@ -44,7 +45,9 @@ export function Story({ task, thread }: { task: TaskDetail; thread: Thread }) {
         </Remark>
       </li>
       {moments.map(({ id, view }) => (
-        <li key={id}>{view}</li>
+        <li key={id}>
+          <Hit name={`comment-${id}`}>{view}</Hit>
+        </li>
       ))}
     </ol>
   );

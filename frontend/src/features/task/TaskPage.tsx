@@ -7,6 +7,7 @@ import { isUndecided } from "@/features/approvals/describe";
 import { useAgents } from "@/features/company/context";
 import { ThreadApproval, ThreadCard } from "@/features/interactions/ThreadCard";
 import { isHeld, isLive } from "@/features/runs/facts";
+import { useHit } from "@/features/search/Hit";
 import { Page } from "@/ui/Page";
 import { Loaded } from "@/ui/states";
 import { Composer } from "./Composer";
@@ -55,7 +56,8 @@ function TaskView({ task, thread }: { task: TaskDetail; thread: Thread }) {
     task.wait?.kind === "account"
       ? cards.some(({ kind }) => kind === "connection_intent")
       : ["approval", "answer", "runaway"].includes(task.wait?.kind ?? "") && pending.length + cards.length > 0;
-  const { scroller, toEnd } = useFollow(!!liveRun || !!task.wait || pending.length + cards.length > 0);
+  const hit = useHit();
+  const { scroller, toEnd } = useFollow(!hit && (!!liveRun || !!task.wait || pending.length + cards.length > 0));
   return (
     <div ref={scroller} className="relative min-h-0 flex-1 scroll-pb-32 overflow-y-auto">
       <div className="grid min-h-full grid-cols-1 grid-rows-[auto_auto_1fr] lg:grid-cols-[minmax(0,1fr)_16.5rem] lg:grid-rows-[auto_1fr]">

@@ -2,6 +2,7 @@ import { Link } from "@tanstack/react-router";
 import { clsx } from "clsx";
 import type { Task } from "@/api/types";
 import { useAgent, useCompany, usePrefix } from "@/features/company/context";
+import { LabelChips } from "@/features/labels/LabelChips";
 import { Clipped } from "@/ui/Clipped";
 import { Avatar, Badge, Pulse } from "@/ui/marks";
 import { Time } from "@/ui/Time";
@@ -15,7 +16,7 @@ interface Props {
 
 /** One task on one line: what it is, who has it, and whether it is moving. */
 export function TaskRow({ task, className }: Props) {
-  const { identifier, wait } = task;
+  const { identifier } = task;
   const { issuePrefix, issueCounter } = useCompany();
   const longest = Math.max(identifier.length, `${issuePrefix}-${issueCounter}`.length);
   const agent = useAgent(task.assigneeAgentId);
@@ -29,19 +30,8 @@ export function TaskRow({ task, className }: Props) {
       </span>
       <StatusIcon status={task.status} labelled />
       <Clipped className={clsx("flex-1", isClosed(task.status) ? "text-soft" : "font-medium")}>{task.title}</Clipped>
-      {task.executionRunId ? (
-        <Badge tone="accent">
-          <Pulse /> Working
-        </Badge>
-      ) : (
-        wait && (
-          <span title={wait.message} className="flex">
-            <Badge tone={wait.kind === "failed" ? "bad" : WAITS[wait.kind].needsUser ? "warn" : "plain"}>
-              {WAITS[wait.kind].label}
-            </Badge>
-          </span>
-        )
-      )}
+      <LabelChips labels={task.labels} most={2} className="max-lg:hidden" />
+      <TaskState task={task} />
       <span className="flex w-4.5 shrink-0 items-center gap-1.5 text-soft lg:ml-1 lg:w-24">
         {agent && (
           <>
@@ -52,5 +42,25 @@ export function TaskRow({ task, className }: Props) {
       </span>
       <Time at={task.updatedAt} className="min-w-14 shrink-0 text-right lg:min-w-20 text-xs text-muted max-sm:hidden" />
     </Link>
+  );
+}
+
+/** Says that an agent is working on the task, or what it waits for. */
+export function TaskState({ task: { executionRunId, wait } }: { task: Task }) {
+  if (executionRunId) {
+    return (
+      <Badge tone="accent">
+        <Pulse /> Working
+      </Badge>
+    );
+  }
+  return (
+    wait && (
+      <span title={wait.message} className="flex">
+        <Badge tone={wait.kind === "failed" ? "bad" : WAITS[wait.kind].needsUser ? "warn" : "plain"}>
+          {WAITS[wait.kind].label}
+        </Badge>
+      </span>
+    )
   );
 }

@@ -1,90 +1,81 @@
-import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { useNavigate, useSearch } from "@tanstack/react-router";
-import { CircleCheckBig, ListFilter, SearchX } from "lucide-react";
-import { useMemo, useRef, useState } from "react";
-import { closedTasksQuery, openTasksQuery } from "@/api/tasks";
+import { CircleCheckBig, Columns3, List, ListFilter, SearchX } from "lucide-react";
+import { type Ref, useImperativeHandle, useRef, useState } from "react";
+import type { TaskStatus } from "@/api/types";
 import { useCompany } from "@/features/company/context";
-import { Button } from "@/ui/Button";
+import { Button, IconButton } from "@/ui/Button";
 import { arrowStep, isEnter, useShortcut } from "@/ui/keyboard";
 import { Kbd } from "@/ui/marks";
 import { Page } from "@/ui/Page";
 import { Empty, Loaded } from "@/ui/states";
 import { useDebounced } from "@/ui/useDebounced";
+import type { TaskView } from "./address";
+import { BulkBar } from "./BulkBar";
+import { useCursor } from "./cursor";
+import { FilterBar } from "./FilterBar";
+import { criteriaOf, type Group, groupsQuery, type Source } from "./groups";
 import { useNewTask } from "./newTask";
-import { AssigneePicker } from "./pickers";
-import { TaskList, type TaskListHandle } from "./TaskList";
+import { TaskBoard } from "./TaskBoard";
+import { TaskList } from "./TaskList";
+import { useSelection } from "./useSelection";
+import { STATUSES } from "./vocabulary";
+
+/** What needs attention comes first. */
+const LIST_ORDER: TaskStatus[] = ["blocked", "in_review", "in_progress", "todo", "backlog", "done", "cancelled"];
 
 export function TasksPage() {
-  const company = useCompany();
+  const companyId = useCompany().id;
   const newTask = useNewTask();
-  const search = useSearch({ from: "/$prefix/shell/issues" });
+  const view = useSearch({ from: "/$prefix/shell/issues" });
   const navigate = useNavigate({ from: "/$prefix/issues" });
-  // The address follows a moment behind the keys, which would move the caret, so the field leads while focused.
-  const [typed, setTyped] = useState<string>();
-  const field = useRef<HTMLInputElement>(null);
-  const list = useRef<TaskListHandle>(null);
-  useShortcut(["/"], () => field.current?.focus());
+  const change = (next: TaskView) => navigate({ search: (current: TaskView) => ({ ...current, ...next }), replace: true });
+  const clear = () => navigate({ search: { view: view.view }, replace: true });
+  const tasks = useRef<TasksHandle>(null);
+  const board = view.view === "board";
+  useShortcut(["b"], () => change({ view: board ? undefined : "board" }));
 
-  const filter = { q: useDebounced(search.q?.trim() || undefined), assigneeAgentId: search.assignee };
-  const open = useQuery(openTasksQuery(company.id, filter));
-  const closed = useInfiniteQuery(closedTasksQuery(company.id, filter));
-  const tasks = useMemo(
-    () => open.data && closed.data && open.data.concat(...closed.data.pages),
-    [open.data, closed.data],
-  );
-  const both = { data: tasks, error: open.error ?? closed.error, refetch: () => [open.refetch(), closed.refetch()] };
-  const filtered = !!(filter.q || filter.assigneeAgentId) || open.isPlaceholderData || closed.isPlaceholderData;
+  const criteria = criteriaOf({ ...view, q: useDebounced(view.q) });
+  const query = useQuery(groupsQuery({ companyId, criteria }));
+  const narrows = (given: object) => Object.values(given).some(Boolean);
 
   return (
     <Page
       title="Tasks"
       actions={
         <>
-          <label className="flex h-7 w-28 shrink-0 sm:w-56 items-center gap-2 rounded-md border border-line-strong pr-1 pl-2 -outline-offset-1 outline-accent-ink focus-within:outline-2">
-            <ListFilter className="size-3.5 text-muted" />
-            <input
-              ref={field}
-              aria-label="Filter tasks"
-              placeholder="Filter"
-              value={typed ?? search.q ?? ""}
-              onChange={({ target: { value } }) => {
-                setTyped(value);
-                void navigate({ search: { ...search, q: value || undefined }, replace: true });
-              }}
-              onBlur={() => setTyped(undefined)}
-              onKeyDown={(event) => {
-                if (event.key === "Escape") event.currentTarget.blur();
-                if (arrowStep(event) !== 1 && !isEnter(event)) return;
-                event.preventDefault();
-                list.current?.focusFirst();
-              }}
-              className="w-0 flex-1 outline-none"
+          <TextFilter value={view.q} onChange={(q) => change({ q })} onLeave={() => tasks.current?.focusFirst()} />
+          <div className="flex gap-0.5 *:aria-pressed:bg-pressed *:aria-pressed:text-ink">
+            <IconButton
+              icon={List}
+              label="Show as a list"
+              aria-pressed={!board}
+              onClick={() => change({ view: undefined })}
             />
-            <Kbd>/</Kbd>
-          </label>
-          <div className="max-w-28 shrink-0 sm:max-w-44">
-            <AssigneePicker
-              look="chip"
-              label="Filter by agent"
-              nobody="Anyone"
-              value={search.assignee ?? null}
-              onChange={(id) => navigate({ search: { ...search, assignee: id ?? undefined }, replace: true })}
+            <IconButton
+              icon={Columns3}
+              label="Show as a board"
+              aria-pressed={board}
+              onClick={() => change({ view: "board" })}
             />
           </div>
         </>
       }
     >
-      <Loaded query={both} what="the tasks">
-        {(all) =>
-          all.length > 0 ? (
-            <TaskList ref={list} tasks={all} onMore={closed.hasNextPage ? () => closed.fetchNextPage() : undefined} />
-          ) : filtered ? (
-            <Empty
-              icon={SearchX}
-              title="No task matches"
-              action={<Button onClick={() => navigate({ search: {} })}>Clear the filter</Button>}
-            >
-              Try other words, or another agent.
+      <FilterBar
+        view={view}
+        onChange={change}
+        onClear={narrows(criteria) ? clear : undefined}
+        count={query.data?.groups.reduce((sum, { count }) => sum + count, 0)}
+      />
+      <Loaded query={query} what="the tasks">
+        {({ source, groups }) =>
+          groups.length > 0 ? (
+            // Another filter starts at the top, with nothing selected that it hides.
+            <Tasks key={JSON.stringify([source, board])} ref={tasks} source={source} groups={groups} board={board} />
+          ) : narrows(source.criteria) ? (
+            <Empty icon={SearchX} title="No task matches" action={<Button onClick={clear}>Clear the filter</Button>}>
+              Try other words, or fewer filters.
             </Empty>
           ) : (
             <Empty
@@ -102,5 +93,92 @@ export function TasksPage() {
         }
       </Loaded>
     </Page>
+  );
+}
+
+interface TasksHandle {
+  focusFirst: () => void;
+}
+
+function Tasks({
+  source,
+  groups,
+  board,
+  ref,
+}: {
+  source: Source;
+  groups: Group[];
+  board: boolean;
+  ref: Ref<TasksHandle>;
+}) {
+  const [folded, setFolded] = useState<TaskStatus[]>([]);
+  const cursor = useCursor();
+  const selection = useSelection(source);
+  const ordered = (board ? STATUSES : LIST_ORDER).flatMap((status) =>
+    groups.filter((group) => group.status === status),
+  );
+  const shown = ordered.filter(({ status }) => !folded.includes(status));
+  const browsing = { source, groups: ordered, cursor, selection };
+  const selectAll = () =>
+    selection.addStretches(shown.map(({ status, count }) => ({ status, offset: 0, limit: count })));
+  useImperativeHandle(ref, () => ({
+    focusFirst: () => cursor.moveTo(shown[0] && { status: shown[0].status, index: 0 }),
+  }));
+
+  return (
+    <div className="relative flex min-h-0 flex-1 flex-col">
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the links within it. */}
+      <div
+        className="contents"
+        onKeyDown={(event) => {
+          if (event.key !== "a" || !(event.metaKey || event.ctrlKey)) return;
+          event.preventDefault();
+          void selectAll();
+        }}
+      >
+        {board ? <TaskBoard {...browsing} /> : <TaskList {...browsing} folded={folded} onFold={setFolded} />}
+      </div>
+      <BulkBar selection={selection} cursor={cursor} onSelectAll={selectAll} />
+    </div>
+  );
+}
+
+function TextFilter({
+  value,
+  onChange,
+  onLeave,
+}: {
+  value?: string;
+  onChange: (value?: string) => void;
+  onLeave: () => void;
+}) {
+  // The address follows a moment behind the keys, which would move the caret, so the field leads while focused.
+  const [typed, setTyped] = useState<string>();
+  const field = useRef<HTMLInputElement>(null);
+  useShortcut(["/"], () => field.current?.focus());
+  return (
+    <label className="flex h-7 w-36 shrink-0 items-center gap-2 rounded-md border border-line-strong pr-1 pl-2 -outline-offset-1 outline-accent-ink focus-within:outline-2 sm:w-56">
+      <ListFilter className="size-3.5 text-muted" />
+      <input
+        ref={field}
+        dir="auto"
+        aria-label="Filter tasks"
+        placeholder="Filter"
+        value={typed ?? value ?? ""}
+        onChange={({ target }) => {
+          setTyped(target.value);
+          onChange(target.value || undefined);
+        }}
+        onBlur={() => setTyped(undefined)}
+        onKeyDown={(event) => {
+          if (event.key === "Escape") event.currentTarget.blur();
+          if (arrowStep(event) !== 1 && !isEnter(event)) return;
+          event.preventDefault();
+          onLeave();
+        }}
+        className="w-0 flex-1 outline-none"
+      />
+      <Kbd>/</Kbd>
+    </label>
   );
 }

@@ -1,15 +1,30 @@
 import { expect, test } from "vitest";
-import type { Task, TaskStatus } from "@/api/types";
-import { toLines } from "./lines";
+import { HEADING, toLines } from "./lines";
 
-const task = (id: string, status: TaskStatus, updatedAt = "2026-01-01") => ({ id, status, updatedAt }) as Task;
-const keys = (...input: Parameters<typeof toLines>) => toLines(...input).map(({ key }) => key);
+const lines = toLines(
+  [
+    { status: "blocked", count: 2 },
+    { status: "todo", count: 0 },
+    { status: "done", count: 100_000 },
+  ],
+  true,
+);
 
-test("what needs attention comes first, and a folded group keeps only its heading", () => {
-  const tasks = [task("a", "todo"), task("b", "done"), task("c", "blocked"), task("d", "todo")];
-  expect(keys(tasks, new Set(["done"]), true)).toEqual(["blocked", "c", "todo", "a", "d", "done", "more"]);
+test("lines and spots name one another, and a folded group keeps only its heading", () => {
+  expect(lines.length).toBe(100_005);
+  expect(lines.spotAt(3)).toEqual({ status: "todo", index: HEADING });
+  for (const line of [0, 1, 2, 3, 4, 5, 100_004]) expect(lines.lineOf(lines.spotAt(line))).toBe(line);
+  expect(lines.spotAt(100_005)).toBeUndefined();
 });
 
-test("a task caught in both the open and the closed list shows once", () => {
-  expect(keys([task("a", "todo", "2026-01-02"), task("a", "done")], new Set(), false)).toEqual(["todo", "a"]);
+test("a spot past the end of a group that shrank is its last line", () => {
+  expect(lines.lineOf({ status: "blocked", index: 9 })).toBe(2);
+  expect(lines.lineOf({ status: "backlog", index: 0 })).toBe(-1);
+});
+
+test("a range leaves out headings, whichever way it runs", () => {
+  expect(lines.between(6, 2)).toEqual([
+    { status: "blocked", offset: 1, limit: 1 },
+    { status: "done", offset: 0, limit: 2 },
+  ]);
 });

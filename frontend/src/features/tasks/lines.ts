@@ -1,27 +1,54 @@
-import type { Task, TaskStatus } from "@/api/types";
+import type { TaskStatus } from "@/api/types";
 
-/** What needs attention comes first. */
-const GROUP_ORDER: TaskStatus[] = ["blocked", "in_review", "in_progress", "todo", "backlog", "done", "cancelled"];
+/** The index of a group's heading. Its tasks count from 0. */
+export const HEADING = -1;
 
-export type Line =
-  | { kind: "group"; key: string; status: TaskStatus; count: number; open: boolean }
-  | { kind: "task"; key: string; task: Task }
-  | { kind: "more"; key: string };
+/** A place in the list or on the board. */
+export interface Spot {
+  status: TaskStatus;
+  index: number;
+}
 
-/** Lays tasks out under their statuses. A task that moved between two requests appears once, as it is now. */
-export function toLines(tasks: Task[], folded: ReadonlySet<TaskStatus>, hasMore: boolean): Line[] {
-  const latest = new Map<string, Task>();
-  for (const task of tasks) {
-    if (task.updatedAt >= (latest.get(task.id)?.updatedAt ?? "")) latest.set(task.id, task);
-  }
-  const lines = GROUP_ORDER.flatMap((status): Line[] => {
-    const members = [...latest.values()].filter((task) => task.status === status);
-    if (members.length === 0) return [];
-    const open = !folded.has(status);
-    return [
-      { kind: "group", key: status, status, count: members.length, open },
-      ...(open ? members.map((task): Line => ({ kind: "task", key: task.id, task })) : []),
-    ];
+/** Neighbouring tasks of one status. */
+export interface Stretch {
+  status: TaskStatus;
+  offset: number;
+  limit: number;
+}
+
+export interface Lines {
+  length: number;
+  spotAt: (line: number) => Spot | undefined;
+  /** The nearest line within the spot's group, or -1 if that group has none. */
+  lineOf: (spot: Spot | undefined) => number;
+  /** The tasks from one line to another, both included. */
+  between: (from: number, to: number) => Stretch[];
+}
+
+/** Numbers the lines of groups from their counts alone, so that no task need be loaded to know where it is. */
+export function toLines(groups: { status: TaskStatus; count: number }[], headed: boolean): Lines {
+  let length = 0;
+  const blocks = groups.map(({ status, count }) => {
+    const start = length;
+    const first = headed ? start + 1 : start;
+    length = first + count;
+    return { status, start, first, end: length };
   });
-  return hasMore ? [...lines, { kind: "more", key: "more" }] : lines;
+  return {
+    length,
+    spotAt(line) {
+      const block = blocks.find(({ start, end }) => start <= line && line < end);
+      return block && { status: block.status, index: line - block.first };
+    },
+    lineOf(spot) {
+      const block = blocks.find(({ status, start, end }) => status === spot?.status && start < end);
+      return block && spot ? Math.min(block.first + spot.index, block.end - 1) : -1;
+    },
+    between: (from, to) =>
+      blocks.flatMap(({ status, first, end }) => {
+        const start = Math.max(first, Math.min(from, to));
+        const limit = Math.min(end, Math.max(from, to) + 1) - start;
+        return limit > 0 ? { status, offset: start - first, limit } : [];
+      }),
+  };
 }

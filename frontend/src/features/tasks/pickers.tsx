@@ -4,6 +4,7 @@ import { useAgent, useAgents, useStaff } from "@/features/company/context";
 import { Clipped } from "@/ui/Clipped";
 import { Avatar } from "@/ui/marks";
 import { loadingNote, Picker, type PickerControls } from "@/ui/Picker";
+import { agentChoices, priorityChoices, statusChoices } from "./choices";
 import { PriorityIcon, StatusIcon } from "./icons";
 import { PRIORITY_NAMES, STATUS_NAMES } from "./vocabulary";
 
@@ -13,12 +14,10 @@ interface Props<T> extends PickerControls {
 }
 
 export function StatusPicker({ value, onChange, ...controls }: Props<TaskStatus>) {
-  const options = (Object.keys(STATUS_NAMES) as TaskStatus[]).map((status) => ({
-    key: status,
-    label: STATUS_NAMES[status],
-    icon: <StatusIcon status={status} />,
-    selected: status === value,
-    onSelect: () => onChange(status),
+  const options = statusChoices.map((choice) => ({
+    ...choice,
+    selected: choice.key === value,
+    onSelect: () => onChange(choice.key),
   }));
   return (
     <Picker label="Status" placeholder="Change status..." options={options} {...controls}>
@@ -28,12 +27,10 @@ export function StatusPicker({ value, onChange, ...controls }: Props<TaskStatus>
 }
 
 export function PriorityPicker({ value, onChange, ...controls }: Props<Priority>) {
-  const options = (Object.keys(PRIORITY_NAMES) as Priority[]).map((priority) => ({
-    key: priority,
-    label: PRIORITY_NAMES[priority],
-    icon: <PriorityIcon priority={priority} />,
-    selected: priority === value,
-    onSelect: () => onChange(priority),
+  const options = priorityChoices.map((choice) => ({
+    ...choice,
+    selected: choice.key === value,
+    onSelect: () => onChange(choice.key),
   }));
   return (
     <Picker label="Priority" placeholder="Change priority..." options={options} {...controls}>
@@ -60,12 +57,10 @@ export function AssigneePicker({
 }: AssigneeProps) {
   const agent = useAgent(value);
   const options = [
-    ...useStaff().map(({ id, name }) => ({
-      key: id,
-      label: name,
-      icon: <Avatar name={name} />,
-      selected: id === value,
-      onSelect: () => onChange(id),
+    ...agentChoices(useStaff()).map((choice) => ({
+      ...choice,
+      selected: choice.key === value,
+      onSelect: () => onChange(choice.key),
     })),
     {
       key: "",

@@ -17,6 +17,13 @@ export const PRIORITY_NAMES: Record<Priority, string> = {
   low: "Low",
 };
 
+/** In the order of a task's life. */
+export const STATUSES = Object.keys(STATUS_NAMES) as TaskStatus[];
+export const PRIORITIES = Object.keys(PRIORITY_NAMES) as Priority[];
+
+/** A blocked task must say who can unblock it. */
+export const BLOCKED_BY_USER = { owner: "board", action: "Change its status, or comment, when it can go on." };
+
 export function isClosed(status: TaskStatus): boolean {
   return status === "done" || status === "cancelled";
 }
