@@ -91,7 +91,7 @@ func TestSearchStaysInItsCompany(t *testing.T) {
 	search := w.company + "/search?q=map"
 	has(t, w.get(search), object{
 		"results.#.matchedFields.0": `["title","name","document","comment"]`, "countsByType.issue": 3, "hasMore": false,
-		"results.3.href": "/LAN/issues/LAN-2#comment-" + id(comment), "results.3.snippets.0.highlights": `[{"start":11,"end":14}]`,
+		"results.3.href": "/LAN/issues/LAN-2#comment-" + id(comment), "results.3.snippets.0.highlights": `[{"start":7,"end":10}]`,
 	})
 	has(t, w.get(search+"&scope=documents"), object{"results.#.snippet": `["Fold the maps."]`})
 	has(t, w.get(search+"&limit=1&offset=2"), object{"results.#.issue.identifier": `["LAN-3"]`, "hasMore": true})

@@ -7,7 +7,7 @@ const cards = (page: Page, column: string) => page.getByRole("region", { name: c
 const selected = (page: Page) => page.getByRole("region", { name: "Selected tasks" });
 
 test("tasks are labelled, changed together and filtered", async ({ page, company }) => {
-  for (const title of ["Survey the coast", "Ink the rivers", "Bind the atlas"]) await company.task(title);
+  for (const title of ["Survey the coast", "Bind the atlas", "Ink the rivers"]) await company.task(title);
   await page.goto("/LAN/issues/LAN-1");
   await button(page, "Add a label").click();
   await page.keyboard.type("Field");
@@ -20,14 +20,16 @@ test("tasks are labelled, changed together and filtered", async ({ page, company
 
   await page.goto("/LAN/issues");
   await page.getByRole("checkbox", { name: "Select LAN-1" }).click();
-  await rows(page).filter({ hasText: "rivers" }).click({ modifiers: ["Shift"] });
+  await rows(page)
+    .filter({ hasText: "rivers" })
+    .click({ modifiers: ["Shift"] });
   await expect(selected(page)).toContainText("2 selected");
   await selected(page).getByRole("button", { name: "Labels" }).click();
   await button(page, "Outdoors").click();
   await expect(rows(page).filter({ hasText: "Outdoors" })).toHaveCount(2);
   await page.keyboard.press("s");
   await button(page, "In progress").click();
-  await expect(page.getByText(/Nothing was changed, because of LAN-1/).first()).toBeVisible();
+  await expect(selected(page).getByRole("alert")).toContainText("Nothing was changed, because of LAN-1");
   await page.keyboard.press("p");
   await button(page, "High").click();
   await expect(selected(page)).toBeHidden();
@@ -52,7 +54,9 @@ test("cards move by dragging and from the keyboard", async ({ page, company }) =
   await page.goto("/LAN/issues");
   await button(page, "Show as a board").click();
 
-  await cards(page, "Backlog").first().dragTo(page.getByRole("region", { name: "To do" }));
+  await cards(page, "Backlog")
+    .first()
+    .dragTo(page.getByRole("region", { name: "To do" }));
   await expect(cards(page, "In progress")).toHaveText([/Survey the coast.*Working/]);
 
   await cards(page, "Backlog").first().focus();

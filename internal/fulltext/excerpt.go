@@ -2,6 +2,7 @@ package fulltext
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -58,8 +59,17 @@ func (q Query) Excerpt(text string) string {
 	if end < len(text) {
 		after = "…"
 	}
-	return before + strings.Join(strings.Fields(text[start:end]), " ") + after
+	plain := oneLine(markup.ReplaceAllString(text[start:end], ""))
+	if len(q.Highlights(plain)) == 0 {
+		plain = oneLine(text[start:end])
+	}
+	return before + plain + after
 }
+
+// markup is the Markdown that would clutter a line: bold, code, headings and the rules of tables.
+var markup = regexp.MustCompile("(?m)\\*\\*|`+|^#+ |^[|: -]+$|^\\||\\|$")
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // runeStart returns the first index from at on where text can be cut.
 func runeStart(text string, at int) int {

@@ -50,6 +50,8 @@ func TestExcerptsMarkTheTextAsWritten(t *testing.T) {
 		{"登录", "修复登录页面", "修复登录页面", "登录"},
 		{"token", filler + "a refreshToken " + filler, "…so on and", "Token"},
 		{`"so on and" on`, "so on and on", "so on and on", "so on and|on"},
+		{"team", "## **Plans**\n| Team | 9 |\n|---|---|\n`x`", "Plans Team | 9 x", "Team"},
+		{"*", "a **b**", "a **b**", "**|**"},
 		{"x", strings.Repeat("é", 400), "éé", ""},
 	} {
 		query := fulltext.Parse(c.typed)

@@ -26,8 +26,6 @@ export const Commands: Story = { args: { typed: "" }, play: finds("Hire an agent
 
 export const Tasks: Story = { play: finds("ACME-9") };
 
-export const InComments: Story = { args: { typed: "month" }, play: finds(/with the total beneath/) };
-
 export const Loading: Story = { parameters: { api: loading }, play: finds("Searching…") };
 
 export const Empty: Story = { args: { typed: "yak" }, play: finds(/Nothing matches/) };

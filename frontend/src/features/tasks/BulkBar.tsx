@@ -5,6 +5,7 @@ import { projectsQuery } from "@/api/queries";
 import { useCompany, useStaff } from "@/features/company/context";
 import { LabelPicker } from "@/features/labels/LabelPicker";
 import { Button, IconButton } from "@/ui/Button";
+import { FormError } from "@/ui/Form";
 import { plural } from "@/ui/format";
 import { useShortcut } from "@/ui/keyboard";
 import { loadingNote, Picker } from "@/ui/Picker";
@@ -32,16 +33,25 @@ export function BulkBar({ selection, cursor, onSelectAll }: Props) {
     cursor.moveTo(cursor.at);
   }
 
-  const action = useBulkChange((changed, { addLabelIds, removeLabelIds }) => {
-    // Labels are often changed several in a row.
-    if (addLabelIds || removeLabelIds) return selection.add(changed);
-    toast({
-      tone: "good",
-      content: `Changed ${changed.length === 1 ? changed[0]?.identifier : plural(changed.length, "task")}.`,
-    });
-    finish();
-  });
-  const apply = (change: BulkChange) => action.run({ tasks, change });
+  const action = useBulkChange(
+    (changed, { addLabelIds, removeLabelIds }) => {
+      // Labels are often changed several in a row.
+      if (addLabelIds || removeLabelIds) return selection.add(changed);
+      toast({
+        tone: "good",
+        content: `Changed ${changed.length === 1 ? changed[0]?.identifier : plural(changed.length, "task")}.`,
+      });
+      finish();
+    },
+    { inline: true },
+  );
+  const [tried, setTried] = useState("");
+  const which = tasks.map(({ id }) => id).join();
+
+  function apply(change: BulkChange) {
+    setTried(which);
+    action.run({ tasks, change });
+  }
 
   function openByKey(field: Field) {
     const target = cursor.at && cursor.task.current;
@@ -90,6 +100,9 @@ export function BulkBar({ selection, cursor, onSelectAll }: Props) {
       aria-busy={action.busy}
       className="absolute inset-x-2 bottom-4 z-10 mx-auto flex w-fit items-center rounded-xl bg-raised p-1.5 shadow-float"
     >
+      <div className="absolute inset-x-0 bottom-full mb-2 rounded-md shadow-float empty:hidden">
+        <FormError error={tried === which ? action.error : null} />
+      </div>
       <p role="status" className="px-2 font-medium whitespace-nowrap tabular-nums">
         {action.busy ? "Changing…" : `${tasks.length} selected`}
       </p>

@@ -49,7 +49,7 @@ export function FilterBar({ view, onChange, onClear, count }: Props) {
   return (
     <search
       aria-label="Filters"
-      className="z-10 flex shrink-0 flex-wrap items-center gap-1.5 border-b px-3 py-2 md:px-5"
+      className="z-10 flex shrink-0 flex-wrap items-center gap-1.5 border-b bg-surface px-3 py-2 md:px-5"
     >
       <Filter name="Status" several choices={statusChoices} {...field("status")} />
       <Filter name="Priority" several choices={priorityChoices} {...field("priority")} />
@@ -72,7 +72,7 @@ export function FilterBar({ view, onChange, onClear, count }: Props) {
           Clear
         </Button>
       )}
-      <p role="status" className="ml-auto text-muted tabular-nums">
+      <p role="status" className="ml-auto text-muted tabular-nums max-sm:sr-only">
         {count !== undefined && plural(count, "task")}
       </p>
       {managing && <LabelsDialog onClose={() => setManaging(false)} />}

@@ -36,7 +36,7 @@ export function TaskBoard(browsing: Browsing) {
   });
 
   /** A selected card takes the rest of the selection with it. */
-  const withCompany = (task: Task) => (selection.has(task.id) ? selection.tasks : [task]);
+  const carriedBy = (task: Task) => (selection.has(task.id) ? selection.tasks : [task]);
 
   function move(tasks: Task[], status: TaskStatus, follow?: Task) {
     followed.current = follow?.id;
@@ -73,7 +73,7 @@ export function TaskBoard(browsing: Browsing) {
     event.preventDefault();
     const task = cursor.task.current;
     const status = columns[column + step];
-    if (task && status && cursor.at && !cursor.at.arriving && !change.busy) move(withCompany(task), status, task);
+    if (task && status && cursor.at && !cursor.at.arriving && !change.busy) move(carriedBy(task), status, task);
   }
 
   function endDrag() {
@@ -101,49 +101,77 @@ export function TaskBoard(browsing: Browsing) {
   }
 
   return (
-    <div className="relative flex min-h-0 flex-1 scroll-px-6 gap-2 overflow-x-auto p-3">
-      {columns.map((status) => (
-        <section
-          key={status}
-          aria-label={STATUS_NAMES[status]}
-          onKeyDown={onKeyDown}
-          className={clsx(
-            "flex shrink-0 flex-col rounded-lg",
-            countOf(status) > 0 ? "w-64" : "w-36",
-            over === status ? "bg-accent-wash inset-ring inset-ring-accent" : "bg-sunken",
-          )}
-          {...dropTarget(status)}
+    <>
+      {dragging && (
+        // Not every column is in view, so each has a stand-in over the filters. The keyboard has its own way.
+        <div
+          aria-hidden
+          className="absolute inset-x-0 bottom-full z-20 flex h-11 gap-1.5 border-b bg-surface px-3 py-1.5"
         >
-          <h2 className="flex h-10 shrink-0 items-center gap-2 px-3 font-semibold text-soft">
-            <StatusIcon status={status} />
-            {STATUS_NAMES[status]}{" "}
-            <span className="font-normal text-muted tabular-nums">{countOf(status).toLocaleString("en")}</span>
-          </h2>
-          <VirtualTasks
-            {...browsing}
-            groups={groups.filter((group) => group.status === status)}
-            label={STATUS_NAMES[status]}
-            lines={toLines([{ status, count: countOf(status) }], false)}
-            lineHeight={CARD_HEIGHT}
-            renderTask={(task, checkbox) => (
-              <TaskCard
-                task={task}
-                checkbox={checkbox}
-                leaving={(dragging || change.busy) && held.some(({ id }) => id === task.id)}
-                onDragStart={(event) => {
-                  event.dataTransfer.effectAllowed = "move";
-                  setHeld(withCompany(task));
-                  setDragging(true);
-                }}
-                onDragEnd={endDrag}
-              />
+          {STATUSES.map((status) => (
+            <div
+              key={status}
+              className={clsx(
+                "flex min-w-0 flex-1 items-center justify-center gap-2 rounded-md border border-dashed *:pointer-events-none",
+                over === status ? "border-accent bg-accent-wash" : "border-line-strong",
+              )}
+              {...dropTarget(status)}
+            >
+              <StatusIcon status={status} />
+              <span className="truncate max-sm:hidden">{STATUS_NAMES[status]}</span>
+            </div>
+          ))}
+        </div>
+      )}
+      <div
+        data-scrolls-sideways
+        // A card that leaves the page while it is dragged never reports the drag's end.
+        onPointerMove={({ buttons }) => dragging && buttons === 0 && endDrag()}
+        className="relative flex min-h-0 flex-1 scroll-px-6 gap-2 overflow-x-auto p-3"
+      >
+        {columns.map((status) => (
+          <section
+            key={status}
+            aria-label={STATUS_NAMES[status]}
+            onKeyDown={onKeyDown}
+            className={clsx(
+              "flex shrink-0 flex-col rounded-lg",
+              countOf(status) > 0 ? "w-64" : "w-36",
+              over === status ? "bg-accent-wash inset-ring inset-ring-accent" : "bg-sunken",
             )}
-          />
-        </section>
-      ))}
-      <p role="status" className="sr-only">
-        {news}
-      </p>
-    </div>
+            {...dropTarget(status)}
+          >
+            <h2 className="flex h-10 shrink-0 items-center gap-2 px-3 font-semibold text-soft">
+              <StatusIcon status={status} />
+              {STATUS_NAMES[status]}{" "}
+              <span className="font-normal text-muted tabular-nums">{countOf(status).toLocaleString("en")}</span>
+            </h2>
+            <VirtualTasks
+              {...browsing}
+              groups={groups.filter((group) => group.status === status)}
+              label={STATUS_NAMES[status]}
+              lines={toLines([{ status, count: countOf(status) }], false)}
+              lineHeight={CARD_HEIGHT}
+              renderTask={(task, checkbox) => (
+                <TaskCard
+                  task={task}
+                  checkbox={checkbox}
+                  leaving={(dragging || change.busy) && held.some(({ id }) => id === task.id)}
+                  onDragStart={(event) => {
+                    event.dataTransfer.effectAllowed = "move";
+                    setHeld(carriedBy(task));
+                    setDragging(true);
+                  }}
+                  onDragEnd={endDrag}
+                />
+              )}
+            />
+          </section>
+        ))}
+        <p role="status" className="sr-only">
+          {news}
+        </p>
+      </div>
+    </>
   );
 }

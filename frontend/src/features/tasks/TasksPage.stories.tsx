@@ -48,7 +48,7 @@ export const BulkChangeRefused: StoryObj = {
     await userEvent.keyboard("{Shift>}{ArrowDown}{/Shift}s");
     await userEvent.click(await screen.findByRole("button", { name: "In progress" }));
     expect(await screen.findByText(NEEDS_ASSIGNEE)).toBeVisible();
-    expect(canvas.getByText("2 selected")).toBeVisible();
+    expect(await canvas.findByText("2 selected")).toBeVisible();
   },
 };
 

@@ -29,7 +29,8 @@ export function TasksPage() {
   const newTask = useNewTask();
   const view = useSearch({ from: "/$prefix/shell/issues" });
   const navigate = useNavigate({ from: "/$prefix/issues" });
-  const change = (next: TaskView) => navigate({ search: (current: TaskView) => ({ ...current, ...next }), replace: true });
+  const change = (next: TaskView) =>
+    navigate({ search: (current: TaskView) => ({ ...current, ...next }), replace: true });
   const clear = () => navigate({ search: { view: view.view }, replace: true });
   const tasks = useRef<TasksHandle>(null);
   const board = view.view === "board";

@@ -8,7 +8,7 @@ import { BLOCKED_BY_USER } from "./vocabulary";
 export type BulkChange = Omit<components["schemas"]["BulkChange"], "issueIds">;
 
 /** Changes several tasks, all or none. `onDone` gets them as they now are. */
-export function useBulkChange(onDone: (tasks: Task[], change: BulkChange) => void) {
+export function useBulkChange(onDone: (tasks: Task[], change: BulkChange) => void, { inline = false } = {}) {
   const company = useCompany();
   return useAction(
     async ({ tasks, change }: { tasks: Task[]; change: BulkChange }) => {
@@ -18,6 +18,6 @@ export function useBulkChange(onDone: (tasks: Task[], change: BulkChange) => voi
         changed: await reply(api.PATCH("/api/companies/{companyId}/issues", { ...inCompany(company.id), body })),
       };
     },
-    { onDone: ({ changed, change }) => onDone(changed, change) },
+    { inline, onDone: ({ changed, change }) => onDone(changed, change) },
   );
 }

@@ -1,8 +1,8 @@
 import axe from "axe-core";
 import type { Audit } from "../report";
 
-/** Code and tables may scroll within themselves, and so may the text in a field. */
-const MAY_SCROLL = "pre, pre *, table, input, textarea, select";
+/** Code and tables may scroll within themselves, and so may the text in a field and the columns of a board. */
+const MAY_SCROLL = "pre, pre *, table, input, textarea, select, [data-scrolls-sideways]";
 
 function scrollsSideways(element: Element): boolean {
   if (element.scrollWidth <= element.clientWidth || element.matches(MAY_SCROLL)) return false;
