@@ -4067,6 +4067,8 @@ export interface components {
             count: number;
             issues: components["schemas"]["Issue"][];
             next: string | null;
+            /** Format: int64 */
+            position?: number;
             /** @enum {string} */
             status: "backlog" | "todo" | "in_progress" | "in_review" | "done" | "blocked" | "cancelled";
         };
@@ -4084,6 +4086,8 @@ export interface components {
         IssuePage: {
             issues: components["schemas"]["Issue"][];
             next: string | null;
+            /** Format: int64 */
+            position?: number;
         };
         IssuePlan: {
             /** @enum {string} */
@@ -8382,6 +8386,8 @@ export interface operations {
                 after?: string;
                 /** @description Skips tasks, to reach a page whose neighbour was not read. */
                 offset?: number;
+                /** @description The id of a task whose position is wanted. */
+                locate?: string;
             };
             header?: never;
             path: {

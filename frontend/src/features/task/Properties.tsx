@@ -59,6 +59,7 @@ export function Properties({ task, thread }: { task: TaskDetail; thread: Thread 
       <Property label="Assignee" chip>
         <AssigneePicker
           value={task.assigneeAgentId}
+          prompt={task.assigneeUserId ? "You" : undefined}
           onChange={(id) => change.run(reassignment(task, id))}
           {...controls("assignee")}
         />

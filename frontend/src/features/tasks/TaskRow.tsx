@@ -1,5 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import { clsx } from "clsx";
+import { UserRound } from "lucide-react";
+import { memo } from "react";
 import type { Task } from "@/api/types";
 import { useAgent, useCompany, usePrefix } from "@/features/company/context";
 import { LabelChips } from "@/features/labels/LabelChips";
@@ -15,11 +17,10 @@ interface Props {
 }
 
 /** One task on one line: what it is, who has it, and whether it is moving. */
-export function TaskRow({ task, className }: Props) {
+export const TaskRow = memo(function TaskRow({ task, className }: Props) {
   const { identifier } = task;
   const { issuePrefix, issueCounter } = useCompany();
   const longest = Math.max(identifier.length, `${issuePrefix}-${issueCounter}`.length);
-  const agent = useAgent(task.assigneeAgentId);
   return (
     <Link to="/$prefix/issues/$identifier" params={{ ...usePrefix(), identifier }} className={clsx("row", className)}>
       <span className="max-sm:hidden">
@@ -33,15 +34,21 @@ export function TaskRow({ task, className }: Props) {
       <LabelChips labels={task.labels} most={2} className="max-lg:hidden" />
       <TaskState task={task} />
       <span className="flex w-4.5 shrink-0 items-center gap-1.5 text-soft lg:ml-1 lg:w-24">
-        {agent && (
-          <>
-            <Avatar name={agent.name} />
-            <Clipped className="max-lg:sr-only">{agent.name}</Clipped>
-          </>
-        )}
+        <Assignee task={task} nameLook="max-lg:sr-only" />
       </span>
       <Time at={task.updatedAt} className="min-w-14 shrink-0 text-right lg:min-w-20 text-xs text-muted max-sm:hidden" />
     </Link>
+  );
+});
+
+export function Assignee({ task, nameLook }: { task: Task; nameLook?: string }) {
+  const agent = useAgent(task.assigneeAgentId);
+  if (!agent && !task.assigneeUserId) return null;
+  return (
+    <>
+      {agent ? <Avatar name={agent.name} /> : <UserRound className="mx-px" />}
+      <Clipped className={nameLook}>{agent?.name ?? "You"}</Clipped>
+    </>
   );
 }
 

@@ -72,7 +72,7 @@ export function VirtualTasks({ label, lines, lineHeight, className, renderTask, 
     }
     const line = scroller.current?.querySelector(`[data-line="${cursorLine}"]`);
     line?.scrollIntoView({ block: "nearest", inline: "nearest" });
-    if (!task && spot.index !== HEADING) return;
+    if (!task && spot.index !== HEADING && !pages.retryAt(spot)) return;
     line?.querySelector<HTMLElement>("a, button")?.focus({ preventScroll: true });
     if (task && selecting) selection.add([task]);
     cursor.set({ ...spot, taskId: task?.id });
