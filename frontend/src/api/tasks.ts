@@ -1,4 +1,4 @@
-import { keepPreviousData, queryOptions } from "@tanstack/react-query";
+import { infiniteQueryOptions, keepPreviousData, queryOptions } from "@tanstack/react-query";
 import { api, byId, inCompany, reply } from "./client";
 import type { operations } from "./schema";
 import type { Task } from "./types";
@@ -6,7 +6,12 @@ import type { Task } from "./types";
 export type Label = Task["labels"][number];
 
 type ListQuery = NonNullable<operations["listIssues"]["parameters"]["query"]>;
+export type TaskFilter = Pick<ListQuery, "assigneeAgentId" | "projectId" | "goalId">;
 type SearchScope = NonNullable<operations["search"]["parameters"]["query"]>["scope"];
+
+export const MOST_OPEN = 500;
+const CLOSED_PAGE = 100;
+const RECENT_FIRST = { sortField: "updated", sortDir: "desc" } as const;
 
 function list(companyId: string, query: ListQuery) {
   return reply(api.GET("/api/companies/{companyId}/issues", { params: { path: { companyId }, query } }));
@@ -19,15 +24,30 @@ export function search(companyId: string, q: string, scope: SearchScope, limit: 
 }
 
 export function latestTasks(companyId: string) {
-  return list(companyId, { sortField: "updated", sortDir: "desc", limit: 8 });
+  return list(companyId, { ...RECENT_FIRST, limit: 8 });
 }
 
-/** The 500 most urgent tasks that are neither done nor cancelled. */
-export const openTasksQuery = (companyId: string, filter: ListQuery = {}) =>
+/** The most urgent tasks that are neither done nor cancelled. */
+export const openTasksQuery = (companyId: string, filter: TaskFilter = {}) =>
   queryOptions({
     queryKey: ["tasks", companyId, "open", filter],
     queryFn: () =>
-      list(companyId, { status: ["backlog", "todo", "in_progress", "in_review", "blocked"], limit: 500, ...filter }),
+      list(companyId, {
+        status: ["backlog", "todo", "in_progress", "in_review", "blocked"],
+        limit: MOST_OPEN,
+        ...filter,
+      }),
+    placeholderData: keepPreviousData,
+  });
+
+/** Closed tasks pile up without end, so they load a page at a time, latest first. */
+export const closedTasksQuery = (companyId: string, filter: TaskFilter) =>
+  infiniteQueryOptions({
+    queryKey: ["tasks", companyId, "closed", filter],
+    initialPageParam: 0,
+    queryFn: ({ pageParam: offset }) =>
+      list(companyId, { ...filter, ...RECENT_FIRST, status: ["done", "cancelled"], limit: CLOSED_PAGE, offset }),
+    getNextPageParam: (page, _pages, offset) => (page.length === CLOSED_PAGE ? offset + CLOSED_PAGE : undefined),
     placeholderData: keepPreviousData,
   });
 

@@ -54,7 +54,7 @@ export function CommandPalette({ onClose }: { onClose: () => void }) {
       >
         {commands.map((command, index) => (
           <ListOption
-            key={command.note + command.label}
+            key={command.key ?? command.note + command.label}
             id={`${listId}-${index}`}
             active={index === active}
             onPoint={() => setCursor(index)}

@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
-import { Building2, Columns3, FlaskConical, Pause, Play, Shapes, SquarePen, UserPlus } from "lucide-react";
+import { Building2, Columns3, FlaskConical, Folder, Pause, Play, Shapes, SquarePen, UserPlus } from "lucide-react";
 import type { ReactNode } from "react";
-import { companiesQuery } from "@/api/queries";
+import { companiesQuery, projectsQuery } from "@/api/queries";
 import { switchable } from "@/features/company/choose";
 import { useCompany, usePrefix, useStaff } from "@/features/company/context";
 import { useFound } from "@/features/search/useFound";
@@ -13,8 +13,10 @@ import { UPKEEP, WORK } from "./destinations";
 import { usePause } from "./usePause";
 
 export interface Command {
+  /** Needed where the label and the note together may not be unique. */
+  key?: string;
   label: string;
-  /** Says what kind of thing it is. With the label, it is unique. */
+  /** Says what kind of thing it is. */
   note: string;
   icon: ReactNode;
   /** Is shown in place of the label. */
@@ -31,6 +33,7 @@ export function useCommands(text: string): { commands: Command[]; searching: boo
   const pause = usePause();
   const staff = useStaff();
   const companies = switchable(useQuery(companiesQuery).data ?? [], company);
+  const projects = useQuery(projectsQuery(company.id)).data ?? [];
   const trial = useStartTrial();
   const found = useFound(text);
 
@@ -56,6 +59,13 @@ export function useCommands(text: string): { commands: Command[]; searching: boo
       note: "Agent",
       icon: <Avatar name={name} />,
       run: () => navigate({ to: "/$prefix/agents/$urlKey", params: { ...params, urlKey } }),
+    })),
+    ...projects.map(({ id, name }) => ({
+      key: id,
+      label: name,
+      note: "Project",
+      icon: <Folder />,
+      run: () => navigate({ to: "/$prefix/projects/$projectId", params: { ...params, projectId: id } }),
     })),
     ...companies
       .filter(({ id }) => id !== company.id)
