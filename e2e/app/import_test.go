@@ -98,7 +98,7 @@ func TestAPackageArrivesWholeAndStartsNothing(t *testing.T) {
 	has(t, preview, object{
 		"targetCompanyName":              "Hillside Orchard",
 		"plan.counts":                    `{"agents":3,"goals":0,"projects":1,"tasks":4,"routines":1,"labels":1,"comments":2,"documents":1,"attachments":1}`,
-		"plan.agentPlans.0.reach.#.kind": `["unrestricted"]`, "plan.agentPlans.2.reach.0": `{"kind":"secret","value":"PRINT_SHOP_TOKEN"}`,
+		"plan.agentPlans.0.reach.#.kind": `["unrestricted"]`, "plan.agentPlans.2.reach": `[{"kind":"secret","value":"PRINT_SHOP_TOKEN"}]`,
 		"plan.agentPlans.1.reach.0.value": `sh -c "echo pressed $CRATE_SIZE"`, "plan.agentPlans.1.reach.1.value": `CRATE_SIZE="20 kg"`,
 		"plan.routinePlans.0.schedules.#": 1, "leftOut.#": 8,
 	})
@@ -176,6 +176,7 @@ func TestAFailedImportLeavesNothing(t *testing.T) {
 	refuse(422, "leads out", inline(pack.Files{"COMPANY.md": nil, "../escape.md": nil}, nil))
 	refuse(422, "no agent nobody", inline(orchardFiles(t), object{"agents": []string{"nobody"}}))
 	refuse(422, "clone the repository", object{"source": object{"type": "github"}})
+	refuse(413, "1,000 labels", inline(edited(t, pack.SettingsFile, "\nlabels:\n", "\nlabels:\n"+strings.Repeat("  - name: x\n", 1000)), nil))
 	refuse(409, "changed since", inline(orchardFiles(t), object{"digest": "older"}))
 	w.refused(413, "256 MB", "POST", "/companies/import/transfers", object{"totalBytes": pack.MaxBytes + 1, "partSizeBytes": pack.MaxBytes})
 	equal(t, w.storedFiles(), before)

@@ -32,7 +32,7 @@ func (w *world) everyRoute(fill func(collection, parameter string) string, visit
 func wellFormed() object {
 	return object{
 		"name": "x", "title": "x", "body": "x", "format": "markdown", "path": "x.md", "content": "x", "agentId": "x", "grantId": "x",
-		"value": "x",
+		"value":            "x",
 		"expectedStatuses": []string{"todo"}, "provider": "openai", "method": "api_key", "ownership": "personal", "apiKey": canary,
 		"connectionId": "x", "line": 1, "code": "x",
 		"kind": "request_confirmation", "type": "request_board_approval", "payload": object{"prompt": "x"}, "answers": []object{}, "approvalId": "x",

@@ -137,6 +137,11 @@ const routeTree = root.addChildren([
   }),
   createRoute({
     getParentRoute: () => root,
+    path: "import",
+    component: lazyRouteComponent(() => import("./features/transfer/ImportPage"), "ImportPage"),
+  }),
+  createRoute({
+    getParentRoute: () => root,
     path: "try-it",
     component: lazyRouteComponent(() => import("./features/trial/TrialPreparation"), "TrialPreparation"),
   }),

@@ -20,7 +20,7 @@ import (
 )
 
 var (
-	windowsLineEnd = regexp.MustCompile(`\r+\n`)
+	foreignLineEnd = regexp.MustCompile(`\r+\n|\r`)
 	fence          = regexp.MustCompile(`(?m)^---[ \t]*$`)
 )
 
@@ -32,7 +32,7 @@ func AsText(content []byte) (string, bool) {
 		return "", false
 	}
 	if bytes.ContainsRune(decoded, '\r') {
-		decoded = windowsLineEnd.ReplaceAll(decoded, []byte("\n"))
+		decoded = foreignLineEnd.ReplaceAll(decoded, []byte("\n"))
 	}
 	return strings.TrimLeft(string(decoded), "\uFEFF"), true
 }

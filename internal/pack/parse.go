@@ -139,6 +139,9 @@ func (p *parser) text(name string) (string, error) {
 	if !isText {
 		return "", errMalformed(name, errors.New("it is not text. Save it as UTF-8"))
 	}
+	if source == "" && (name == SettingsFile || path.Base(name) == AgentFile || name == CompanyFile) {
+		p.note("The file %s is empty.", clip(name))
+	}
 	return source, err
 }
 

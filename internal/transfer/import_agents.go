@@ -73,7 +73,7 @@ func (i *importer) hire(ctx context.Context, subject, name string, member pack.A
 		return db.Agent{}, err
 	}
 	// Paperclip leaves out a setting that has its default, and only Claude Code's is to skip prompts.
-	row, err := agent.Draft(ctx, i.tx, i.company.ID, input, program.Type == registry.Claude)
+	row, err := agent.Draft(ctx, i.tx, i.company.ID, input, program.Type == registry.Claude && member.Adapter.Type == registry.Claude)
 	if err != nil {
 		return row, err
 	}

@@ -57,7 +57,7 @@ func (s *Service) screenVariables(ctx context.Context, request ImportRequest, p 
 			} else {
 				err = s.Accounts.ScreenSettings(ctx, column.Object{"env": map[string]any{name: variable.Default}})
 			}
-			if kind := fault.KindOf(err); kind == fault.Refused {
+			if fault.KindOf(err) == fault.Refused {
 				delete(variables, name)
 				_ = (*notes)(&p.Unread).tolerate("Agent "+member.Name, "the variable "+name, err) // A refusal is always tolerated.
 			} else if err != nil {

@@ -21,6 +21,8 @@ import (
 const (
 	maxNameLength  = 200
 	maxTitleLength = 1000
+	// maxNamed bounds the records whose rules compare each with all the others, while no one else can write.
+	maxNamed = 1000
 )
 
 // importer makes one package's records within one transaction. It touches no disk.
@@ -55,6 +57,9 @@ func (i *importer) run(ctx context.Context, whole pack.Package) error {
 	contents, err := i.choose(whole)
 	if err != nil {
 		return err
+	}
+	if max(len(contents.Agents), len(contents.Goals), len(contents.Labels)) > maxNamed {
+		return fault.New(fault.TooLarge, "One import can bring at most 1,000 agents, 1,000 goals and 1,000 labels.")
 	}
 	i.notes = append(i.notes, whole.Unread...)
 	// Each step refers only to what the earlier ones made.

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
@@ -61,8 +62,8 @@ func (n *notes) tolerate(subject, what string, err error) error {
 
 // oneOf returns value if it is among the choices, and otherwise the first of them.
 func (n *notes) oneOf(subject, field, value string, choices ...string) string {
-	if slices.Contains(choices, value) {
-		return value
+	if known := strings.ToLower(strings.TrimSpace(value)); slices.Contains(choices, known) {
+		return known
 	}
 	if value != "" {
 		n.add(subject, "its %s %q is not known here, so it becomes %s", field, value, choices[0])
@@ -82,7 +83,7 @@ func (n *notes) fit(subject, name string, limit int) string {
 
 // blame names the record that a rule refused.
 func blame(subject string, err error) error {
-	if kind := fault.KindOf(err); kind != fault.Internal {
+	if fault.KindOf(err) != fault.Internal {
 		return fault.New(fault.Refused, "%s cannot be imported. %v", text.Clip(subject, 200), err)
 	}
 	return err

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
-import { Check, ChevronDown, Plus } from "lucide-react";
+import { Check, ChevronDown, PackageOpen, Plus } from "lucide-react";
 import { companiesQuery } from "@/api/queries";
 import { Clipped } from "@/ui/Clipped";
 import { Menu, MenuItem, MenuSeparator } from "@/ui/Menu";
@@ -39,6 +39,9 @@ export function CompanySwitcher() {
       <MenuSeparator />
       <MenuItem onSelect={() => navigate({ to: "/new-company" })}>
         <Plus /> New company
+      </MenuItem>
+      <MenuItem onSelect={() => navigate({ to: "/import" })}>
+        <PackageOpen /> Import a company
       </MenuItem>
     </Menu>
   );

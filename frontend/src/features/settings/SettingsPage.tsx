@@ -5,6 +5,7 @@ import type { Instance } from "@/api/types";
 import { useAction } from "@/api/useAction";
 import { useCompany } from "@/features/company/context";
 import { ProgramList } from "@/features/programs/ProgramList";
+import { ExportSection } from "@/features/transfer/ExportSection";
 import { useDraft } from "@/ui/drafts";
 import { Form } from "@/ui/Form";
 import { Field, TextArea, TextField } from "@/ui/fields";
@@ -31,6 +32,7 @@ export function SettingsPage() {
           )}
         </Loaded>
         <PriceTable />
+        <ExportSection />
         <Closing />
       </Column>
     </Page>

@@ -4,6 +4,7 @@ import { api, reply } from "@/api/client";
 import { companiesQuery } from "@/api/queries";
 import { useAction } from "@/api/useAction";
 import { isOwn, lastTrial } from "@/features/company/choose";
+import { ImportOffer } from "@/features/transfer/ImportOffer";
 import { TrialOffer } from "@/features/trial/TrialOffer";
 import { Button } from "@/ui/Button";
 import { useDraft } from "@/ui/drafts";
@@ -34,7 +35,12 @@ export function CompanyStep() {
             step="Company"
             title="Name your company"
             lead="A company is a team of AI agents and the tasks you give them."
-            aside={<TrialOffer earlier={lastTrial(companies)} />}
+            aside={
+              <div className="space-y-2">
+                <ImportOffer />
+                <TrialOffer earlier={lastTrial(companies)} />
+              </div>
+            }
             exit={
               companies.some(isOwn) && (
                 <Link to="/" className={exitLook}>

@@ -1,6 +1,17 @@
 import { useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
-import { Building2, Columns3, FlaskConical, Folder, Pause, Play, Shapes, SquarePen, UserPlus } from "lucide-react";
+import {
+  Building2,
+  Columns3,
+  FlaskConical,
+  Folder,
+  PackageOpen,
+  Pause,
+  Play,
+  Shapes,
+  SquarePen,
+  UserPlus,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import { companiesQuery, projectsQuery } from "@/api/queries";
 import { switchable } from "@/features/company/choose";
@@ -76,6 +87,7 @@ export function useCommands(text: string): { commands: Command[]; searching: boo
         run: () => navigate({ to: "/$prefix", params: { prefix: issuePrefix } }),
       })),
     action("New company", <Building2 />, () => navigate({ to: "/new-company" })),
+    action("Import a company", <PackageOpen />, () => navigate({ to: "/import" })),
     action("Try it without a key", <FlaskConical />, () => trial.run()),
     { label: "Fixture gallery", note: "Go to", icon: <Shapes />, run: () => location.assign("/gallery/") },
   ];
