@@ -221,6 +221,20 @@ func TestAddingToACompanyOverwritesNothingAndWakesNobody(t *testing.T) {
 	w.keyOf(osk).expect(http.StatusForbidden, "POST", w.company+"/export", nil)
 }
 
+func TestAnImportTakesOnlyWhatWasChosen(t *testing.T) {
+	t.Parallel()
+	w := startApp(t)
+	result := w.adopt(inline(orchardFiles(t), object{
+		"selectedFiles": []string{"agents/osk/AGENTS.md", "tasks/hil-7/TASK.md", "projects/autumn-harvest/PROJECT.md"}, "include": object{"projects": false},
+		"adapterOverrides": object{"osk": object{"adapterType": "codex_local"}}, "pauseAutomations": false,
+	}))
+	has(t, w.get(w.company+"/agents"), object{"#": 1, "0.status": "idle", "0.adapterType": "codex_local", "0.adapterConfig.command": "", "0.reportsTo": ""})
+	has(t, w.get(w.company+"/issues"), object{"#": 1, "0.identifier": "HIL-7", "0.projectId": "", "0.wait.kind": "blocked"})
+	for _, words := range []string{"manager wren", "assignee tomo", "project autumn-harvest", "blocker hil-2", "settings for process"} {
+		contains(t, result.Get("warnings").Raw, words)
+	}
+}
+
 func TestCirclesAreCutAndHiddenSettingsAreShown(t *testing.T) {
 	t.Parallel()
 	w := startApp(t)
