@@ -269,7 +269,7 @@ func revise(ctx context.Context, tx *store.Tx, by actor.Actor, row *db.Routine, 
 }
 
 func log(ctx context.Context, tx *store.Tx, by actor.Actor, action string, row db.Routine, details column.Object) error {
-	all := column.Object{"title": row.Title}
+	all := column.Object{"name": row.Title}
 	maps.Copy(all, details)
 	return activity.Log(ctx, tx, by, action, activity.Entity{CompanyID: row.CompanyID, Type: "routine", ID: row.ID}, all)
 }

@@ -1,0 +1,90 @@
+import { ago, expect, failing, idOf, loading, type Meta, refusal, type StoryObj, staff, TEXT } from "@/gallery";
+import type { Secret } from "./queries";
+import { Secrets } from "./Secrets";
+import { Variables } from "./Variables";
+
+function secret(name: string, fields: Partial<Secret> = {}): Secret {
+  return {
+    id: idOf(name),
+    companyId: idOf("company"),
+    name,
+    key: "key",
+    description: null,
+    status: "active",
+    scope: "company",
+    provider: "local_encrypted",
+    managedMode: "paperclip_managed",
+    hasValue: true,
+    latestVersion: 1,
+    usedBy: [],
+    createdByUserId: "local-board",
+    lastRotatedAt: ago({ days: 3 }),
+    createdAt: ago({ days: 3 }),
+    updatedAt: ago({ days: 3 }),
+    ...fields,
+  };
+}
+
+const usedAs = (variable: string, ...agents: { id: string; name: string }[]) =>
+  agents.map(({ id, name }) => ({ agentId: id, agentName: name, variable }));
+
+const secrets = [
+  secret("GitHub token", { usedBy: usedAs("GH_TOKEN", staff.grace, staff.linus) }),
+  secret("Staging database", { hasValue: false, usedBy: usedAs("DATABASE_URL", staff.linus) }),
+  secret("Old mail password", { status: "disabled" }),
+];
+
+export default {
+  title: "Settings/Secrets",
+  component: Secrets,
+  parameters: { api: { "GET /api/companies/{companyId}/secrets": () => secrets } },
+} satisfies Meta;
+
+export const Typical: StoryObj = {};
+
+export const Loading: StoryObj = { parameters: { api: loading } };
+
+export const Empty: StoryObj = { parameters: { api: { "GET /api/companies/{companyId}/secrets": () => [] } } };
+
+export const Failed: StoryObj = { parameters: { api: failing } };
+
+export const CrowdedNarrow: StoryObj = {
+  parameters: {
+    viewport: "phone",
+    api: {
+      "GET /api/companies/{companyId}/secrets": () =>
+        Object.values(TEXT).map((name, index) =>
+          secret(name, { hasValue: index > 0, usedBy: usedAs("A_VERY_LONG_NAME_FOR_AN_ENVIRONMENT_VARIABLE", staff.ada, staff.noor) }),
+        ),
+    },
+  },
+};
+
+const named = (name: string) => ({ type: "secret_ref", secretId: idOf(name) });
+const env = {
+  DATABASE_URL: named("Staging database"),
+  GH_TOKEN: named("GitHub token"),
+  LOG_LEVEL: { type: "plain", value: "***REDACTED***" },
+  PRINTER: named("Deleted"),
+};
+
+export const OfAnAgent: StoryObj = { render: () => <Variables agent={{ ...staff.linus, adapterConfig: { env } }} /> };
+
+export const ProviderKeyRefused: StoryObj = {
+  render: () => <Variables agent={staff.linus} />,
+  parameters: {
+    api: {
+      "POST /api/companies/{companyId}/secrets": refusal(
+        422,
+        "This value looks like a model provider's key, which cannot be given to an agent. Connect the key under Accounts, which keeps it in the keychain.",
+      ),
+    },
+  },
+  play: async ({ canvas, screen, userEvent }) => {
+    await userEvent.click(canvas.getByRole("button", { name: "Add a variable" }));
+    await userEvent.type(screen.getByLabelText("Variable"), "MODEL");
+    await userEvent.type(screen.getByLabelText("Value"), "sk-ant-made-up-key");
+    await userEvent.click(screen.getByRole("button", { name: "Save variable" }));
+    expect(await screen.findByRole("alert")).toHaveTextContent("under Accounts");
+  },
+};
