@@ -81,6 +81,23 @@ const screens = [
   }),
   createRoute({
     ...inShell,
+    path: "routines",
+    component: lazyRouteComponent(() => import("./features/routines/RoutinesPage"), "RoutinesPage"),
+  }),
+  createRoute({
+    ...inShell,
+    path: "new-routine",
+    component: lazyRouteComponent(() => import("./features/routines/NewRoutinePage"), "NewRoutinePage"),
+  }),
+  createRoute({
+    ...inShell,
+    path: "routines/$id",
+    validateSearch: (search): { tab?: string } => ({ tab: textOf(search, "tab") }),
+    remountDeps: ({ params }) => params.id,
+    component: lazyRouteComponent(() => import("./features/routines/RoutinePage"), "RoutinePage"),
+  }),
+  createRoute({
+    ...inShell,
     path: "org",
     component: lazyRouteComponent(() => import("./features/org/OrgPage"), "OrgPage"),
   }),

@@ -141,15 +141,15 @@ func Update(ctx context.Context, tx *store.Tx, by actor.Actor, id string, change
 	if err := askToStart(ctx, tx, by, before, &row); err != nil {
 		return Routine{}, err
 	}
-	var details column.Object
+	action := "routine.updated"
 	var triggers []db.RoutineTrigger
 	if row.Status != before.Status {
-		details = column.Object{"status": row.Status}
+		action = map[string]string{Active: "routine.activated", Paused: "routine.paused", Archived: "routine.archived"}[row.Status]
 		if triggers, err = tx.ListRoutineTriggers(ctx, id); err != nil {
 			return Routine{}, err
 		}
 	}
-	if err := revise(ctx, tx, by, &row, "routine.updated", details, triggers...); err != nil {
+	if err := revise(ctx, tx, by, &row, action, nil, triggers...); err != nil {
 		return Routine{}, err
 	}
 	return show(ctx, tx, by, row)

@@ -11,7 +11,9 @@ export const RECORD_TOPICS = [
   "instance",
   "labels",
   "projects",
+  "routines",
   "runs",
+  "secrets",
   "tasks",
   "trial",
 ] as const;

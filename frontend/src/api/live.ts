@@ -17,15 +17,16 @@ const TOPICS_OF_EVENT: Record<string, Topic[]> = {
   "cost.booked": ["costs", "runs", "tasks", "agents", "companies"],
   "heartbeat.run.queued": ["runs", "tasks"],
   "heartbeat.run.status": ["disk", "runs", "tasks", "agents", "costs", "accounts", "companies"],
-  "instance.updated": ["instance", "accounts", "costs"],
+  "instance.updated": ["instance", "accounts", "costs", "routines"],
   "issue.wait": ["tasks", "companies"],
   "issue.worktree": ["disk", "tasks", "companies"],
+  "routine.updated": ["routines"],
   "trial.updated": ["trial"],
 };
 
 const TOPICS_OF_ENTITY: Record<string, Topic[]> = {
-  issue: ["activity", "companies", "projects", "tasks"],
-  project: ["activity", "projects", "tasks"],
+  issue: ["activity", "companies", "projects", "tasks", "routines"],
+  project: ["activity", "projects", "tasks", "routines"],
 };
 
 const BURST_MS = 60;

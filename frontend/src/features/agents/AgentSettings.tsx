@@ -6,6 +6,7 @@ import type { Agent, Program } from "@/api/types";
 import { useAction } from "@/api/useAction";
 import { InstallProgram } from "@/features/programs/InstallProgram";
 import { isInstalling, useProgram } from "@/features/programs/useProgram";
+import { Variables } from "@/features/secrets/Variables";
 import { useDraft } from "@/ui/drafts";
 import { Form } from "@/ui/Form";
 import { TextField } from "@/ui/fields";
@@ -23,6 +24,15 @@ function pathHint(program: Program): string {
 }
 
 export function AgentSettings({ agent }: { agent: Agent }) {
+  return (
+    <>
+      <MainSettings agent={agent} />
+      {agent.adapterType !== "http" && <Variables agent={agent} />}
+    </>
+  );
+}
+
+function MainSettings({ agent }: { agent: Agent }) {
   const toast = useToast();
   const draft = useDraft(`agent:${agent.id}`, toForm(agent));
   const accounts = useQuery(accountsQuery(agent.companyId)).data;

@@ -5,6 +5,7 @@ import type { Instance } from "@/api/types";
 import { useAction } from "@/api/useAction";
 import { useCompany } from "@/features/company/context";
 import { ProgramList } from "@/features/programs/ProgramList";
+import { Secrets } from "@/features/secrets/Secrets";
 import { ExportSection } from "@/features/transfer/ExportSection";
 import { useDraft } from "@/ui/drafts";
 import { Form } from "@/ui/Form";
@@ -23,6 +24,7 @@ export function SettingsPage() {
       <Column>
         <CompanySettings />
         <Oversight />
+        <Secrets />
         <Loaded query={useQuery(instanceQuery)} what="this computer’s settings">
           {(instance) => (
             <>

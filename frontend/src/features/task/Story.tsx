@@ -4,6 +4,7 @@ import type { Approval, Comment, TaskDetail, Thread } from "@/api/types";
 import { requestOf } from "@/features/approvals/describe";
 import { useAgentName } from "@/features/company/context";
 import { ThreadCard } from "@/features/interactions/ThreadCard";
+import { RoutineLink } from "@/features/routines/RoutineLink";
 import { isHeld } from "@/features/runs/facts";
 import { RunCard } from "@/features/runs/RunCard";
 import { Hit } from "@/features/search/Hit";
@@ -41,7 +42,12 @@ export function Story({ task, thread }: { task: TaskDetail; thread: Thread }) {
     <ol aria-label="Thread" className="space-y-3.5 border-t pt-5">
       <li>
         <Remark icon={<CircleDot />} at={task.createdAt}>
-          <bdi>{task.createdByAgentId ? creator : "You"}</bdi> created this task
+          {task.originKind === "routine_execution" && task.originId ? (
+            <RoutineLink id={task.originId} />
+          ) : (
+            <bdi>{task.createdByAgentId ? creator : "You"}</bdi>
+          )}{" "}
+          created this task
         </Remark>
       </li>
       {moments.map(({ id, view }) => (

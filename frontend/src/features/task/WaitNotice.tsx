@@ -17,6 +17,7 @@ import { Time } from "@/ui/Time";
 
 const BudgetFix = lazy(async () => ({ default: (await import("./BudgetFix")).BudgetFix }));
 const ProgramFix = lazy(async () => ({ default: (await import("@/features/programs/ProgramFix")).ProgramFix }));
+const VariableList = lazy(async () => ({ default: (await import("@/features/secrets/Variables")).VariableList }));
 
 interface Props {
   task: TaskDetail;
@@ -75,6 +76,8 @@ function Fix({ task, wait }: Props) {
           <KeychainFixes />
         </>
       );
+    case "secret":
+      return agent && <VariableList agent={agent} />;
     case "program":
       return agent && <ProgramFix agent={agent} />;
     case "rate_limit":
@@ -144,7 +147,6 @@ function Fix({ task, wait }: Props) {
             ))}
         </div>
       );
-    case "secret":
     case "approval":
     case "answer":
     case "subtasks":
