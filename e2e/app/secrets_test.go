@@ -3,7 +3,9 @@ package app_test
 import (
 	"fmt"
 	"net/http"
+	"os"
 	"path"
+	"path/filepath"
 	"testing"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/keychain/keychaintest"
@@ -75,6 +77,7 @@ func TestAProvidersKeyIsNoSecretAndNoVariable(t *testing.T) {
 		refused("POST", route+"/rotate", object{"value": value})
 		refused("POST", w.company+"/agents", settings)
 		refused("POST", w.company+"/agent-hires", settings)
+		refused("POST", w.company+"/approvals", object{"type": "hire_agent", "payload": settings})
 		refused("PATCH", "/agents/"+mara.id, settings)
 	}
 	refused("POST", w.company+"/secrets", object{"name": "OpenAI API key", "value": "x"})
@@ -164,4 +167,22 @@ func TestSecretsAreOnlyInTheKeychainAndLeaveNoItem(t *testing.T) {
 
 	p.expect(http.StatusOK, "DELETE", p.company, nil)
 	equal(t, len(keyring.Items()), 0)
+}
+
+func TestAnAgentProgramCanUseASecretThatItsLogsLack(t *testing.T) {
+	forEachVendor(t, func(t *testing.T, v vendor) {
+		p, workspace := startProcess(t, keychaintest.Start(t).Env()), t.TempDir()
+		p.connect(v.provider)
+		_, printer := p.addSecret("Printer token", printerToken)
+		mara := p.addAgent("Mara", v.adapterType, object{"cwd": workspace, "env": object{"PRINTER_TOKEN": printer}})
+		issue := p.assign(mara, "script: run printenv PRINTER_TOKEN | tee used.txt\nscript: finish Printed.")
+		run := "/heartbeat-runs/" + p.settled(issue, 1)[0].Get("runId").Str
+		used, err := os.ReadFile(filepath.Join(workspace, "used.txt"))
+		check(t, err)
+		equal(t, string(used), printerToken+"\n")
+		for _, route := range []string{run + "/log", run + "/transcript"} {
+			contains(t, p.get(route).Raw, "[redacted]")
+			lacks(t, p.get(route).Raw, "9e7b-77aa")
+		}
+	})
 }

@@ -1,11 +1,13 @@
 package api
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/run"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/vault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/work"
 )
@@ -53,7 +55,21 @@ func (s *Server) screen(ctx context.Context, request any) error {
 		return s.Accounts.ScreenSettings(ctx, in.Body.AdapterConfig)
 	case *agentBody[agent.Change]:
 		return s.Accounts.ScreenSettings(ctx, in.Body.AdapterConfig)
+	case *companyBody[work.NewApproval]:
+		return s.screenPayload(ctx, in.Body.Payload)
+	case *idBody[work.Resubmission]:
+		return s.screenPayload(ctx, in.Body.Payload)
 	default:
 		return nil
 	}
+}
+
+// screenPayload covers the approvals that hold a hire or a change.
+func (s *Server) screenPayload(ctx context.Context, payload column.Object) error {
+	var asked struct {
+		AdapterConfig column.Object
+		Change        struct{ AdapterConfig column.Object }
+	}
+	_ = payload.Decode(&asked) // A payload of another shape sets no variables.
+	return cmp.Or(s.Accounts.ScreenSettings(ctx, asked.AdapterConfig), s.Accounts.ScreenSettings(ctx, asked.Change.AdapterConfig))
 }

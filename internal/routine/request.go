@@ -51,7 +51,7 @@ func pendingRequest(ctx context.Context, tx *store.Tx, row db.Routine) (*db.Appr
 		return nil, nil
 	}
 	asked, err := tx.GetApproval(ctx, *row.ApprovalID)
-	if err != nil || asked.Status != approval.Pending {
+	if err != nil || !approval.Undecided(asked) {
 		return nil, err
 	}
 	return &asked, nil

@@ -88,7 +88,8 @@ function outcomeOf({ status, linkedIssue }: Firing): string {
 function useRun({ id }: Routine, onDone?: () => void) {
   const toast = useToast();
   return useAction(
-    (variables: Record<string, string>) => reply(api.POST("/api/routines/{id}/run", { ...byId(id), body: { variables } })),
+    (variables: Record<string, string>) =>
+      reply(api.POST("/api/routines/{id}/run", { ...byId(id), body: { variables } })),
     {
       inline: onDone !== undefined,
       onDone: (firing) => {

@@ -28,7 +28,13 @@ export function TaskFields({ form, onChange }: Props) {
   const projects = useQuery(projectsQuery(useCompany().id)).data ?? [];
   return (
     <div className="space-y-5">
-      <TextField label="Title" required maxLength={200} placeholder="Review last week’s bug reports" {...bind("title")} />
+      <TextField
+        label="Title"
+        required
+        maxLength={200}
+        placeholder="Review last week’s bug reports"
+        {...bind("title")}
+      />
       <Field
         label="Instructions"
         hint="Each task starts with these. {{date}} becomes that day’s date, and any other {{name}} is a blank to fill in."
@@ -94,12 +100,20 @@ export function PolicyFields({ form, onChange }: Props) {
   const bind = binder({ form, onChange });
   return (
     <div className="grid gap-4 sm:grid-cols-2">
-      <SelectField label="If its last task is under way" hint={OVERLAP_HINTS[form.concurrencyPolicy]} {...bind("concurrencyPolicy")}>
+      <SelectField
+        label="If its last task is under way"
+        hint={OVERLAP_HINTS[form.concurrencyPolicy]}
+        {...bind("concurrencyPolicy")}
+      >
         <option value="coalesce_if_active">Merge into that task</option>
         <option value="skip_if_active">Skip this time</option>
         <option value="always_enqueue">Start another task</option>
       </SelectField>
-      <SelectField label="If the computer was asleep, or the app closed" hint={catchUpHint(form)} {...bind("catchUpPolicy")}>
+      <SelectField
+        label="If the computer was asleep, or the app closed"
+        hint={catchUpHint(form)}
+        {...bind("catchUpPolicy")}
+      >
         <option value="skip_missed">Skip what was missed</option>
         <option value="enqueue_missed_with_cap">Catch up</option>
       </SelectField>

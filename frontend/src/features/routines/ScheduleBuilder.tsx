@@ -48,7 +48,9 @@ export function ScheduleBuilder({ plan, onChange }: Props) {
             ))}
           </SelectField>
         )}
-        {frequency === "hourly" && <TextField label="Minutes past" type="number" min={0} max={59} {...bind("minute")} />}
+        {frequency === "hourly" && (
+          <TextField label="Minutes past" type="number" min={0} max={59} {...bind("minute")} />
+        )}
         {TIMED.includes(frequency) && <TextField label="At" type="time" {...bind("time")} />}
         {frequency === "custom" && <TextField label="Expression" literal placeholder="0 9 * * 1-5" {...bind("cron")} />}
         <TextField label="Time zone" list={zonesId} spellCheck={false} {...bind("timezone")} />
@@ -80,7 +82,9 @@ export function ScheduleBuilder({ plan, onChange }: Props) {
 
 function Weekdays({ plan, onChange }: Props) {
   const toggle = (day: number) => {
-    const weekdays = plan.weekdays.includes(day) ? plan.weekdays.filter((other) => other !== day) : [...plan.weekdays, day];
+    const weekdays = plan.weekdays.includes(day)
+      ? plan.weekdays.filter((other) => other !== day)
+      : [...plan.weekdays, day];
     if (weekdays.length > 0) onChange({ ...plan, weekdays });
   };
   return (

@@ -58,7 +58,9 @@ function TriggerRow({ trigger }: { trigger: Trigger }) {
   const [dialog, setDialog] = useState<"schedule" | "secret" | "remove">();
   const close = () => setDialog(undefined);
   const { id, kind, enabled, label } = trigger;
-  const toggle = useAction(() => reply(api.PATCH("/api/routine-triggers/{id}", { ...byId(id), body: { enabled: !enabled } })));
+  const toggle = useAction(() =>
+    reply(api.PATCH("/api/routine-triggers/{id}", { ...byId(id), body: { enabled: !enabled } })),
+  );
   const remove = useAction(() => reply(api.DELETE("/api/routine-triggers/{id}", byId(id))), { inline: true });
   const Icon = { schedule: CalendarClock, webhook: Webhook, api: SquareTerminal }[kind];
   const name = trigger.description ?? { schedule: "Schedule", webhook: "Webhook", api: "Through the API" }[kind];
@@ -88,7 +90,12 @@ function TriggerRow({ trigger }: { trigger: Trigger }) {
       {dialog === "schedule" && <ScheduleDialog routineId={trigger.routineId} trigger={trigger} onClose={close} />}
       {dialog === "secret" && <NewSecretDialog trigger={trigger} onClose={close} />}
       {dialog === "remove" && (
-        <Confirm title={`Remove this ${kind === "api" ? "trigger" : kind}?`} verb="Remove" action={remove} onClose={close}>
+        <Confirm
+          title={`Remove this ${kind === "api" ? "trigger" : kind}?`}
+          verb="Remove"
+          action={remove}
+          onClose={close}
+        >
           {kind === "webhook" ? "Its address and secret stop working for good." : "It no longer sets the routine off."}
         </Confirm>
       )}
@@ -132,7 +139,15 @@ function WebhookDetail({ trigger, onNewSecret }: { trigger: Trigger; onNewSecret
   );
 }
 
-function ScheduleDialog({ routineId, trigger, onClose }: { routineId: string; trigger?: Trigger; onClose: () => void }) {
+function ScheduleDialog({
+  routineId,
+  trigger,
+  onClose,
+}: {
+  routineId: string;
+  trigger?: Trigger;
+  onClose: () => void;
+}) {
   const [plan, setPlan] = useState(() =>
     trigger ? planOf(trigger.cronExpression ?? "", trigger.timezone ?? "UTC") : defaultPlan(),
   );
@@ -140,12 +155,21 @@ function ScheduleDialog({ routineId, trigger, onClose }: { routineId: string; tr
     async () => {
       const body = scheduleOf(plan);
       if (trigger) await reply(api.PATCH("/api/routine-triggers/{id}", { ...byId(trigger.id), body }));
-      else await reply(api.POST("/api/routines/{id}/triggers", { ...byId(routineId), body: { kind: "schedule", ...body } }));
+      else
+        await reply(
+          api.POST("/api/routines/{id}/triggers", { ...byId(routineId), body: { kind: "schedule", ...body } }),
+        );
     },
     { inline: true, onDone: onClose },
   );
   return (
-    <FormDialog title={trigger ? "Change the schedule" : "Add a schedule"} verb="Save schedule" frame="medium" action={save} onClose={onClose}>
+    <FormDialog
+      title={trigger ? "Change the schedule" : "Add a schedule"}
+      verb="Save schedule"
+      frame="medium"
+      action={save}
+      onClose={onClose}
+    >
       <ScheduleBuilder plan={plan} onChange={setPlan} />
     </FormDialog>
   );

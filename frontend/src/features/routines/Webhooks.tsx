@@ -62,14 +62,21 @@ export function NewWebhookDialog({ routineId, onClose }: { routineId: string; on
   if (saved) return <Handover saved={saved} onClose={onClose} />;
   return (
     <FormDialog title="Add a webhook" verb="Add webhook" frame="medium" action={add} onClose={onClose}>
-      <Choices label="How the sender proves itself" value={signingMode} onChange={setSigningMode} options={[...SIGNING]} />
+      <Choices
+        label="How the sender proves itself"
+        value={signingMode}
+        onChange={setSigningMode}
+        options={[...SIGNING]}
+      />
       {signingMode !== "none" && <KeychainTrouble />}
     </FormDialog>
   );
 }
 
 export function NewSecretDialog({ trigger, onClose }: { trigger: Trigger; onClose: () => void }) {
-  const [saved, rotate] = useSecretOnce(() => reply(api.POST("/api/routine-triggers/{id}/rotate-secret", byId(trigger.id))));
+  const [saved, rotate] = useSecretOnce(() =>
+    reply(api.POST("/api/routine-triggers/{id}/rotate-secret", byId(trigger.id))),
+  );
   if (saved) return <Handover saved={saved} onClose={onClose} />;
   return (
     <FormDialog title="Make a new secret?" verb="Make secret" action={rotate} onClose={onClose}>

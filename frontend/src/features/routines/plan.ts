@@ -28,7 +28,16 @@ export interface Plan {
 
 export function defaultPlan(): Plan {
   const timezone = new Intl.DateTimeFormat().resolvedOptions().timeZone || "UTC";
-  return { frequency: "weekdays", interval: "15", minute: "0", time: "09:00", weekdays: [1], date: "1", cron: "", timezone };
+  return {
+    frequency: "weekdays",
+    interval: "15",
+    minute: "0",
+    time: "09:00",
+    weekdays: [1],
+    date: "1",
+    cron: "",
+    timezone,
+  };
 }
 
 export function cronOf(plan: Plan): string {
@@ -69,7 +78,15 @@ export function scheduleOf(plan: Plan) {
 export function wallTime(iso: string, timeZone: string): string {
   const moment = new Date(iso);
   const year = moment.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
-  const style = { weekday: "short", day: "numeric", month: "short", year, hour: "2-digit", minute: "2-digit", hourCycle: "h23" } as const;
+  const style = {
+    weekday: "short",
+    day: "numeric",
+    month: "short",
+    year,
+    hour: "2-digit",
+    minute: "2-digit",
+    hourCycle: "h23",
+  } as const;
   try {
     return moment.toLocaleString(undefined, { ...style, timeZone });
   } catch {

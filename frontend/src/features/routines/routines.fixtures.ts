@@ -29,7 +29,13 @@ export function trigger(name: string, fields: Partial<Trigger> = {}): Trigger {
 
 export function webhook(name: string, fields: Partial<Trigger> = {}): Trigger {
   const unscheduled = { cronExpression: null, timezone: null, description: null, nextRunAt: null };
-  return trigger(name, { ...unscheduled, kind: "webhook", publicId: "q7mzk2vd4xw6hb3ty5nr7cje2a", signingMode: "bearer", ...fields });
+  return trigger(name, {
+    ...unscheduled,
+    kind: "webhook",
+    publicId: "q7mzk2vd4xw6hb3ty5nr7cje2a",
+    signingMode: "bearer",
+    ...fields,
+  });
 }
 
 function firing(hours: number, fields: Partial<Firing>): Firing {
@@ -101,7 +107,10 @@ export const history = [
 ];
 
 export const crowdedHistory = Array.from({ length: 20 }, (_, index) =>
-  firing(index, index < 2 ? { status: "received", missed: 1 } : { missed: 1, ...linked(900 - index, "done", TEXT.long) }),
+  firing(
+    index,
+    index < 2 ? { status: "received", missed: 1 } : { missed: 1, ...linked(900 - index, "done", TEXT.long) },
+  ),
 );
 
 const resting = [trigger("resting", { nextRunAt: null, description: "On the 1st of the month at 08:00" })];
@@ -126,14 +135,25 @@ export const crowdedRoutine = routine(TEXT.long, {
   id: "triage",
   obstacle: `The project “${TEXT.japanese}” is archived.`,
   triggers: [
-    trigger("long", { label: TEXT.unbroken, description: "Every 10 minutes from 09:00 to 17:50, every Monday, Wednesday and Friday in June to August" }),
+    trigger("long", {
+      label: TEXT.unbroken,
+      description: "Every 10 minutes from 09:00 to 17:50, every Monday, Wednesday and Friday in June to August",
+    }),
     trigger("off", { enabled: false, nextRunAt: null }),
-    webhook("refused", { signingMode: "github_hmac", lastRefusal: "X-Hub-Signature-256 is missing, or does not match the body and the webhook's secret." }),
+    webhook("refused", {
+      signingMode: "github_hmac",
+      lastRefusal: "X-Hub-Signature-256 is missing, or does not match the body and the webhook's secret.",
+    }),
     webhook("imported", { needsSecret: true }),
   ],
 });
 
-export const crowdedRoutines = [crowdedRoutine, ...Object.values(TEXT).slice(1).map((title) => routine(title, { assigneeAgentId: null }))];
+export const crowdedRoutines = [
+  crowdedRoutine,
+  ...Object.values(TEXT)
+    .slice(1)
+    .map((title) => routine(title, { assigneeAgentId: null })),
+];
 
 export const preview: Fixtures = {
   "GET /api/schedule-preview": ({ query }) =>

@@ -19,6 +19,7 @@ export function Standing({ routine }: { routine: Routine }) {
   if (pendingApprovalId) return <Badge tone="warn">Needs your approval</Badge>;
   if (status !== "active") return <Badge>{status === "paused" ? "Paused" : "Archived"}</Badge>;
   if (obstacle) return <Badge tone="warn">Held up</Badge>;
-  if (triggers.some(({ enabled, needsSecret }) => enabled && needsSecret)) return <Badge tone="warn">Needs a secret</Badge>;
+  if (triggers.some(({ enabled, needsSecret }) => enabled && needsSecret))
+    return <Badge tone="warn">Needs a secret</Badge>;
   return lastRun?.status === "failed" && !lastRun.linkedIssue && <Badge tone="bad">Couldn’t start</Badge>;
 }

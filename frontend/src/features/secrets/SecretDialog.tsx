@@ -46,7 +46,9 @@ export function SecretDialog({ secret, onClose }: { secret?: Secret; onClose: ()
     () => {
       const body = { value: tidied(value) };
       if (secret) return reply(api.POST("/api/secrets/{id}/rotate", { ...byId(secret.id), body }));
-      return reply(api.POST("/api/companies/{companyId}/secrets", { ...inCompany(company.id), body: { ...body, name } }));
+      return reply(
+        api.POST("/api/companies/{companyId}/secrets", { ...inCompany(company.id), body: { ...body, name } }),
+      );
     },
     { inline: true, onDone: onClose },
   );

@@ -54,7 +54,10 @@ export const CrowdedNarrow: StoryObj = {
     api: {
       "GET /api/companies/{companyId}/secrets": () =>
         Object.values(TEXT).map((name, index) =>
-          secret(name, { hasValue: index > 0, usedBy: usedAs("A_VERY_LONG_NAME_FOR_AN_ENVIRONMENT_VARIABLE", staff.ada, staff.noor) }),
+          secret(name, {
+            hasValue: index > 0,
+            usedBy: usedAs("A_VERY_LONG_NAME_FOR_AN_ENVIRONMENT_VARIABLE", staff.ada, staff.noor),
+          }),
         ),
     },
   },

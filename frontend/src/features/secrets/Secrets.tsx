@@ -76,7 +76,11 @@ function SecretRow({ secret }: { secret: Secret }) {
           ))}
         </p>
       </div>
-      <Button size="small" aria-label={`${hasValue ? "Replace" : "Add value for"} ${name}`} onClick={() => setDialog("value")}>
+      <Button
+        size="small"
+        aria-label={`${hasValue ? "Replace" : "Add value for"} ${name}`}
+        onClick={() => setDialog("value")}
+      >
         {hasValue ? "Replace" : "Add value"}
       </Button>
       <Menu trigger={<IconButton icon={Ellipsis} label={`More about ${name}`} />}>

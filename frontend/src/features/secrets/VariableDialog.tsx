@@ -4,9 +4,9 @@ import type { Agent } from "@/api/types";
 import { useAction } from "@/api/useAction";
 import { FormDialog } from "@/ui/FormDialog";
 import { SelectField, TextField } from "@/ui/fields";
+import { setVariable, variablesOf } from "./agentEnv";
 import type { Secret } from "./queries";
 import { SecretValueField, tidied } from "./SecretDialog";
-import { setVariable, variablesOf } from "./agentEnv";
 
 const NEW_SECRET = "new";
 const PLAIN = "plain";
@@ -50,7 +50,12 @@ export function VariableDialog(props: Props) {
     { inline: true, onDone: onClose },
   );
   return (
-    <FormDialog title={existing ? `Change ${existing}` : "Add a variable"} verb="Save variable" action={save} onClose={onClose}>
+    <FormDialog
+      title={existing ? `Change ${existing}` : "Add a variable"}
+      verb="Save variable"
+      action={save}
+      onClose={onClose}
+    >
       {!existing && (
         <TextField
           label="Variable"

@@ -9,11 +9,11 @@ import { Confirm } from "@/ui/Dialog";
 import { Menu, MenuItem, MenuSeparator } from "@/ui/Menu";
 import { List, Section } from "@/ui/Page";
 import { Loaded, Nothing } from "@/ui/states";
+import { setVariable, variablesOf } from "./agentEnv";
 import { type Secret, secretsQuery } from "./queries";
 import { SecretDialog } from "./SecretDialog";
 import { useSecretStatus } from "./Secrets";
 import { VariableDialog } from "./VariableDialog";
-import { setVariable, variablesOf } from "./agentEnv";
 
 export function Variables({ agent }: { agent: Agent }) {
   const [adding, setAdding] = useState(false);
@@ -64,7 +64,8 @@ function VariableRow({ agent, name, secrets }: { agent: Agent; name: string; sec
   const trouble = secretId ? troubleOf(secret) : undefined;
   const setStatus = useSecretStatus();
   const remove = useAction(() => setVariable(agent, name, undefined), { inline: true });
-  const fix = () => (secret?.hasValue ? setStatus.run({ id: secret.id, status: "active" }) : setDialog(secret ? "value" : "change"));
+  const fix = () =>
+    secret?.hasValue ? setStatus.run({ id: secret.id, status: "active" }) : setDialog(secret ? "value" : "change");
   return (
     <li className="flex items-center gap-3 py-2 pr-2 pl-4">
       <div className="min-w-0 flex-1">

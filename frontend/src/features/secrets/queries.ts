@@ -2,7 +2,7 @@ import { queryOptions } from "@tanstack/react-query";
 import { api, inCompany, reply } from "@/api/client";
 import type { components } from "@/api/schema";
 
-export type Secret = components["schemas"]["Secret"];
+export type Secret = components["schemas"]["VaultSecret"];
 
 export const secretsQuery = (companyId: string) =>
   queryOptions({
