@@ -12,7 +12,7 @@ test("a routine is scheduled in words, run by hand and called as a webhook", asy
   await page.getByLabel("Default for region").fill("northern");
   const words = page.getByRole("status", { name: "The schedule in words" });
   await page.getByLabel("Repeats").selectOption("Every week");
-  await button(page, "Friday").click();
+  await button(page, "Fri").click();
   await expect(words).toContainText("Every Monday and Friday at 09:00");
   await page.getByLabel("Repeats").selectOption("Cron expression");
   await page.getByLabel("Expression", { exact: true }).fill("0 25 * * *");

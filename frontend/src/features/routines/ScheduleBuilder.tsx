@@ -95,7 +95,7 @@ function Weekdays({ plan, onChange }: Props) {
           <button
             key={name}
             type="button"
-            aria-label={name}
+            title={name}
             aria-pressed={plan.weekdays.includes((index + 1) % 7)}
             onClick={() => toggle((index + 1) % 7)}
             className="h-8 rounded-md border border-line-strong text-xs font-medium text-soft hover:bg-sunken aria-pressed:border-accent aria-pressed:bg-accent-wash aria-pressed:text-accent-ink"
