@@ -65,7 +65,7 @@ function Outcome({ firing }: { firing: Firing }) {
   const Icon = { received: Hourglass, coalesced: Merge, failed: CircleAlert }[firing.status as string] ?? CircleSlash;
   return (
     <p className="flex gap-2 px-2 py-1 text-soft">
-      <Icon className={`mt-0.75 size-3.5 ${firing.status === "failed" ? "text-bad" : "text-muted"}`} />
+      <Icon className={`mt-0.5 ${firing.status === "failed" ? "text-bad" : "text-muted"}`} />
       <span className="min-w-0">{sentenceOf(firing)}</span>
     </p>
   );

@@ -43,7 +43,10 @@ export const WebhookAdded: StoryObj = {
       "POST /api/routines/{id}/triggers": () => ({
         trigger: webhook("new"),
         revision: { id: idOf("revision"), revisionNumber: 2 },
-        secretMaterial: { webhookUrl: "", webhookSecret: "madeupforthisstory2345madeupforthisstory67madeup2345" },
+        secretMaterial: {
+          webhookUrl: "http://127.0.0.1:3100/api/routine-triggers/public/q7mzk2vd4xw6hb3ty5nr7cje2a/fire",
+          webhookSecret: "madeupforthisstory2345madeupforthisstory67madeup2345",
+        },
       }),
     },
   },

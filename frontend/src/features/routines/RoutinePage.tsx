@@ -2,14 +2,15 @@ import { useQuery } from "@tanstack/react-query";
 import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router";
 import { CircleAlert, Repeat } from "lucide-react";
 import { api, byId, reply } from "@/api/client";
-import { pendingApprovalsQuery } from "@/api/queries";
+import { approvalsQuery } from "@/api/queries";
 import { useAction } from "@/api/useAction";
 import { ApprovalCard } from "@/features/approvals/ApprovalCard";
 import { useAgent, useAgentName, useCompany, usePrefix } from "@/features/company/context";
 import { useDraft } from "@/ui/drafts";
 import { Form } from "@/ui/Form";
+import { Markdown } from "@/ui/Markdown";
 import { Notice } from "@/ui/Notice";
-import { Column, Page } from "@/ui/Page";
+import { Column, Page, Section } from "@/ui/Page";
 import { SaveBar } from "@/ui/SaveBar";
 import { Empty, Loaded } from "@/ui/states";
 import { Tabs } from "@/ui/Tabs";
@@ -60,13 +61,18 @@ function Profile({ routine }: { routine: Routine }) {
   const overview = (
     <>
       <Triggers routine={routine} />
+      {routine.description && (
+        <Section title="Instructions">
+          <Markdown text={routine.description} small />
+        </Section>
+      )}
       <History routine={routine} />
     </>
   );
   return (
     <div className="space-y-5">
       <div>
-        <div className="flex flex-wrap items-center gap-x-3">
+        <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
           <h1 className="min-w-0 text-xl font-semibold max-sm:text-lg">
             <bdi>{routine.title}</bdi>
           </h1>
@@ -101,7 +107,7 @@ function Byline({ routine }: { routine: Routine }) {
     <p className="mt-0.5 text-muted">
       {agent && (
         <>
-          Done by{" "}
+          Assigned to{" "}
           <Link
             to="/$prefix/agents/$urlKey"
             params={{ ...params, urlKey: agent.urlKey }}
@@ -118,7 +124,7 @@ function Byline({ routine }: { routine: Routine }) {
 }
 
 function Request({ id }: { id: string }) {
-  const approval = useQuery(pendingApprovalsQuery(useCompany().id)).data?.find((one) => one.id === id);
+  const approval = useQuery(approvalsQuery(useCompany().id)).data?.find((one) => one.id === id);
   return approval && <ApprovalCard approval={approval} />;
 }
 

@@ -3,7 +3,6 @@ import { useState } from "react";
 import { api, byId, reply } from "@/api/client";
 import { useAction } from "@/api/useAction";
 import { Button, IconButton } from "@/ui/Button";
-import { Copyable } from "@/ui/Copyable";
 import { Confirm } from "@/ui/Dialog";
 import { FormDialog } from "@/ui/FormDialog";
 import { Menu, MenuItem, MenuSeparator } from "@/ui/Menu";
@@ -14,7 +13,7 @@ import { Time } from "@/ui/Time";
 import { defaultPlan, planOf, scheduleOf, wallTime } from "./plan";
 import type { Routine, Trigger } from "./queries";
 import { ScheduleBuilder } from "./ScheduleBuilder";
-import { addressOf, NewSecretDialog, NewWebhookDialog, signingOf } from "./Webhooks";
+import { Handover, NewSecretDialog, NewWebhookDialog, signingOf } from "./Webhooks";
 
 export function Triggers({ routine }: { routine: Routine }) {
   const [adding, setAdding] = useState<"schedule" | "webhook">();
@@ -55,7 +54,7 @@ export function Triggers({ routine }: { routine: Routine }) {
 }
 
 function TriggerRow({ trigger }: { trigger: Trigger }) {
-  const [dialog, setDialog] = useState<"schedule" | "secret" | "remove">();
+  const [dialog, setDialog] = useState<"schedule" | "usage" | "secret" | "remove">();
   const close = () => setDialog(undefined);
   const { id, kind, enabled, label } = trigger;
   const toggle = useAction(() =>
@@ -76,6 +75,11 @@ function TriggerRow({ trigger }: { trigger: Trigger }) {
         {kind === "schedule" && <ScheduleDetail trigger={trigger} />}
         {kind === "webhook" && <WebhookDetail trigger={trigger} onNewSecret={() => setDialog("secret")} />}
       </div>
+      {kind === "webhook" && (
+        <Button size="small" onClick={() => setDialog("usage")} className="-mr-2">
+          Address
+        </Button>
+      )}
       <Menu trigger={<IconButton icon={Ellipsis} label={`More about “${name}”`} />}>
         {kind === "schedule" && <MenuItem onSelect={() => setDialog("schedule")}>Change…</MenuItem>}
         {kind === "webhook" && trigger.signingMode !== "none" && (
@@ -88,6 +92,7 @@ function TriggerRow({ trigger }: { trigger: Trigger }) {
         </MenuItem>
       </Menu>
       {dialog === "schedule" && <ScheduleDialog routineId={trigger.routineId} trigger={trigger} onClose={close} />}
+      {dialog === "usage" && <Handover trigger={trigger} onClose={close} />}
       {dialog === "secret" && <NewSecretDialog trigger={trigger} onClose={close} />}
       {dialog === "remove" && (
         <Confirm
@@ -124,7 +129,6 @@ function WebhookDetail({ trigger, onNewSecret }: { trigger: Trigger; onNewSecret
           </>
         )}
       </p>
-      <Copyable text={addressOf(trigger)} oneLine />
       {trigger.needsSecret ? (
         <div className="flex flex-wrap items-center gap-x-3 gap-y-1.5">
           <p className="text-warn">It has no secret, so it refuses every call.</p>

@@ -44,7 +44,7 @@ export function signingOf({ signingMode }: Trigger) {
   return SIGNING.find(({ value }) => value === signingMode) ?? SIGNING[0];
 }
 
-export function addressOf({ publicId }: Trigger): string {
+function addressOf({ publicId }: Trigger): string {
   return `${location.origin}/api/routine-triggers/public/${publicId}/fire`;
 }
 
@@ -59,7 +59,7 @@ export function NewWebhookDialog({ routineId, onClose }: { routineId: string; on
   const [saved, add] = useSecretOnce(() =>
     reply(api.POST("/api/routines/{id}/triggers", { ...byId(routineId), body: { kind: "webhook", signingMode } })),
   );
-  if (saved) return <Handover saved={saved} onClose={onClose} />;
+  if (saved) return <Handover {...saved} onClose={onClose} />;
   return (
     <FormDialog title="Add a webhook" verb="Add webhook" frame="medium" action={add} onClose={onClose}>
       <Choices
@@ -77,7 +77,7 @@ export function NewSecretDialog({ trigger, onClose }: { trigger: Trigger; onClos
   const [saved, rotate] = useSecretOnce(() =>
     reply(api.POST("/api/routine-triggers/{id}/rotate-secret", byId(trigger.id))),
   );
-  if (saved) return <Handover saved={saved} onClose={onClose} />;
+  if (saved) return <Handover {...saved} onClose={onClose} />;
   return (
     <FormDialog title="Make a new secret?" verb="Make secret" action={rotate} onClose={onClose}>
       <p className="text-soft">Calls with any earlier secret are refused from then on. The address stays the same.</p>
@@ -86,15 +86,22 @@ export function NewSecretDialog({ trigger, onClose }: { trigger: Trigger; onClos
   );
 }
 
-function Handover({ saved: { trigger, secretMaterial }, onClose }: { saved: Saved; onClose: () => void }) {
+interface HandoverProps extends Pick<Saved, "trigger">, Partial<Pick<Saved, "secretMaterial">> {
+  onClose: () => void;
+}
+
+/** What a sender needs. The secret is there only just after it was made. */
+export function Handover({ trigger, secretMaterial, onClose }: HandoverProps) {
   return (
-    <Dialog title="The webhook is ready" frame="medium" onClose={onClose}>
+    <Dialog title="How to call the webhook" frame="medium" onClose={onClose}>
       <div className="space-y-4">
         <p className="text-soft">{signingOf(trigger).usage}</p>
         <fieldset className="min-w-0 space-y-1.5">
           <legend className="font-medium">Address</legend>
-          <Copyable text={addressOf(trigger)} />
-          <p className="text-xs text-muted">It is on this computer only. A sender elsewhere needs a tunnel to it.</p>
+          <Copyable text={secretMaterial?.webhookUrl ?? addressOf(trigger)} />
+          <p className="text-xs text-muted">
+            It is on this computer only. A sender elsewhere needs a tunnel that forwards this address and no other.
+          </p>
         </fieldset>
         {secretMaterial?.webhookSecret && (
           <fieldset className="min-w-0 space-y-1.5">
