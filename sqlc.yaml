@@ -37,7 +37,6 @@ sql:
           - { column: agent_keys.token_hash, go_struct_tag: 'json:"-"' }
           - { column: issues.title_key, go_struct_tag: 'json:"-"' }
           - { column: issues.priority_rank, go_struct_tag: 'json:"-"' }
-          - { column: issues.unattended_runs, go_struct_tag: 'json:"-"' }
           - { column: issues.idempotency_key, go_struct_tag: 'json:"-"' }
           - { column: comments.position, go_struct_tag: 'json:"-"' }
           - { column: runs.account_id, go_struct_tag: 'json:"-"' }

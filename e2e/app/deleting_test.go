@@ -49,6 +49,14 @@ func (w *world) populate() (mara *puppet, live *puppetRun) {
 	live.expect(http.StatusCreated, "PUT", issue+"/documents/plan", object{"format": "markdown", "body": "Plan"})
 	live.create(w.company+"/agent-hires", object{"name": "Ivo", "adapterConfig": object{"command": "true"}})
 	live.create(w.company+"/issues", object{"title": "Part", "parentId": path.Base(issue), "projectId": atlas, "blockedByIssueIds": []string{path.Base(w.addIssue(nil))}})
+	live.create(issue+"/interactions", confirmation("May I?"))
+	w.patch(issue, object{"labelIds": []string{w.addLabel("Maps")}})
+	w.create(w.company+"/goals", object{"title": "Chart the coast", "ownerAgentId": mara.id})
+	w.addWebhook(w.addRoutine(mara.id, object{"projectId": atlas}), "bearer")
+	w.addSecret("Printer", "printer-password-1234")
+	w.create(w.company+"/cost-events", spending(mara.id, 90))
+	w.setBudget("agent", mara.id, 100)
+	w.setBudget("project", atlas, 100)
 	w.upload(issue, "map.txt", strings.NewReader("North"), http.StatusCreated)
 	return mara, live
 }
@@ -91,6 +99,10 @@ func TestDeletingAnAgentKeepsTheCompanysHistory(t *testing.T) {
 	has(t, w.get(live.issue()), object{"assigneeAgentId": "", "executionRunId": "", "wait.kind": "stalled"})
 	contains(t, w.get(live.issue()+"/comments").Raw, "Under way")
 	has(t, w.get("/agents/"+report), object{"reportsTo": ""})
+	has(t, w.get(w.company), object{"spentMonthlyCents": 90})
+	for _, route := range []string{"/inbox", "/dashboard", "/routines", "/goals", "/budgets/overview", "/costs/by-agent", "/approvals"} {
+		w.get(w.company + route)
+	}
 	rows := w.rowCounts()
 	for table, want := range map[string]string{"runs": "0", "run_events": "0", "stray_files": "0", "agent_keys": "1"} {
 		equal(t, rows[table], want)
@@ -98,4 +110,15 @@ func TestDeletingAnAgentKeepsTheCompanysHistory(t *testing.T) {
 	left := fmt.Sprint(w.files())
 	lacks(t, left, mara.id)
 	lacks(t, left, "runs/")
+}
+
+func TestDeletingACompanyAsksBeforeLosingUnmergedWork(t *testing.T) {
+	t.Parallel()
+	p := startGitProject(t)
+	p.complete("Draw the harbour", "harbour", "Boats\n")
+	p.refused(http.StatusConflict, "LAN-1", "DELETE", p.company, nil)
+	has(t, p.get(p.company), object{"status": "active"})
+	p.expect(http.StatusOK, "DELETE", p.company+"?discardUnmerged=true", nil)
+	p.leftNothing()
+	equal(t, p.user.Git("status", "--porcelain"), "")
 }

@@ -7,13 +7,18 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
 )
 
+type companyDeletion struct {
+	InCompany
+	DiscardUnmerged bool `query:"discardUnmerged" doc:"Confirms that changes which are not merged may be lost."`
+}
+
 func (s *Server) deletionRoutes() {
 	call(s, on("DELETE /agents/{id}", "deleteAgent", "Stop an agent's runs, and delete it with its runs and files"),
 		func(ctx context.Context, by actor.Actor, in *agent.Ref) (acknowledged, error) {
 			return acknowledge(s.Scheduler.DeleteAgent(ctx, by, *in))
 		})
 	call(s, on("DELETE /companies/{companyId}", "deleteCompany", "Stop a company's runs, and delete it with all that it has"),
-		func(ctx context.Context, by actor.Actor, in *InCompany) (acknowledged, error) {
-			return acknowledge(s.Scheduler.DeleteCompany(ctx, by, in.CompanyID))
+		func(ctx context.Context, by actor.Actor, in *companyDeletion) (acknowledged, error) {
+			return acknowledge(s.Scheduler.DeleteCompany(ctx, by, in.CompanyID, in.DiscardUnmerged))
 		})
 }

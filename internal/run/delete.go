@@ -9,6 +9,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/work"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/worktree"
 )
 
 // DeleteAgent is for the board. It terminates the agent first and waits for its runs to end, so a
@@ -25,8 +26,18 @@ func (s *Scheduler) DeleteAgent(ctx context.Context, by actor.Actor, ref agent.R
 }
 
 // DeleteCompany is for the board. It archives the company first and waits for its runs to end.
-func (s *Scheduler) DeleteCompany(ctx context.Context, by actor.Actor, id string) error {
+// Changes that are not merged stop it, unless the user has given them up.
+func (s *Scheduler) DeleteCompany(ctx context.Context, by actor.Actor, id string, discardUnmerged bool) error {
 	ctx = context.WithoutCancel(ctx)
+	requireMerged := func() error {
+		if discardUnmerged {
+			return nil
+		}
+		return s.Worktrees.RequireMerged(ctx, by, worktree.Scope{CompanyID: id})
+	}
+	if err := requireMerged(); err != nil {
+		return err
+	}
 	agents, err := store.Value(ctx, s.Store.Write, func(tx *store.Tx) ([]db.Agent, error) {
 		if _, err := company.Archive(ctx, tx, by, id); err != nil {
 			return nil, err
@@ -39,6 +50,11 @@ func (s *Scheduler) DeleteCompany(ctx context.Context, by actor.Actor, id string
 	for _, row := range agents {
 		s.endRunsOf(row.ID)
 	}
+	// A run may have made its first change as it was stopped.
+	if err := requireMerged(); err != nil {
+		return err
+	}
+	defer s.Worktrees.Sweep(ctx)
 	defer work.SweepFiles(ctx, s.Store, s.Dir)
 	return s.Accounts.DeleteCompany(ctx, by, id)
 }

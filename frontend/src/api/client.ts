@@ -14,9 +14,12 @@ export function setTransport(next: Transport): void {
 export class ApiError extends Error {
   /** The HTTP status, or 0 when there was no reply. */
   readonly status: number;
+  /** The API's name for a refusal that a screen can act on. */
+  readonly code?: string;
 
-  constructor(message: string, status: number) {
+  constructor(message: string, status: number, code?: string) {
     super(message);
+    this.code = code;
     this.status = status;
   }
 }
@@ -58,7 +61,7 @@ function explain(body: unknown, status: number): string {
 /** The body of a successful reply. Any other outcome throws an ApiError. */
 export async function reply<T>(call: Promise<{ data?: T; error?: unknown; response: Response }>): Promise<T> {
   const { data, error, response } = await call;
-  if (!response.ok) throw new ApiError(explain(error, response.status), response.status);
+  if (!response.ok) throw new ApiError(explain(error, response.status), response.status, textOf(error, "code"));
   return data as T;
 }
 

@@ -6810,7 +6810,10 @@ export interface operations {
     };
     deleteCompany: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Confirms that changes which are not merged may be lost. */
+                discardUnmerged?: boolean;
+            };
             header?: never;
             path: {
                 companyId: string;

@@ -266,7 +266,7 @@ func (q *Queries) ListApprovalsOfRequester(ctx context.Context, arg ListApproval
 }
 
 const listIssuesOfApproval = `-- name: ListIssuesOfApproval :many
-SELECT issues.id, issues.company_id, issues.identifier, issues.issue_number, issues.title, issues.title_key, issues.description, issues.status, issues.priority, issues.priority_rank, issues.work_mode, issues.project_id, issues.goal_id, issues.parent_id, issues.assignee_agent_id, issues.assignee_user_id, issues.checkout_run_id, issues.execution_run_id, issues.execution_locked_at, issues.created_by_agent_id, issues.created_by_user_id, issues.responsible_user_id, issues.origin_kind, issues.origin_id, issues.origin_run_id, issues.request_depth, issues.unattended_runs, issues.billing_code, issues.unblock_descriptor, issues.idempotency_key, issues.started_at, issues.completed_at, issues.cancelled_at, issues.hidden_at, issues.last_activity_at, issues.created_at, issues.updated_at FROM approval_issues JOIN issues ON issues.id = approval_issues.issue_id
+SELECT issues.id, issues.company_id, issues.identifier, issues.issue_number, issues.title, issues.title_key, issues.description, issues.status, issues.priority, issues.priority_rank, issues.work_mode, issues.project_id, issues.goal_id, issues.parent_id, issues.assignee_agent_id, issues.assignee_user_id, issues.checkout_run_id, issues.execution_run_id, issues.execution_locked_at, issues.created_by_agent_id, issues.created_by_user_id, issues.responsible_user_id, issues.origin_kind, issues.origin_id, issues.origin_run_id, issues.request_depth, issues.billing_code, issues.unblock_descriptor, issues.idempotency_key, issues.started_at, issues.completed_at, issues.cancelled_at, issues.hidden_at, issues.last_activity_at, issues.created_at, issues.updated_at FROM approval_issues JOIN issues ON issues.id = approval_issues.issue_id
 WHERE approval_issues.approval_id = ? ORDER BY issues.issue_number
 `
 
@@ -306,7 +306,6 @@ func (q *Queries) ListIssuesOfApproval(ctx context.Context, approvalID string) (
 			&i.OriginID,
 			&i.OriginRunID,
 			&i.RequestDepth,
-			&i.UnattendedRuns,
 			&i.BillingCode,
 			&i.UnblockDescriptor,
 			&i.IdempotencyKey,

@@ -34,7 +34,7 @@ func (q *Queries) DeleteBlockers(ctx context.Context, issueID string) error {
 }
 
 const getIssue = `-- name: GetIssue :one
-SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, unattended_runs, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues WHERE id = ?
+SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues WHERE id = ?
 `
 
 func (q *Queries) GetIssue(ctx context.Context, id string) (Issue, error) {
@@ -67,7 +67,6 @@ func (q *Queries) GetIssue(ctx context.Context, id string) (Issue, error) {
 		&i.OriginID,
 		&i.OriginRunID,
 		&i.RequestDepth,
-		&i.UnattendedRuns,
 		&i.BillingCode,
 		&i.UnblockDescriptor,
 		&i.IdempotencyKey,
@@ -83,7 +82,7 @@ func (q *Queries) GetIssue(ctx context.Context, id string) (Issue, error) {
 }
 
 const getIssueByIdempotencyKey = `-- name: GetIssueByIdempotencyKey :one
-SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, unattended_runs, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues WHERE company_id = ? AND idempotency_key = ?
+SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues WHERE company_id = ? AND idempotency_key = ?
 `
 
 type GetIssueByIdempotencyKeyParams struct {
@@ -121,7 +120,6 @@ func (q *Queries) GetIssueByIdempotencyKey(ctx context.Context, arg GetIssueById
 		&i.OriginID,
 		&i.OriginRunID,
 		&i.RequestDepth,
-		&i.UnattendedRuns,
 		&i.BillingCode,
 		&i.UnblockDescriptor,
 		&i.IdempotencyKey,
@@ -137,7 +135,7 @@ func (q *Queries) GetIssueByIdempotencyKey(ctx context.Context, arg GetIssueById
 }
 
 const getIssueByIdentifier = `-- name: GetIssueByIdentifier :one
-SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, unattended_runs, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues WHERE identifier = ?
+SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues WHERE identifier = ?
 `
 
 func (q *Queries) GetIssueByIdentifier(ctx context.Context, identifier string) (Issue, error) {
@@ -170,7 +168,6 @@ func (q *Queries) GetIssueByIdentifier(ctx context.Context, identifier string) (
 		&i.OriginID,
 		&i.OriginRunID,
 		&i.RequestDepth,
-		&i.UnattendedRuns,
 		&i.BillingCode,
 		&i.UnblockDescriptor,
 		&i.IdempotencyKey,
@@ -200,7 +197,7 @@ func (q *Queries) InsertBlocker(ctx context.Context, arg InsertBlockerParams) er
 }
 
 const listBlockedIssues = `-- name: ListBlockedIssues :many
-SELECT issues.id, issues.company_id, issues.identifier, issues.issue_number, issues.title, issues.title_key, issues.description, issues.status, issues.priority, issues.priority_rank, issues.work_mode, issues.project_id, issues.goal_id, issues.parent_id, issues.assignee_agent_id, issues.assignee_user_id, issues.checkout_run_id, issues.execution_run_id, issues.execution_locked_at, issues.created_by_agent_id, issues.created_by_user_id, issues.responsible_user_id, issues.origin_kind, issues.origin_id, issues.origin_run_id, issues.request_depth, issues.unattended_runs, issues.billing_code, issues.unblock_descriptor, issues.idempotency_key, issues.started_at, issues.completed_at, issues.cancelled_at, issues.hidden_at, issues.last_activity_at, issues.created_at, issues.updated_at FROM issue_blockers JOIN issues ON issues.id = issue_blockers.issue_id
+SELECT issues.id, issues.company_id, issues.identifier, issues.issue_number, issues.title, issues.title_key, issues.description, issues.status, issues.priority, issues.priority_rank, issues.work_mode, issues.project_id, issues.goal_id, issues.parent_id, issues.assignee_agent_id, issues.assignee_user_id, issues.checkout_run_id, issues.execution_run_id, issues.execution_locked_at, issues.created_by_agent_id, issues.created_by_user_id, issues.responsible_user_id, issues.origin_kind, issues.origin_id, issues.origin_run_id, issues.request_depth, issues.billing_code, issues.unblock_descriptor, issues.idempotency_key, issues.started_at, issues.completed_at, issues.cancelled_at, issues.hidden_at, issues.last_activity_at, issues.created_at, issues.updated_at FROM issue_blockers JOIN issues ON issues.id = issue_blockers.issue_id
 WHERE issue_blockers.blocker_id = ? ORDER BY issues.issue_number
 `
 
@@ -240,7 +237,6 @@ func (q *Queries) ListBlockedIssues(ctx context.Context, blockerID string) ([]Is
 			&i.OriginID,
 			&i.OriginRunID,
 			&i.RequestDepth,
-			&i.UnattendedRuns,
 			&i.BillingCode,
 			&i.UnblockDescriptor,
 			&i.IdempotencyKey,
@@ -266,7 +262,7 @@ func (q *Queries) ListBlockedIssues(ctx context.Context, blockerID string) ([]Is
 }
 
 const listBlockers = `-- name: ListBlockers :many
-SELECT issues.id, issues.company_id, issues.identifier, issues.issue_number, issues.title, issues.title_key, issues.description, issues.status, issues.priority, issues.priority_rank, issues.work_mode, issues.project_id, issues.goal_id, issues.parent_id, issues.assignee_agent_id, issues.assignee_user_id, issues.checkout_run_id, issues.execution_run_id, issues.execution_locked_at, issues.created_by_agent_id, issues.created_by_user_id, issues.responsible_user_id, issues.origin_kind, issues.origin_id, issues.origin_run_id, issues.request_depth, issues.unattended_runs, issues.billing_code, issues.unblock_descriptor, issues.idempotency_key, issues.started_at, issues.completed_at, issues.cancelled_at, issues.hidden_at, issues.last_activity_at, issues.created_at, issues.updated_at FROM issue_blockers JOIN issues ON issues.id = issue_blockers.blocker_id
+SELECT issues.id, issues.company_id, issues.identifier, issues.issue_number, issues.title, issues.title_key, issues.description, issues.status, issues.priority, issues.priority_rank, issues.work_mode, issues.project_id, issues.goal_id, issues.parent_id, issues.assignee_agent_id, issues.assignee_user_id, issues.checkout_run_id, issues.execution_run_id, issues.execution_locked_at, issues.created_by_agent_id, issues.created_by_user_id, issues.responsible_user_id, issues.origin_kind, issues.origin_id, issues.origin_run_id, issues.request_depth, issues.billing_code, issues.unblock_descriptor, issues.idempotency_key, issues.started_at, issues.completed_at, issues.cancelled_at, issues.hidden_at, issues.last_activity_at, issues.created_at, issues.updated_at FROM issue_blockers JOIN issues ON issues.id = issue_blockers.blocker_id
 WHERE issue_blockers.issue_id = ? ORDER BY issues.issue_number
 `
 
@@ -306,7 +302,6 @@ func (q *Queries) ListBlockers(ctx context.Context, issueID string) ([]Issue, er
 			&i.OriginID,
 			&i.OriginRunID,
 			&i.RequestDepth,
-			&i.UnattendedRuns,
 			&i.BillingCode,
 			&i.UnblockDescriptor,
 			&i.IdempotencyKey,
@@ -332,7 +327,7 @@ func (q *Queries) ListBlockers(ctx context.Context, issueID string) ([]Issue, er
 }
 
 const listChildIssues = `-- name: ListChildIssues :many
-SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, unattended_runs, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues WHERE parent_id = ? AND hidden_at IS NULL ORDER BY issue_number
+SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues WHERE parent_id = ? AND hidden_at IS NULL ORDER BY issue_number
 `
 
 func (q *Queries) ListChildIssues(ctx context.Context, parentID *string) ([]Issue, error) {
@@ -371,7 +366,6 @@ func (q *Queries) ListChildIssues(ctx context.Context, parentID *string) ([]Issu
 			&i.OriginID,
 			&i.OriginRunID,
 			&i.RequestDepth,
-			&i.UnattendedRuns,
 			&i.BillingCode,
 			&i.UnblockDescriptor,
 			&i.IdempotencyKey,
@@ -397,7 +391,7 @@ func (q *Queries) ListChildIssues(ctx context.Context, parentID *string) ([]Issu
 }
 
 const listIssuesByID = `-- name: ListIssuesByID :many
-SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, unattended_runs, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues WHERE id IN (/*SLICE:ids*/?)
+SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues WHERE id IN (/*SLICE:ids*/?)
 `
 
 func (q *Queries) ListIssuesByID(ctx context.Context, ids []string) ([]Issue, error) {
@@ -446,7 +440,6 @@ func (q *Queries) ListIssuesByID(ctx context.Context, ids []string) ([]Issue, er
 			&i.OriginID,
 			&i.OriginRunID,
 			&i.RequestDepth,
-			&i.UnattendedRuns,
 			&i.BillingCode,
 			&i.UnblockDescriptor,
 			&i.IdempotencyKey,
@@ -472,7 +465,7 @@ func (q *Queries) ListIssuesByID(ctx context.Context, ids []string) ([]Issue, er
 }
 
 const listIssuesHeldByRun = `-- name: ListIssuesHeldByRun :many
-SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, unattended_runs, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues WHERE execution_run_id = ?
+SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues WHERE execution_run_id = ?
 `
 
 func (q *Queries) ListIssuesHeldByRun(ctx context.Context, executionRunID *string) ([]Issue, error) {
@@ -511,7 +504,6 @@ func (q *Queries) ListIssuesHeldByRun(ctx context.Context, executionRunID *strin
 			&i.OriginID,
 			&i.OriginRunID,
 			&i.RequestDepth,
-			&i.UnattendedRuns,
 			&i.BillingCode,
 			&i.UnblockDescriptor,
 			&i.IdempotencyKey,
@@ -537,7 +529,7 @@ func (q *Queries) ListIssuesHeldByRun(ctx context.Context, executionRunID *strin
 }
 
 const listOpenIssuesOfAgent = `-- name: ListOpenIssuesOfAgent :many
-SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, unattended_runs, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues
+SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues
 WHERE assignee_agent_id = ? AND status NOT IN ('done', 'cancelled') AND hidden_at IS NULL
 ORDER BY priority_rank, issue_number
 `
@@ -578,7 +570,6 @@ func (q *Queries) ListOpenIssuesOfAgent(ctx context.Context, assigneeAgentID *st
 			&i.OriginID,
 			&i.OriginRunID,
 			&i.RequestDepth,
-			&i.UnattendedRuns,
 			&i.BillingCode,
 			&i.UnblockDescriptor,
 			&i.IdempotencyKey,
@@ -604,7 +595,7 @@ func (q *Queries) ListOpenIssuesOfAgent(ctx context.Context, assigneeAgentID *st
 }
 
 const listRecentIssuesByTitle = `-- name: ListRecentIssuesByTitle :many
-SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, unattended_runs, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues
+SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues
 WHERE company_id = ? AND title_key = ? AND created_at > ? AND hidden_at IS NULL
   AND status NOT IN ('done', 'cancelled')
 `
@@ -651,7 +642,6 @@ func (q *Queries) ListRecentIssuesByTitle(ctx context.Context, arg ListRecentIss
 			&i.OriginID,
 			&i.OriginRunID,
 			&i.RequestDepth,
-			&i.UnattendedRuns,
 			&i.BillingCode,
 			&i.UnblockDescriptor,
 			&i.IdempotencyKey,
@@ -681,10 +671,10 @@ INSERT INTO issues (
     id, company_id, identifier, issue_number, title, title_key, description, status, priority,
     priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id,
     checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id,
-    responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, unattended_runs,
+    responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth,
     billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at,
     hidden_at, last_activity_at, created_at, updated_at
-) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (id) DO UPDATE SET
     title = excluded.title, title_key = excluded.title_key, description = excluded.description,
     status = excluded.status, priority = excluded.priority, priority_rank = excluded.priority_rank,
@@ -694,7 +684,7 @@ ON CONFLICT (id) DO UPDATE SET
     execution_run_id = excluded.execution_run_id,
     execution_locked_at = excluded.execution_locked_at,
     responsible_user_id = excluded.responsible_user_id, request_depth = excluded.request_depth,
-    unattended_runs = excluded.unattended_runs, billing_code = excluded.billing_code,
+    billing_code = excluded.billing_code,
     unblock_descriptor = excluded.unblock_descriptor, started_at = excluded.started_at,
     completed_at = excluded.completed_at, cancelled_at = excluded.cancelled_at,
     hidden_at = excluded.hidden_at, last_activity_at = excluded.last_activity_at,
@@ -728,7 +718,6 @@ type SaveIssueParams struct {
 	OriginID          *string       `json:"originId"`
 	OriginRunID       *string       `json:"originRunId"`
 	RequestDepth      int64         `json:"requestDepth"`
-	UnattendedRuns    int64         `json:"-"`
 	BillingCode       *string       `json:"billingCode"`
 	UnblockDescriptor column.Object `json:"unblockDescriptor" nullable:"true"`
 	IdempotencyKey    *string       `json:"-"`
@@ -769,7 +758,6 @@ func (q *Queries) SaveIssue(ctx context.Context, arg SaveIssueParams) error {
 		arg.OriginID,
 		arg.OriginRunID,
 		arg.RequestDepth,
-		arg.UnattendedRuns,
 		arg.BillingCode,
 		arg.UnblockDescriptor,
 		arg.IdempotencyKey,

@@ -343,7 +343,6 @@ type Issue struct {
 	OriginID          *string       `json:"originId"`
 	OriginRunID       *string       `json:"originRunId"`
 	RequestDepth      int64         `json:"requestDepth"`
-	UnattendedRuns    int64         `json:"-"`
 	BillingCode       *string       `json:"billingCode"`
 	UnblockDescriptor column.Object `json:"unblockDescriptor" nullable:"true"`
 	IdempotencyKey    *string       `json:"-"`

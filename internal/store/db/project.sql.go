@@ -94,7 +94,7 @@ func (q *Queries) GetProject(ctx context.Context, id string) (Project, error) {
 }
 
 const listAgentsIssuesOfProject = `-- name: ListAgentsIssuesOfProject :many
-SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, unattended_runs, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues
+SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues
 WHERE project_id = ? AND status IN ('todo', 'in_progress', 'blocked') AND assignee_agent_id IS NOT NULL
 `
 
@@ -134,7 +134,6 @@ func (q *Queries) ListAgentsIssuesOfProject(ctx context.Context, projectID *stri
 			&i.OriginID,
 			&i.OriginRunID,
 			&i.RequestDepth,
-			&i.UnattendedRuns,
 			&i.BillingCode,
 			&i.UnblockDescriptor,
 			&i.IdempotencyKey,

@@ -126,7 +126,6 @@ CREATE TABLE issues (
     origin_id           TEXT,
     origin_run_id       TEXT,
     request_depth       INTEGER NOT NULL,
-    unattended_runs     INTEGER NOT NULL,
     billing_code        TEXT,
     unblock_descriptor  JSON_TEXT,
     idempotency_key     TEXT,

@@ -3,10 +3,10 @@ INSERT INTO issues (
     id, company_id, identifier, issue_number, title, title_key, description, status, priority,
     priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id,
     checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id,
-    responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, unattended_runs,
+    responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth,
     billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at,
     hidden_at, last_activity_at, created_at, updated_at
-) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (id) DO UPDATE SET
     title = excluded.title, title_key = excluded.title_key, description = excluded.description,
     status = excluded.status, priority = excluded.priority, priority_rank = excluded.priority_rank,
@@ -16,7 +16,7 @@ ON CONFLICT (id) DO UPDATE SET
     execution_run_id = excluded.execution_run_id,
     execution_locked_at = excluded.execution_locked_at,
     responsible_user_id = excluded.responsible_user_id, request_depth = excluded.request_depth,
-    unattended_runs = excluded.unattended_runs, billing_code = excluded.billing_code,
+    billing_code = excluded.billing_code,
     unblock_descriptor = excluded.unblock_descriptor, started_at = excluded.started_at,
     completed_at = excluded.completed_at, cancelled_at = excluded.cancelled_at,
     hidden_at = excluded.hidden_at, last_activity_at = excluded.last_activity_at,

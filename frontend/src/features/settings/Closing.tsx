@@ -1,6 +1,7 @@
 import { useNavigate } from "@tanstack/react-router";
+import { GitBranch } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { api, inCompany, reply } from "@/api/client";
+import { ApiError, api, reply } from "@/api/client";
 import { useAction } from "@/api/useAction";
 import { useCompany } from "@/features/company/context";
 import { useCompanyStatus } from "@/features/company/useCompanyStatus";
@@ -9,6 +10,7 @@ import { Dialog } from "@/ui/Dialog";
 import { Form, FormError } from "@/ui/Form";
 import { TextField } from "@/ui/fields";
 import { isolated } from "@/ui/format";
+import { Notice } from "@/ui/Notice";
 import { Section } from "@/ui/Page";
 
 /** Archiving the company, which can be undone, and deleting it, which cannot. */
@@ -49,13 +51,19 @@ function DeleteCompany({ onClose }: { onClose: () => void }) {
   const navigate = useNavigate();
   const [typed, setTyped] = useState("");
   const confirmed = typed.trim().toUpperCase() === company.issuePrefix;
-  const remove = useAction(() => reply(api.DELETE("/api/companies/{companyId}", inCompany(company.id))), {
-    inline: true,
-    onDone: () => navigate({ to: "/", replace: true }),
-  });
+  const remove = useAction(
+    (discardUnmerged: boolean) =>
+      reply(
+        api.DELETE("/api/companies/{companyId}", {
+          params: { path: { companyId: company.id }, query: { discardUnmerged } },
+        }),
+      ),
+    { inline: true, onDone: () => navigate({ to: "/", replace: true }) },
+  );
+  const unmerged = remove.error instanceof ApiError && remove.error.code === "unmerged_work";
   return (
     <Dialog title={`Delete ${isolated(company.name)}?`} onClose={onClose}>
-      <Form onSubmit={() => confirmed && remove.run()} busy={remove.busy} className="space-y-4">
+      <Form onSubmit={() => confirmed && remove.run(unmerged)} busy={remove.busy} className="space-y-4">
         <p className="text-soft">
           Its runs stop. Its agents and their own folders, its tasks, attachments and secrets are deleted, and so is
           each account that no other company uses. Your projects’ folders stay.
@@ -66,11 +74,17 @@ function DeleteCompany({ onClose }: { onClose: () => void }) {
           value={typed}
           onChange={(event) => setTyped(event.target.value)}
         />
-        <FormError error={remove.error} />
+        {unmerged ? (
+          <Notice tone="warn" icon={GitBranch} title="Some tasks have changes that are not merged">
+            <p>They are in your inbox, where you can merge them first. Deleting the company discards them.</p>
+          </Notice>
+        ) : (
+          <FormError error={remove.error} />
+        )}
         <div className="flex justify-end gap-2">
           <Button onClick={onClose}>Cancel</Button>
           <Button type="submit" variant="danger" busy={remove.busy} disabled={!confirmed}>
-            Delete for good
+            {unmerged ? "Discard them and delete" : "Delete for good"}
           </Button>
         </div>
       </Form>

@@ -1,16 +1,5 @@
 import { DOWNLOADING, withoutPrograms } from "@/features/programs/programs.fixtures";
-import {
-  company,
-  empty,
-  expect,
-  failing,
-  loading,
-  type Meta,
-  refusal,
-  type StoryObj,
-  TEXT,
-  typical,
-} from "@/gallery";
+import { company, empty, expect, failing, loading, type Meta, refusal, type StoryObj, TEXT, typical } from "@/gallery";
 
 const strained = withoutPrograms(
   {

@@ -1,0 +1,36 @@
+import { expect, test } from "../support/fixtures";
+import { button } from "../support/screens";
+
+test("runaway work is ended from the inbox, and its agent and company are then deleted", async ({
+  page,
+  app,
+  company,
+}) => {
+  await app.call("PATCH", "/instance", { maxUnattendedRuns: 1 });
+  const body = `{\\"title\\":\\"More\\",\\"parentId\\":\\"$PAPERCLIP_TASK_ID\\",\\"assigneeAgentId\\":\\"$PAPERCLIP_AGENT_ID\\"}`;
+  const route = "$PAPERCLIP_API_URL/api/companies/$PAPERCLIP_COMPANY_ID/issues";
+  const noor = await company.shell(
+    "Noor",
+    `curl -sS -H "Authorization: Bearer $PAPERCLIP_API_KEY" -d "${body}" ${route}`,
+  );
+  await company.task("Plan the atlas", { assigneeAgentId: noor.id });
+
+  await page.goto("/LAN/inbox");
+  await expect(page.getByText("2 tasks in a row")).toBeVisible();
+  await button(page, "End it here").click();
+  await expect(page.getByText("You ended work that agents kept going.")).toBeVisible();
+
+  await page.goto("/LAN/agents/noor");
+  await button(page, "More actions").click();
+  await page.getByRole("menuitem", { name: "Delete…" }).click();
+  await button(page, "Delete for good").click();
+  await expect(page).toHaveURL(/\/LAN\/agents$/);
+
+  await page.goto("/LAN/settings");
+  await button(page, "Archive company").click();
+  await expect(page.getByText("This company is archived")).toBeVisible();
+  await button(page, "Delete company…").click();
+  await page.getByLabel("Type LAN to confirm").fill("lan");
+  await page.keyboard.press("Enter");
+  await expect(page.getByText("Name your company")).toBeVisible();
+});
