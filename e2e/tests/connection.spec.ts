@@ -15,7 +15,7 @@ test("a failed load looks neither like a fresh install nor like an empty list", 
   await expect(page.getByLabel("Company name")).toBeHidden();
 
   await page.unrouteAll();
-  await fail("**/api/companies/*/issues?*");
+  await fail("**/api/companies/*/issue-groups?*");
   await button(page, "Try again").click();
   await expect(page.getByRole("alert")).toContainText("Couldn’t load the tasks");
   await expect(page.getByText("No tasks yet")).toBeHidden();
