@@ -20,7 +20,7 @@ test("set-up proposes a budget", async ({ page }) => {
   await expect(page.getByRole("region", { name: "Budgets" })).toContainText("$0.00 of $50.00");
 });
 
-test("a budget stops an agent, is raised in place, and its spend is charted and exported", async ({
+test("a budget stops an agent, is raised in the inbox, and its spend is charted and exported", async ({
   page,
   company,
 }) => {
@@ -38,8 +38,11 @@ test("a budget stops an agent, is raised in place, and its spend is charted and 
   await auditNarrow(page, "costs with a stop");
   await page.getByRole("table", { name: "Spend by task" }).getByRole("link").click();
   await expect(waitNotice(page)).toContainText("Noor has used $0.60 of $0.50 this month.");
-  await waitNotice(page).getByLabel("Monthly budget").fill("1.4");
+  await page.goto("/LAN/inbox");
+  await page.getByLabel("Monthly budget").fill("1.4");
   await button(page, "Raise the budget").click();
+  await expect(page.getByLabel("Monthly budget")).toBeHidden();
+  await page.goto("/LAN/issues/LAN-1");
   await expect(commentBy(page, "Noor", "It is printed.")).toBeVisible();
 
   await goTo(page, "Costs");

@@ -65,7 +65,7 @@ export function CompanyStep() {
                 max={1e12}
                 step="0.01"
                 placeholder="No limit"
-                hint="You are warned at 80%, and work on API keys stops at the limit. Leave it empty for no limit."
+                hint="You are warned at 80%, and work on API keys stops at the limit."
                 value={draft.value.budget}
                 onChange={(event) => draft.change({ budget: event.target.value })}
                 className="[&>input]:w-28"
