@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
@@ -55,8 +56,21 @@ func (w Worktree) Review(ctx context.Context, target string) (Review, error) {
 	if review.Files, err = git.changedFiles(ctx, base, work.tree); err != nil || len(review.Files) == 0 {
 		return review, err
 	}
+	if base != target && !git.hasMergeTree {
+		if held, err := git.holdsAll(ctx, target, work.tree, review.Files); err != nil || held {
+			return Review{Tree: work.tree}, err
+		}
+	}
 	review.Unresolved, err = w.unresolved(ctx, git, base, work.tree)
 	return review, err
+}
+
+// holdsAll reports whether target has each of files just as tree has it.
+func (r runner) holdsAll(ctx context.Context, target, tree string, files []ChangedFile) (bool, error) {
+	differing, err := r.list(ctx, "diff-tree", "-r", "-z", "--name-only", "--ignore-submodules=none", target, tree)
+	return !slices.ContainsFunc(files, func(file ChangedFile) bool {
+		return slices.Contains(differing, file.Path) || slices.Contains(differing, file.OldPath)
+	}), err
 }
 
 // unresolved looks for the line that ends a conflict. Outside a merge it takes only those that

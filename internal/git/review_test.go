@@ -62,10 +62,12 @@ func TestALongPatchIsCutShort(t *testing.T) {
 
 func TestWorkThatWasSquashedByHandIsNoLongerAChange(t *testing.T) {
 	t.Parallel()
-	f := setUp(t, installed(t))
-	f.agent.Commit("new", "n\n")
-	f.user.Commit("new", "n\n", "other", "o\n")
-	equal(t, len(f.review().Files), 0)
+	withEachGit(t, func(t *testing.T, program git.Program) {
+		f := setUp(t, program)
+		f.agent.Commit("new", "n\n")
+		f.user.Commit("new", "n\n", "other", "o\n")
+		equal(t, len(f.review().Files), 0)
+	})
 }
 
 func TestAWorktreeSurvivesWhatUsersDoToIt(t *testing.T) {
