@@ -19,7 +19,7 @@ import (
 // Goal is a goal as the API shows it.
 type Goal struct {
 	db.Goal
-	TaskCount int64 `json:"taskCount" doc:"Its own tasks and those of its projects, without cancelled ones."`
+	TaskCount int64 `json:"taskCount" doc:"Its own tasks and those of its subgoals and projects, without cancelled ones."`
 	DoneCount int64 `json:"doneCount"`
 }
 

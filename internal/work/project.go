@@ -2,10 +2,12 @@ package work
 
 import (
 	"context"
+	"errors"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/project"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/routine"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/task"
@@ -53,11 +55,12 @@ func retryFailed(ctx context.Context, tx *store.Tx, by actor.Actor, projectID st
 	})
 }
 
-// DeleteProject is project.Delete. The tasks that agents were to work on go to the backlog,
-// because they would otherwise carry on in some other folder.
+// DeleteProject is project.Delete. The tasks that agents were to work on go to the backlog and
+// its routines are paused, because they would otherwise carry on in some other folder.
 func DeleteProject(ctx context.Context, tx *store.Tx, by actor.Actor, id string) (project.Project, error) {
-	open, err := tx.ListAgentsIssuesOfProject(ctx, &id)
-	if err != nil {
+	open, openErr := tx.ListAgentsIssuesOfProject(ctx, &id)
+	routines, err := tx.ListActiveRoutinesOfProject(ctx, &id)
+	if err := errors.Join(openErr, err); err != nil {
 		return project.Project{}, err
 	}
 	deleted, err := project.Delete(ctx, tx, by, id)
@@ -66,6 +69,11 @@ func DeleteProject(ctx context.Context, tx *store.Tx, by actor.Actor, id string)
 	}
 	for _, issue := range open {
 		if _, err := task.Update(ctx, tx, by, issue.ID, task.Change{Status: new(task.Backlog)}); err != nil {
+			return project.Project{}, err
+		}
+	}
+	for _, routineID := range routines {
+		if _, err := routine.Update(ctx, tx, by, routineID, routine.Change{Status: new(routine.Paused)}); err != nil {
 			return project.Project{}, err
 		}
 	}

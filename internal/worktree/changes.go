@@ -47,7 +47,7 @@ func runLive() *Obstacle {
 }
 
 func conflict(target string, files []string) *Obstacle {
-	message := fmt.Sprintf("%s has changed since the task began, in the same places as the task.", target)
+	message := fmt.Sprintf("The branch %s has changed since the task began, in the same places as the task.", target)
 	return &Obstacle{Code: "merge_conflict", Message: message, Files: files}
 }
 

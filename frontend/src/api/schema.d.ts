@@ -3417,7 +3417,7 @@ export interface components {
             status: "planned" | "active" | "achieved" | "cancelled";
             /**
              * Format: int64
-             * @description Its own tasks and those of its projects, without cancelled ones.
+             * @description Its own tasks and those of its subgoals and projects, without cancelled ones.
              */
             taskCount: number;
             title: string;

@@ -12,15 +12,19 @@ import (
 )
 
 const countIssuesOfGoal = `-- name: CountIssuesOfGoal :one
-SELECT count(*) AS total, CAST(coalesce(sum(status = 'done'), 0) AS INTEGER) AS done
-FROM (
-    SELECT own.status, own.hidden_at FROM issues AS own WHERE own.goal_id = CAST(?1 AS TEXT)
+WITH RECURSIVE below AS (
+    SELECT goals.id FROM goals WHERE goals.id = ?1
+    UNION SELECT goals.id FROM goals JOIN below ON goals.parent_id = below.id
+), serving AS (
+    SELECT own.status, own.hidden_at FROM issues AS own WHERE own.goal_id IN (SELECT below.id FROM below)
     UNION ALL
-    SELECT shared.status, shared.hidden_at
-    FROM project_goals JOIN issues AS shared ON shared.project_id = project_goals.project_id
-    WHERE project_goals.goal_id = CAST(?1 AS TEXT) AND shared.goal_id IS NULL
-) AS serving
-WHERE status != 'cancelled' AND hidden_at IS NULL
+    SELECT shared.status, shared.hidden_at FROM issues AS shared
+    WHERE shared.goal_id IS NULL AND shared.project_id IN (
+        SELECT project_goals.project_id FROM project_goals JOIN below ON below.id = project_goals.goal_id
+    )
+)
+SELECT count(*) AS total, CAST(coalesce(sum(serving.status = 'done'), 0) AS INTEGER) AS done
+FROM serving WHERE serving.status != 'cancelled' AND serving.hidden_at IS NULL
 `
 
 type CountIssuesOfGoalRow struct {
@@ -28,7 +32,7 @@ type CountIssuesOfGoalRow struct {
 	Done  int64 `json:"done"`
 }
 
-// A task with no goal of its own serves those of its project.
+// A task serves its own goal, or else those of its project, and every goal above them.
 func (q *Queries) CountIssuesOfGoal(ctx context.Context, goalID string) (CountIssuesOfGoalRow, error) {
 	row := q.db.QueryRowContext(ctx, countIssuesOfGoal, goalID)
 	var i CountIssuesOfGoalRow

@@ -57,3 +57,6 @@ UPDATE project_workspaces SET is_primary = (id = @id) WHERE project_id = @projec
 
 -- name: DeleteProjectWorkspace :exec
 DELETE FROM project_workspaces WHERE id = ?;
+
+-- name: ListActiveRoutinesOfProject :many
+SELECT id FROM routines WHERE project_id = ? AND status = 'active';

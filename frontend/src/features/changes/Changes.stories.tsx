@@ -69,7 +69,7 @@ export const Conflict: StoryObj = {
     api: replies({
       obstacle: {
         code: "merge_conflict",
-        message: "main has changed since the task began, in the same places as the task.",
+        message: "The branch main has changed since the task began, in the same places as the task.",
         files: ["src/checkout/total.ts"],
       },
     }),

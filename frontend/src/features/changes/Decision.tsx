@@ -59,7 +59,8 @@ export function Decision({ taskId, changes }: { taskId: string; changes: TaskCha
       )}
       {obstacle && <Explanation obstacle={obstacle} />}
       <FormError error={obstacle ? null : merge.error} />
-      <div className="flex flex-wrap justify-end gap-2">
+      <div className="flex flex-wrap items-center justify-end gap-2">
+        {fileCount > 0 && <p className="mr-auto pl-0.5 text-muted">Choose a line’s number to comment.</p>}
         <Button onClick={() => setDiscarding(true)}>Discard…</Button>
         {conflicted && (
           <Button variant="primary" busy={resolve.busy} onClick={() => resolve.run()}>

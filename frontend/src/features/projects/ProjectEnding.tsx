@@ -61,8 +61,8 @@ function DeleteDialog({ project, onClose }: { project: Project; onClose: () => v
     <Dialog title={`Delete ${isolated(project.name)}?`} onClose={onClose}>
       <Form onSubmit={remove.run} busy={remove.busy} className="space-y-4">
         <p className="text-soft">
-          Its tasks stay, and those that agents have open go to the backlog. Your folder is not touched. This cannot be
-          undone.
+          Its tasks stay, those that agents have open go to the backlog, and its routines are paused. Your folder is not
+          touched. This cannot be undone.
         </p>
         <Loaded query={unmerged} what="the unmerged changes">
           {(tasks) =>

@@ -27,7 +27,7 @@ export function ProjectList({ projects }: { projects: Project[] }) {
                 <Clipped className="block font-medium">{project.name}</Clipped>
                 <Clipped className="block text-muted">{project.primaryWorkspace?.cwd ?? "No folder"}</Clipped>
               </span>
-              <span className="max-sm:hidden">
+              <span className="flex max-sm:hidden">
                 <Badge tone={status.tone}>{status.name}</Badge>
               </span>
               <span className="flex justify-end sm:min-w-26">

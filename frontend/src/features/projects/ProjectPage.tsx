@@ -100,6 +100,11 @@ function ProjectTasks({ project }: { project: Project }) {
   const unmerged = useQuery(lastUnmergedQuery(project.id)).data ?? [];
   return (
     <>
+      {unmerged.length > 0 && (
+        <Section title="Not merged yet" description="These tasks have work on a branch of their own.">
+          <UnmergedList tasks={unmerged} />
+        </Section>
+      )}
       <ScopedTasks
         filter={{ projectId: project.id }}
         empty="Nothing is open in this project."
@@ -111,11 +116,6 @@ function ProjectTasks({ project }: { project: Project }) {
           )
         }
       />
-      {unmerged.length > 0 && (
-        <Section title="Not merged yet" description="These tasks have work on a branch of their own.">
-          <UnmergedList tasks={unmerged} />
-        </Section>
-      )}
     </>
   );
 }
