@@ -61,7 +61,7 @@ for (const { colorScheme, width } of [
       await visit("/LAN/agents/noor?tab=keys", "No keys.");
       await visit("/LAN/accounts", "Studio");
       await visit("/LAN/activity", "created the company");
-      await page.goto("/LAN/settings");
+      await page.goto("/LAN/settings?tab=app");
       await page.getByRole("button", { name: /^OpenAI/ }).click();
       await check("settings", "Output");
     });

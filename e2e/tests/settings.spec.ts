@@ -2,7 +2,7 @@ import { expect, test } from "../support/fixtures";
 import { button } from "../support/screens";
 
 test("the cap on runs and a model's price can be changed", async ({ page, company: _ }) => {
-  await page.goto("/LAN/settings");
+  await page.goto("/LAN/settings?tab=app");
   await page.getByLabel("Most runs at once").fill("3");
   await page.keyboard.press("Enter");
   await expect(page.getByText("Not saved yet")).toBeHidden();

@@ -141,6 +141,7 @@ const screens = [
   createRoute({
     ...inShell,
     path: "settings",
+    validateSearch: (search): { tab?: string } => ({ tab: textOf(search, "tab") }),
     component: lazyRouteComponent(() => import("./features/settings/SettingsPage"), "SettingsPage"),
   }),
 ] as const;

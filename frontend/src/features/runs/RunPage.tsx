@@ -80,7 +80,7 @@ function RunReport({ run, agentName }: { run: Run; agentName: string }) {
         {run.usageJson?.unknownModel === true && !onSubscription(run) && (
           <p className="text-muted">
             This model has no known price, so its provider’s highest rate was counted. You can set one in{" "}
-            <Link to="/$prefix/settings" params={params} className="link">
+            <Link to="/$prefix/settings" search={{ tab: "app" }} params={params} className="link">
               Settings
             </Link>
             .

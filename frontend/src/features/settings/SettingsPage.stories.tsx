@@ -19,9 +19,17 @@ export default {
 
 export const Typical: StoryObj = { parameters: { world: typical } };
 
-export const Loading: StoryObj = { parameters: { api: loading } };
+const address = "/ACME/settings?tab=app";
 
-export const Failed: StoryObj = { parameters: { api: failing } };
+export const App: StoryObj = { parameters: { address, world: typical } };
+
+export const Loading: StoryObj = { parameters: { address, api: loading } };
+
+export const Failed: StoryObj = { parameters: { address, api: failing } };
+
+export const AppCrowded: StoryObj = {
+  parameters: { address, world: strained, viewport: { width: 375, height: 1400 } },
+};
 
 export const Crowded: StoryObj = { parameters: { world: strained, viewport: { width: 375, height: 2000 } } };
 

@@ -133,7 +133,7 @@ function Fix({ task, wait }: Props) {
       return task.projectId && <RestoreProject projectId={task.projectId} className="mt-1.5" />;
     case "capacity":
       return (
-        <Link to="/$prefix/settings" params={params} className={`${buttonLook()} mt-1.5`}>
+        <Link to="/$prefix/settings" search={{ tab: "app" }} params={params} className={`${buttonLook()} mt-1.5`}>
           Allow more runs at once
         </Link>
       );
