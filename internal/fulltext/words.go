@@ -144,8 +144,8 @@ type character struct {
 // characters leaves out accents and invisible marks, so that they split no word.
 func characters(text string) iter.Seq[character] {
 	return func(yield func(character) bool) {
-		for start, end := 0, 0; start < len(text); start = end {
-			end = start + 1
+		for start := 0; start < len(text); {
+			end := start + 1
 			cluster := text[start:end]
 			if text[start] >= utf8.RuneSelf || (end < len(text) && text[end] >= utf8.RuneSelf) {
 				end = start + max(1, norm.NFKC.NextBoundaryInString(text[start:], true))
@@ -156,6 +156,7 @@ func characters(text string) iter.Seq[character] {
 					return
 				}
 			}
+			start = end
 		}
 	}
 }
