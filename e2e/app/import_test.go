@@ -16,9 +16,10 @@ import (
 	"testing/fstest"
 
 	"github.com/google/uuid"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/pack"
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/pack"
 )
 
 const orchard = "testdata/orchard"

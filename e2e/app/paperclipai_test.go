@@ -10,8 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/paperclip-desktop/paperclip-desktop/internal/pack"
 	"github.com/tidwall/gjson"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/pack"
 )
 
 // paperclipai is Paperclip's own command line, pointed at a world.
