@@ -199,13 +199,8 @@ func TestAnAgentCannotGiveItselfEndlessWork(t *testing.T) {
 	live.end()
 	w.until(issue, "wait.kind", "approval")
 	has(t, w.get(asked), object{"type": "start_routine", "payload.schedules.0": "On the 1st of January at 00:00 (UTC)"})
-	w.post(asked+"/request-revision", object{"decisionNote": "Monthly, please."})
-	live = receive(t, mara.runs)
-	live.patch("/routine-triggers/"+id(trigger), object{"cronExpression": "@monthly"})
-	live.refused(http.StatusUnprocessableEntity, "no payload", "POST", asked+"/resubmit", object{"payload": object{"adapterConfig": object{"cwd": "/"}}})
-	has(t, live.post(asked+"/resubmit", nil), object{"status": "pending", "payload.schedules.0": "On the 1st of the month at 00:00 (UTC)"})
-	live.end()
-	w.settled(issue, 2)
+	// A resubmitted payload would be read as a change to the agent.
+	w.expect(http.StatusUnprocessableEntity, "POST", asked+"/request-revision", object{"decisionNote": "Monthly, please."})
 	w.post(asked+"/approve", nil)
 
 	live = mara.next(t, "approval_approved")

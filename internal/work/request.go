@@ -9,7 +9,6 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/routine"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
@@ -129,8 +128,6 @@ func Resubmit(ctx context.Context, tx *store.Tx, by actor.Actor, id string, inpu
 	case row.Status != approval.RevisionRequested:
 		return row, fault.New(fault.Refused, "Only a request that was sent back for changes can be resubmitted. This one is %s.", row.Status)
 	case input.Payload == nil:
-	case row.Type == routine.StartApproval:
-		err = fault.New(fault.Refused, "This request always shows its routine as it is. Change the routine, then resubmit with no payload.")
 	case approval.FreeForm(row.Type):
 		row.Payload, err = input.Payload, approval.CheckPayload(input.Payload)
 	default:
