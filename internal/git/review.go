@@ -32,6 +32,14 @@ func (w Worktree) Review(ctx context.Context, target string) (Review, error) {
 	if err != nil || work.commit == "" {
 		return Review{}, err
 	}
+	review, err := w.compare(ctx, git, target, work)
+	if err == nil {
+		review.Files, err = w.withSubmodules(ctx, git, work.tree, review.Files)
+	}
+	return review, err
+}
+
+func (w Worktree) compare(ctx context.Context, git runner, target string, work snapshot) (Review, error) {
 	base, err := git.lookUp(ctx, "merge-base", target, work.commit)
 	if err != nil {
 		return Review{}, err
