@@ -188,3 +188,16 @@ func TestAnUnreadyRepositoryIsExplainedAndTheTaskResumesOnceItIsFixed(t *testing
 	equal(t, p.user.Read("site/page"), "P\n")
 	p.leftNothing()
 }
+
+func TestChangesAreNotSentBackToAnAgentThatWouldWorkElsewhere(t *testing.T) {
+	t.Parallel()
+	p := startGitProject(t)
+	issue := p.complete("Draw", "map", "agent\n")
+	p.user.Commit("map", "user\n")
+	inCheckout := id(p.create(p.company+"/projects", object{"name": "Direct", "workspace": object{"cwd": p.user.Path}}))
+	for _, projectID := range []any{inCheckout, nil} {
+		p.patch(issue, object{"projectId": projectID})
+		p.refused(http.StatusConflict, "Move it back", "POST", issue+"/changes/resolve", nil)
+		p.refused(http.StatusConflict, "Move it back", "POST", issue+"/changes/comments", object{"path": "map", "line": 1, "body": "Undo this."})
+	}
+}

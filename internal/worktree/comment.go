@@ -77,11 +77,27 @@ func sendBack(ctx context.Context, tx *store.Tx, by actor.Actor, reference, body
 
 // recipient returns the task's agent, or else the one that last worked in its worktree.
 func recipient(ctx context.Context, tx *store.Tx, issue db.Issue, row db.Worktree) (string, error) {
+	if err := requireWayBack(ctx, tx, issue, row); err != nil {
+		return "", err
+	}
 	found, err := tx.GetAgent(ctx, optional.Value(cmp.Or(issue.AssigneeAgentID, row.AgentID)))
 	if store.Missing(err) || found.Status == agent.Terminated {
 		return "", fault.New(fault.Refused, "The agent that made these changes has left. Assign %s to another agent first.", issue.Identifier)
 	}
 	return found.ID, err
+}
+
+// requireWayBack refuses a task whose next run would not be in its worktree. The agent would
+// then make the changes in some other folder, which may be the user's own checkout.
+func requireWayBack(ctx context.Context, tx *store.Tx, issue db.Issue, row db.Worktree) error {
+	present, err := store.Maybe(tx.GetProject(ctx, optional.Value(issue.ProjectID)))
+	if err != nil {
+		return err
+	}
+	if present == nil || (present.ID != row.ProjectID && !present.UseWorktrees) {
+		return fault.New(fault.Conflict, "%s has left the project that these changes were made in. Move it back for its agent to work on them.", issue.Identifier)
+	}
+	return nil
 }
 
 func resolutionRequest(target string, files []string) string {
