@@ -73,3 +73,21 @@ func TestActivityPagesBackToTheBeginning(t *testing.T) {
 	}
 	w.refused(http.StatusUnprocessableEntity, "before", "GET", w.company+"/activity?before=x", nil)
 }
+
+func TestABudgetStopIsOneItemHoweverManyTasksItHolds(t *testing.T) {
+	t.Parallel()
+	w := startApp(t)
+	mara := w.addPuppet("Mara")
+	w.setBudget("agent", mara.id, 50)
+	w.create(w.company+"/cost-events", spending(mara.id, 60))
+	for range 2 {
+		w.until(w.assign(mara.id, ""), "wait.kind", "budget")
+	}
+	listed := w.get(w.company + "/inbox")
+	has(t, listed, object{"total": 1, "items.0.summary": "The budget of Mara is used up."})
+	has(t, w.get(w.company+"/dashboard"), object{"costs.monthSpendCents": 60, "budgets.pendingApprovals": 1, "budgets.pausedAgents": 1})
+	w.refused(http.StatusUnprocessableEntity, "cannot be revised", "POST", "/approvals/"+listed.Get("items.0.approval.id").Str+"/request-revision", nil)
+	w.setBudget("agent", mara.id, 500)
+	receive(t, mara.runs)
+	has(t, w.get(w.company+"/inbox"), object{"total": 0})
+}

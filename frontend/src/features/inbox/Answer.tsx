@@ -28,7 +28,7 @@ export function Answer({ entry }: { entry: Entry }) {
       {comment && saysWhy ? (
         <LastWord comment={comment} />
       ) : (
-        saysWhy && <Markdown text={task.description ?? ""} small />
+        saysWhy && task.description && <Markdown text={task.description} small />
       )}
       {entry.kind === "review" ? (
         <Review task={task} workerId={entry.agentId} />

@@ -21,7 +21,7 @@ const mine = { assigneeAgentId: staff.ada.id, status: "in_progress" } as const;
 const pricing = task({ ...mine, issueNumber: 21, title: "Write the pricing page’s copy" });
 const policy = task({
   issueNumber: 22,
-  title: "Rewrite the refund policy",
+  title: "Shorten the terms of sale",
   status: "in_review",
   assigneeUserId: "local-board",
   updatedAt: ago({ minutes: 2 }),
