@@ -91,3 +91,15 @@ func TestABudgetStopIsOneItemHoweverManyTasksItHolds(t *testing.T) {
 	receive(t, mara.runs)
 	has(t, w.get(w.company+"/inbox"), object{"total": 0})
 }
+
+func TestUnmergedChangesStayInTheInboxUntilTheyAreMerged(t *testing.T) {
+	t.Parallel()
+	p := startGitProject(t)
+	issue := p.complete("Draw the coast", "coast", "north\n")
+	has(t, p.until(p.company+"/inbox", "total", "1"), object{"items.0.kind": "changes", "items.0.issue.worktree.unmerged": true})
+	p.patch(issue, object{"status": "in_review"})
+	has(t, p.get(p.company+"/inbox"), object{"total": 1, "items.0.kind": "review"})
+	p.patch(issue, object{"status": "done"})
+	p.post(issue+"/changes/merge", object{})
+	has(t, p.get(p.company+"/inbox"), object{"total": 0})
+}

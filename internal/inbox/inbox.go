@@ -45,7 +45,7 @@ type Query struct {
 
 // Page is part of an inbox, newest first.
 type Page struct {
-	Items []Entry  `json:"items"`
+	Items []Entry `json:"items"`
 	Total int64   `json:"total"`
 	Next  *string `json:"next" doc:"Null on the last page."`
 }

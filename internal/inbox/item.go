@@ -49,7 +49,6 @@ type Entry struct {
 	Card     *db.Interaction `json:"card"`
 	Approval *db.Approval    `json:"approval"`
 	Comment  *db.Comment     `json:"comment" doc:"The latest that an agent wrote, for an item that is a task."`
-	Unmerged bool            `json:"unmerged" doc:"Whether such a task has changes in a worktree, to merge or discard."`
 }
 
 func load(ctx context.Context, tx *store.Tx, found position) (Entry, error) {
@@ -107,11 +106,10 @@ func (i *Entry) describeCard(ctx context.Context, tx *store.Tx, id string) error
 func (i *Entry) describeTask(ctx context.Context, tx *store.Tx, id string) error {
 	issue, issueErr := tx.GetIssue(ctx, id)
 	comment, err := store.Maybe(tx.GetLatestAgentComment(ctx, id))
-	unmerged, unmergedErr := tx.HasUnmergedChanges(ctx, id)
-	if err := errors.Join(issueErr, unmergedErr, err); err != nil {
+	if err := errors.Join(issueErr, err); err != nil {
 		return err
 	}
-	i.Title, i.Identifier, i.Comment, i.Unmerged = issue.Title, issue.Identifier, comment, unmerged
+	i.Title, i.Identifier, i.Comment = issue.Title, issue.Identifier, comment
 	i.AgentID = cmp.Or(issue.AssigneeAgentID, optional.Value(comment).AuthorAgentID, issue.CreatedByAgentID)
 	switch i.Kind {
 	case kindWait:

@@ -1,6 +1,7 @@
 -- Everything in the company :company that needs the user, one row each. Every branch starts
 -- from an index over open records, so the cost does not grow with the company's history.
-SELECT 'approval' AS kind, id, created_at AS since
+-- A reply or a revision brings an approval back to the top.
+SELECT 'approval' AS kind, id, updated_at AS since
 FROM approvals WHERE company_id = :company AND status = 'pending'
 
 UNION ALL

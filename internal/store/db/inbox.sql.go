@@ -44,14 +44,3 @@ func (q *Queries) GetLatestWorker(ctx context.Context, entityID string) (*string
 	err := row.Scan(&agent_id)
 	return agent_id, err
 }
-
-const hasUnmergedChanges = `-- name: HasUnmergedChanges :one
-SELECT count(*) > 0 FROM worktrees WHERE issue_id = ? AND unmerged
-`
-
-func (q *Queries) HasUnmergedChanges(ctx context.Context, issueID string) (bool, error) {
-	row := q.db.QueryRowContext(ctx, hasUnmergedChanges, issueID)
-	var column_1 bool
-	err := row.Scan(&column_1)
-	return column_1, err
-}

@@ -3,6 +3,3 @@ SELECT * FROM comments WHERE issue_id = ? AND author_agent_id IS NOT NULL ORDER 
 
 -- name: GetLatestWorker :one
 SELECT agent_id FROM activity WHERE entity_id = ? AND action = 'issue.checked_out' ORDER BY rowid DESC LIMIT 1;
-
--- name: HasUnmergedChanges :one
-SELECT count(*) > 0 FROM worktrees WHERE issue_id = ? AND unmerged;

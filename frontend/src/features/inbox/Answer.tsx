@@ -1,5 +1,6 @@
 import type { TaskDetail } from "@/api/types";
 import { ApprovalCard } from "@/features/approvals/ApprovalCard";
+import { Changes } from "@/features/changes/Changes";
 import { useAgent, useAgentName } from "@/features/company/context";
 import { ThreadCard } from "@/features/interactions/ThreadCard";
 import { Composer } from "@/features/task/Composer";
@@ -30,6 +31,7 @@ export function Answer({ entry }: { entry: Entry }) {
       ) : (
         saysWhy && task.description && <Markdown text={task.description} small />
       )}
+      {entry.kind !== "wait" && task.worktree?.unmerged && <Changes taskId={task.id} />}
       {entry.kind === "review" ? (
         <Review task={task} workerId={entry.agentId} />
       ) : entry.kind === "assigned" ? (

@@ -50,7 +50,8 @@ function Particulars({ ask, result }: { ask: Ask; result: Partial<Result> }) {
         const answer = result.answers?.find(({ questionId }) => questionId === id);
         return (
           <Pair key={id} asked={prompt}>
-            {[...labels(options, answer?.optionIds), answer?.otherText].filter(Boolean).join(" · ") || (result.answers && "No answer")}
+            {[...labels(options, answer?.optionIds), answer?.otherText].filter(Boolean).join(" · ") ||
+              (result.answers && "No answer")}
           </Pair>
         );
       });
