@@ -164,7 +164,7 @@ func confirmationOf(payload Payload) *Confirmation {
 func (q *Questions) Gist() string { return cmp.Or(q.Title, q.Questions[0].Prompt) }
 
 // Gist implements Payload.
-func (c *Confirmation) Gist() string { return c.Prompt }
+func (r *Confirmation) Gist() string { return r.Prompt }
 
 // Gist implements Payload.
 func (s *Suggestions) Gist() string {

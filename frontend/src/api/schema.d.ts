@@ -3612,8 +3612,6 @@ export interface components {
             /** @description What is needed, as a sentence. */
             summary: string;
             title: string;
-            /** @description Whether such a task has changes in a worktree, to merge or discard. */
-            unmerged: boolean;
         };
         InboxItem: {
             activeRun: components["schemas"]["ActiveRun"] | null;
