@@ -8,8 +8,9 @@ import (
 	"runtime"
 	"testing"
 
-	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
 	"golang.org/x/sys/unix"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
 )
 
 func TestRemoveTakesReadOnlyFoldersAndFollowsNoLink(t *testing.T) {
