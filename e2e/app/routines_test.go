@@ -241,3 +241,13 @@ func TestTheBoardsOwnChangeAnswersAnAgentsRequest(t *testing.T) {
 		has(t, w.get("/approvals/"+made.Get("pendingApprovalId").Str), object{"status": c.want})
 	}
 }
+
+func TestAScheduleThatCanOnlyFailSaysSoBeforehand(t *testing.T) {
+	t.Parallel()
+	w := startApp(t)
+	routine := w.addRoutine(w.addPuppet("Mara").id, object{"variables": []object{{"name": "trail"}}})
+	has(t, w.get(routine), object{"obstacle": ""})
+	w.create(routine+"/triggers", object{"kind": "schedule", "cronExpression": "0 9 1 1 *"})
+	contains(t, w.get(routine).Get("obstacle").Str, "trail has no value")
+	has(t, w.patch(routine, object{"variables": []object{{"name": "trail", "defaultValue": "north"}}}), object{"obstacle": ""})
+}

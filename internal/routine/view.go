@@ -3,6 +3,7 @@ package routine
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
@@ -104,6 +105,9 @@ func show(ctx context.Context, tx *store.Tx, by actor.Actor, row db.Routine) (Ro
 	for _, trigger := range triggers {
 		shown.Triggers = append(shown.Triggers, showTrigger(by, trigger))
 	}
+	if shown.Obstacle == nil {
+		shown.Obstacle = unfilledBlank(row, triggers, tx.Now)
+	}
 	if len(latest) > 0 {
 		shown.LastRun = &latest[0]
 	}
@@ -111,6 +115,17 @@ func show(ctx context.Context, tx *store.Tx, by actor.Actor, row db.Routine) (Ro
 		shown.PendingApprovalID = &asked.ID
 	}
 	return shown, errors.Join(variablesErr, triggersErr, historyErr, obstacleErr, requestErr)
+}
+
+// unfilledBlank says why every firing of a routine's schedules would fail, or is nil.
+func unfilledBlank(row db.Routine, triggers []db.RoutineTrigger, now column.Time) *string {
+	if !slices.ContainsFunc(triggers, func(trigger db.RoutineTrigger) bool { return trigger.Kind == Schedule && trigger.Enabled }) {
+		return nil
+	}
+	if _, _, err := render(row, nil, now.Time()); err != nil {
+		return new(err.Error() + " A schedule gives none, so set a default.")
+	}
+	return nil
 }
 
 // showTrigger keeps a webhook's address from agents.
