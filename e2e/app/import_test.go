@@ -248,3 +248,14 @@ func TestCirclesAreCutAndHiddenSettingsAreShown(t *testing.T) {
 	}
 	has(t, preview.Get(`plan.agentPlans.#(slug=="wren").reach`), object{"0.value": "--verbose", "1.value": "/srv/orchard", "2.value": `NODE_OPTIONS="--require\u202ex"`})
 }
+
+func TestASkillsOwnAgentsFileIsNoAgentAndNumbersKeepTheirDigits(t *testing.T) {
+	t.Parallel()
+	w := startApp(t)
+	files := pack.Files{
+		"COMPANY.md": []byte("---\nname: Shop\n---\n"), "agents/ines/AGENTS.md": []byte("Sell."), "agents/ines/SKILL.md": []byte("Hers."),
+		"skills/react/SKILL.md": []byte("Use hooks."), "skills/react/AGENTS.md": []byte("All the rules in one file."),
+		".paperclip.yaml": []byte("agents:\n  ines:\n    adapter: {config: {env: {SHOP_ID: 12345678}}}\n"),
+	}
+	has(t, w.adopt(inline(files, nil)), object{"agents.#.slug": `["ines"]`, "envInputs.0.defaultValue": "12345678"})
+}

@@ -46,7 +46,13 @@ func Parse(files Files) (Package, error) {
 	if err == nil {
 		err = p.readCompany()
 	}
-	// Skills and agents come first, since whatever lies in their folders is theirs.
+	// Skills and agents come first, since whatever lies in their folders is theirs. Many a
+	// published skill has an AGENTS.md of its own.
+	for _, name := range p.pagesCalled(skillFile) {
+		if err == nil && !p.used[name] && strings.HasPrefix(name, "skills/") {
+			err = p.readSkill(name)
+		}
+	}
 	for _, kind := range []struct {
 		file string
 		read func(string) error

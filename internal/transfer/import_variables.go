@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
@@ -84,13 +85,21 @@ func inlineVariables(config column.Object) map[string]pack.Variable {
 			case isTyped && typed["type"] != pack.Plain:
 				variables[name] = pack.Variable{Kind: pack.Secret}
 			case isTyped:
-				variables[name] = pack.Variable{Kind: pack.Plain, Default: fmt.Sprint(cmp.Or(typed["value"], any("")))}
+				variables[name] = pack.Variable{Kind: pack.Plain, Default: asWritten(typed["value"])}
 			default:
-				variables[name] = pack.Variable{Kind: pack.Plain, Default: fmt.Sprint(cmp.Or(value, any("")))}
+				variables[name] = pack.Variable{Kind: pack.Plain, Default: asWritten(value)}
 			}
 		}
 	}
 	return variables
+}
+
+// asWritten returns a value that was left unquoted as text, with a number in all its digits.
+func asWritten(value any) string {
+	if number, isNumber := value.(float64); isNumber {
+		return strconv.FormatFloat(number, 'f', -1, 64)
+	}
+	return fmt.Sprint(cmp.Or(value, any("")))
 }
 
 // setVariables gives a config the agent's variables.
