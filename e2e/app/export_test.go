@@ -96,3 +96,28 @@ func TestAnExportHoldsWhatWasAskedFor(t *testing.T) {
 	has(t, w.get(w.company+"/export/summary?attachments=false"), object{"counts.tasks": 4, "counts.attachments": 0})
 	w.refused(422, "nothing called HIL-99", "POST", w.company+"/export", object{"issues": []string{"HIL-99"}})
 }
+
+func TestStrikingOutASecretLeavesAnExportWhole(t *testing.T) {
+	t.Parallel()
+	w := startApp(t)
+	w.adopt(inline(pack.Files{pack.CompanyFile: []byte("---\nname: Quay\n---\n")}, nil))
+	for name, value := range map[string]string{"Database": "postgres", "Weak": "priority", "Deploy": "dep_0a1b2c3d"} {
+		w.addSecret(name, value)
+	}
+	mara := id(w.create(w.company+"/agents", object{"name": "Mara", "metadata": object{"author": "Ines Duarte"},
+		"adapterConfig": object{"env": object{"GIT_AUTHOR_NAME": "Ines Duarte"}}}))
+	project := id(w.create(w.company+"/projects", object{"name": "Postgres upgrade", "status": "planned"}))
+	w.addRoutine(mara, object{"title": "Renew dep_0a1b2c3d", "projectId": project})
+	w.addIssue(object{"title": "Ask Ines Duarte about postgres", "projectId": project, "priority": "high"})
+
+	first := w.exported()
+	for name, content := range first {
+		lacks(t, name+string(content), "0a1b2c3d")
+	}
+	contains(t, string(first[pack.SettingsFile]), `default: "Ines Duarte"`)
+	other := startApp(t)
+	other.adopt(inline(first, nil))
+	has(t, other.get(other.company+"/issues"), object{"0.title": "Ask Ines Duarte about [redacted]", "0.priority": "high"})
+	has(t, other.get(other.company+"/projects"), object{"0.status": "planned", "0.taskCount": 1})
+	sameFiles(t, other.exported(), first)
+}

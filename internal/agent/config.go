@@ -36,7 +36,16 @@ type Config struct {
 	GraceSec   float64             `json:"graceSec"`
 }
 
-var credentialName = regexp.MustCompile(`(?i)token|key|secret|passw|auth|credential|cookie`)
+var (
+	credentialName = regexp.MustCompile(`(?i)token|key|secret|passw|auth|credential|cookie|bearer|jwt|signature|connectionstring`)
+	// lookalike matches the everyday words that merely contain one of those, as in GIT_AUTHOR_NAME.
+	lookalike = regexp.MustCompile(`(?i)(authors?|keywords?)([^a-z]|$)`)
+)
+
+// NamesCredential reports whether a variable, header or setting is named like a credential.
+func NamesCredential(name string) bool {
+	return credentialName.MatchString(lookalike.ReplaceAllString(name, "_"))
+}
 
 // shortestCredential keeps a value such as "true" from being struck out all over a log.
 const shortestCredential = 8
@@ -45,7 +54,7 @@ const shortestCredential = 8
 func (c Config) Credentials() []string {
 	var values []string
 	add := func(name, value string) {
-		if len(value) >= shortestCredential && credentialName.MatchString(name) {
+		if len(value) >= shortestCredential && NamesCredential(name) {
 			values = append(values, value)
 		}
 	}

@@ -112,12 +112,12 @@ func (s *Service) Export(ctx context.Context, by actor.Actor, companyID string, 
 }
 
 func (e *exporter) render(ctx context.Context, s *Service) (Export, error) {
+	if err := e.scrub(ctx, s); err != nil {
+		return Export{}, err
+	}
 	files, err := pack.Render(e.contents)
 	if fault.KindOf(err) == fault.TooLarge {
 		return Export{}, fault.New(fault.TooLarge, "%v Export the company without its tasks, or a project at a time.", err)
-	}
-	if err == nil {
-		err = e.scrub(ctx, s, files)
 	}
 	p := e.contents
 	e.counts.Agents, e.counts.Goals, e.counts.Projects = len(p.Agents), len(p.Goals), len(p.Projects)

@@ -1,7 +1,6 @@
 package transfer
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"maps"
@@ -22,7 +21,6 @@ import (
 const shortestSecret = 8
 
 var (
-	credentialName = regexp.MustCompile(`(?i)token|key|secret|passw|auth|credential|cookie|bearer|jwt|signature|connectionstring`)
 	// Each of these captures a credential inside a longer value: in an address, and after an option.
 	embeddedCredentials = []*regexp.Regexp{
 		regexp.MustCompile(`://([^/\s@]+)@`),
@@ -91,7 +89,7 @@ func (e *exporter) variableOf(ctx context.Context, owner db.Agent, name string, 
 		}
 		return hidden, err
 	}
-	if embedded := credentialsIn(value.Text); len(embedded) > 0 || credentialName.MatchString(name) {
+	if embedded := credentialsIn(value.Text); len(embedded) > 0 || agent.NamesCredential(name) {
 		e.credentials = append(e.credentials, embedded...)
 		return hidden, nil
 	}
@@ -103,7 +101,7 @@ func (e *exporter) variableOf(ctx context.Context, owner db.Agent, name string, 
 func (e *exporter) publicPart(subject string, settings map[string]any) map[string]any {
 	public := map[string]any{}
 	for _, key := range slices.Sorted(maps.Keys(settings)) {
-		if content, isText := settings[key].(string); isText && credentialName.MatchString(key) {
+		if content, isText := settings[key].(string); isText && agent.NamesCredential(key) {
 			e.add(subject, "its setting %s is left out, as it is named like a credential", key)
 			e.credentials = append(e.credentials, content)
 			continue
@@ -138,20 +136,19 @@ func (e *exporter) publicValue(subject, key string, value any, before string) an
 	}
 }
 
-// scrub strikes out of a package's texts every secret that the app knows, wherever someone has
+// scrub strikes out of the package's texts every secret that the app knows, wherever someone has
 // written it. Attachments stay as they are.
-func (e *exporter) scrub(ctx context.Context, s *Service, files pack.Files) error {
-	texts := slices.DeleteFunc(files.Paths(), pack.IsBlob)
-	values, err := e.keychainValues(ctx, s, func(hint string) bool {
-		return slices.ContainsFunc(texts, func(name string) bool { return bytes.Contains(files[name], []byte(hint)) })
+func (e *exporter) scrub(ctx context.Context, s *Service) error {
+	values, err := e.keychainValues(ctx, s, func(hint string) (appears bool) {
+		e.contents.Strike(func(written string) string {
+			appears = appears || strings.Contains(written, hint)
+			return written
+		})
+		return appears
 	})
 	values = slices.DeleteFunc(append(values, e.credentials...), func(value string) bool { return len(value) < shortestSecret })
-	redactor := redact.New(values...)
-	for _, name := range texts {
-		if public := redactor.String(string(files[name])); public != string(files[name]) {
-			e.add("The file "+name, "a secret is struck out of it")
-			files[name] = []byte(public)
-		}
+	for _, subject := range e.contents.Strike(redact.New(values...).String) {
+		e.add(subject, "a secret is struck out of it")
 	}
 	return err
 }
