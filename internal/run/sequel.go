@@ -122,7 +122,7 @@ func (f followOn) followUp(ctx context.Context) error {
 	}
 	pending, pendingErr := wake.Find(ctx, f.tx, f.agent.ID, f.issue.ID)
 	awaited, awaitedErr := task.Awaited(ctx, f.tx, f.issue.ID)
-	children, childrenErr := f.tx.CountOpenChildIssues(ctx, &f.issue.ID)
+	children, childrenErr := task.AwaitedSubtasks(ctx, f.tx, f.issue.ID)
 	blockers, blockersErr := task.OpenBlockers(ctx, f.tx, f.issue.ID)
 	request := wake.Assignee(*f.issue, wake.BlockersResolved)
 	switch err := errors.Join(pendingErr, awaitedErr, childrenErr, blockersErr); {

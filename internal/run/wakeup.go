@@ -92,6 +92,10 @@ func (w WakeRequest) request(ctx context.Context, tx *store.Tx, by actor.Actor, 
 		CompanyID: row.CompanyID, AgentID: row.ID, Reason: cmp.Or(w.Reason, "on_demand"), Payload: w.Payload, FreshSession: w.ForceFreshSession,
 		Source: cmp.Or(w.Source, wake.SourceOnDemand), TriggerDetail: cmp.Or(w.TriggerDetail, "manual"),
 	}
+	// These two are spared a bound on runaway work and the rotation of a conversation.
+	if by.IsAgent() && (w.Reason == wake.ChildrenCompleted || w.Reason == wake.Resumed) {
+		request.Reason = "on_demand"
+	}
 	reference, _ := w.Payload["issueId"].(string)
 	if reference == "" {
 		return request, nil

@@ -60,6 +60,29 @@ func allWaitingFor(ctx context.Context, tx *store.Tx, issueID string) (map[strin
 	return found, nil
 }
 
+// AwaitedSubtasks counts a task's open subtasks, but for those that it blocks: neither could ever
+// go on if it waited for them.
+func AwaitedSubtasks(ctx context.Context, tx *store.Tx, issueID string) (int64, error) {
+	open, err := tx.CountOpenChildIssues(ctx, &issueID)
+	if err != nil || open == 0 {
+		return 0, err
+	}
+	waiting, err := allWaitingFor(ctx, tx, issueID)
+	if err != nil {
+		return 0, err
+	}
+	for id := range waiting {
+		row, err := tx.GetIssue(ctx, id)
+		if err != nil {
+			return 0, err
+		}
+		if openChildOf(row, issueID) {
+			open--
+		}
+	}
+	return open, nil
+}
+
 // wakeUnblocked wakes the tasks for which done was the last open blocker.
 func wakeUnblocked(ctx context.Context, tx *store.Tx, by actor.Actor, done db.Issue) error {
 	blocked, err := tx.ListBlockedIssues(ctx, done.ID)

@@ -25,14 +25,15 @@ func follow(ctx context.Context, tx *store.Tx, by actor.Actor, before, after db.
 			return err
 		}
 	}
-	if before.ParentID != nil && openChildOf(before, *before.ParentID) && !openChildOf(after, *before.ParentID) {
+	if before.ParentID != nil && openChildOf(before, *before.ParentID) && (blockersChanged || !openChildOf(after, *before.ParentID)) {
 		return wakeParent(ctx, tx, by, *before.ParentID)
 	}
 	return nil
 }
 
 func followForAssignee(ctx context.Context, tx *store.Tx, by actor.Actor, before, after db.Issue, blockersChanged bool) error {
-	moved := before.Status != after.Status || Live(before) != Live(after)
+	takenByUser := newlySet(before.AssigneeUserID, after.AssigneeUserID)
+	moved := before.Status != after.Status || Live(before) != Live(after) || takenByUser
 	if !moved && !reassigned(before, after) {
 		switch {
 		case after.Status != Blocked:
@@ -159,7 +160,7 @@ func openChildOf(row db.Issue, parentID string) bool {
 }
 
 func wakeParent(ctx context.Context, tx *store.Tx, by actor.Actor, parentID string) error {
-	if open, err := tx.CountOpenChildIssues(ctx, &parentID); err != nil || open > 0 {
+	if open, err := AwaitedSubtasks(ctx, tx, parentID); err != nil || open > 0 {
 		return err
 	}
 	parent, err := tx.GetIssue(ctx, parentID)

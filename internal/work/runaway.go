@@ -9,6 +9,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/runaway"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/task"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/wait"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/wake"
 )
@@ -41,7 +42,10 @@ func releaseStops(ctx context.Context, tx *store.Tx, decided db.Approval) error 
 }
 
 func callOff(ctx context.Context, tx *store.Tx, stop db.ListQueueRow) error {
-	if err := wake.Skip(ctx, tx, stop.Wake); err != nil || !optional.Is(stop.WaitKind, wait.Runaway) {
+	// A task that a run is on does not show the stop yet, but this wake may be all that would move it on.
+	unshown := optional.Is(stop.AssigneeAgentID, stop.Wake.AgentID) && task.Active(optional.Value(stop.IssueStatus)) &&
+		stop.HiddenAt == nil && (stop.WaitKind == nil || wait.HasWake(*stop.WaitKind))
+	if err := wake.Skip(ctx, tx, stop.Wake); err != nil || (!unshown && !optional.Is(stop.WaitKind, wait.Runaway)) {
 		return err
 	}
 	return wait.Set(ctx, tx, stop.Wake.CompanyID, *stop.Wake.IssueID, wait.Reason{Kind: wait.Stopped, Message: "You ended work that agents kept going."})

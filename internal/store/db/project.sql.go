@@ -122,7 +122,7 @@ func (q *Queries) ListActiveRoutinesOfProject(ctx context.Context, projectID *st
 
 const listAgentsIssuesOfProject = `-- name: ListAgentsIssuesOfProject :many
 SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues
-WHERE project_id = ? AND status IN ('todo', 'in_progress', 'blocked') AND assignee_agent_id IS NOT NULL
+WHERE project_id = ? AND status IN ('todo', 'in_progress', 'in_review', 'blocked') AND assignee_agent_id IS NOT NULL
 `
 
 func (q *Queries) ListAgentsIssuesOfProject(ctx context.Context, projectID *string) ([]Issue, error) {

@@ -24,7 +24,7 @@ FROM issues WHERE project_id = ? AND status != 'cancelled' AND hidden_at IS NULL
 
 -- name: ListAgentsIssuesOfProject :many
 SELECT * FROM issues
-WHERE project_id = ? AND status IN ('todo', 'in_progress', 'blocked') AND assignee_agent_id IS NOT NULL;
+WHERE project_id = ? AND status IN ('todo', 'in_progress', 'in_review', 'blocked') AND assignee_agent_id IS NOT NULL;
 
 -- name: ListRunningRunsOfProject :many
 SELECT runs.id FROM runs JOIN issues ON issues.id = runs.issue_id
