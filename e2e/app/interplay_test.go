@@ -14,6 +14,7 @@ func TestARunawayStopIsNotARequestThatItsTaskWaitsFor(t *testing.T) {
 	issue := w.assign(mara, "")
 	stop := w.runawayStop("on one task")
 	w.patch(issue, object{"status": "in_review"})
+	// The change of status may have ended the stop already.
 	w.try("POST", stop+"/reject", nil)
 	w.quiet(issue)
 	has(t, w.get(issue), object{"wait.kind": ""})

@@ -24,6 +24,7 @@ const (
 	kindBlocked  = "blocked"
 	kindReview   = "review"
 	kindChanges  = "changes"
+	kindNeeded   = "needed"
 
 	summaryBytes = 200
 )
@@ -32,7 +33,7 @@ const (
 type Headline struct {
 	// Key stays the same for as long as the item is there.
 	Key  string `json:"key"`
-	Kind string `json:"kind" enum:"approval,card,wait,blocked,review,changes,assigned"`
+	Kind string `json:"kind" enum:"approval,card,wait,blocked,review,changes,assigned,needed"`
 	// Title is the task's, or the request's if it has no task.
 	Title   string      `json:"title"`
 	Summary string      `json:"summary" doc:"What is needed, as a sentence."`
@@ -118,6 +119,8 @@ func (i *Entry) describeTask(ctx context.Context, tx *store.Tx, id string) error
 		return err
 	case kindBlocked:
 		i.Summary = "It is blocked, and nothing will unblock it by itself."
+	case kindNeeded:
+		i.Summary = "Another task waits for this one, and nobody is working on it."
 	case kindChanges:
 		i.Summary = "Its changes are not merged yet."
 	case kindReview:

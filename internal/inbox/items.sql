@@ -39,6 +39,21 @@ SELECT needs.kind, needs.id, needs.since FROM (
     WHERE company_id = :company AND status IN ('todo', 'in_progress') AND assignee_user_id IS NOT NULL
       AND NOT EXISTS (SELECT 1 FROM waits WHERE waits.issue_id = issues.id)
 
+    -- A task waits for this one, which nobody will start. The user knows of a blocker that is their own.
+    UNION ALL
+    SELECT 'needed', id, updated_at, FALSE
+    FROM issues
+    WHERE id IN (
+          SELECT child.id FROM waits CROSS JOIN issues AS child ON child.parent_id = waits.issue_id
+          WHERE waits.kind = 'subtasks' AND waits.company_id = :company
+          UNION ALL
+          SELECT blocker.id FROM waits
+          CROSS JOIN issue_blockers ON issue_blockers.issue_id = waits.issue_id
+          CROSS JOIN issues AS blocker ON blocker.id = issue_blockers.blocker_id
+          WHERE waits.kind = 'blocker' AND waits.company_id = :company AND blocker.created_by_agent_id IS NOT NULL)
+      AND (status = 'backlog' OR (status = 'todo' AND coalesce(assignee_agent_id, assignee_user_id) IS NULL))
+      AND NOT EXISTS (SELECT 1 FROM waits WHERE waits.issue_id = issues.id)
+
     -- An open task's changes are shown with whatever else it needs.
     UNION ALL
     SELECT 'changes', issue_id, worktrees.updated_at, FALSE

@@ -216,14 +216,19 @@ func (c openCard) end(ctx context.Context, tx *store.Tx, by actor.Actor, status 
 	}
 	// Paperclip gives every answer the reason of a comment.
 	request := wake.Assignee(c.issue, wake.Commented)
-	request.FromUser = by.IsUser()
-	if (freed || interaction.Wakes(card)) && !inOwnRun {
+	// A live run may end without seeing the answer. If it closes the task it had no need of it.
+	told, midRun := interaction.Wakes(card), c.issue.CheckoutRunID != nil
+	request.FromUser = by.IsUser() && (told || !midRun)
+	if (freed || told || midRun) && !inOwnRun {
 		if err := wake.Add(ctx, tx, by, request); err != nil {
 			return card, err
 		}
 	}
 	author := optional.Value(card.CreatedByAgentID)
-	if !interaction.Wakes(card) || author == request.AgentID || author == by.AgentID {
+	// With no agent on the task, only the author can act on a decision.
+	decided := status == interaction.Accepted || status == interaction.Rejected
+	told = told || (freed && decided && c.issue.AssigneeAgentID == nil)
+	if !told || author == request.AgentID || author == by.AgentID {
 		return card, nil
 	}
 	if _, err := tx.GetAgent(ctx, author); store.Missing(err) {

@@ -74,6 +74,9 @@ func withdrawCard(ctx context.Context, tx *store.Tx, by actor.Actor, before, aft
 	switch {
 	case Closed(after.Status):
 		return interaction.CloseAll(ctx, tx, by, after, interaction.Expired, "issue_closed")
+	case reassigned(before, after) && by.IsAgent() && after.AssigneeUserID != nil && Live(after):
+		// What an agent asked of the board still stands when it hands the board the task.
+		return interaction.CloseCard(ctx, tx, by, after, interaction.Cancelled, "issue_reassigned")
 	case reassigned(before, after):
 		return interaction.CloseAll(ctx, tx, by, after, interaction.Cancelled, "issue_reassigned")
 	case !Live(after) && (Live(before) || after.HiddenAt != nil):

@@ -3607,7 +3607,7 @@ export interface components {
             issue: components["schemas"]["IssueDetail"] | null;
             key: string;
             /** @enum {string} */
-            kind: "approval" | "card" | "wait" | "blocked" | "review" | "changes" | "assigned";
+            kind: "approval" | "card" | "wait" | "blocked" | "review" | "changes" | "assigned" | "needed";
             since: string;
             /** @description What is needed, as a sentence. */
             summary: string;

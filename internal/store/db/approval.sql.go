@@ -13,9 +13,10 @@ import (
 
 const countPendingApprovalsOfIssue = `-- name: CountPendingApprovalsOfIssue :one
 SELECT count(*) FROM approval_issues JOIN approvals ON approvals.id = approval_issues.approval_id
-WHERE approval_issues.issue_id = ? AND approvals.status = 'pending'
+WHERE approval_issues.issue_id = ? AND approvals.status = 'pending' AND approvals.type != 'runaway_work'
 `
 
+// CountPendingApprovalsOfIssue leaves out a runaway stop: that holds a wake, and its end wakes nobody.
 func (q *Queries) CountPendingApprovalsOfIssue(ctx context.Context, issueID string) (int64, error) {
 	row := q.db.QueryRowContext(ctx, countPendingApprovalsOfIssue, issueID)
 	var count int64

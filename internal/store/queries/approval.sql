@@ -23,9 +23,10 @@ SELECT * FROM approvals WHERE subject_agent_id = ? AND status IN ('pending', 're
 SELECT approvals.* FROM approval_issues JOIN approvals ON approvals.id = approval_issues.approval_id
 WHERE approval_issues.issue_id = ? ORDER BY approvals.rowid;
 
+-- CountPendingApprovalsOfIssue leaves out a runaway stop: that holds a wake, and its end wakes nobody.
 -- name: CountPendingApprovalsOfIssue :one
 SELECT count(*) FROM approval_issues JOIN approvals ON approvals.id = approval_issues.approval_id
-WHERE approval_issues.issue_id = ? AND approvals.status = 'pending';
+WHERE approval_issues.issue_id = ? AND approvals.status = 'pending' AND approvals.type != 'runaway_work';
 
 -- name: LinkApproval :exec
 INSERT INTO approval_issues (approval_id, issue_id) VALUES (?, ?) ON CONFLICT DO NOTHING;

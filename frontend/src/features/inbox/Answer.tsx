@@ -32,9 +32,10 @@ export function Answer({ entry }: { entry: Entry }) {
         saysWhy && task.description && <Markdown text={task.description} small />
       )}
       {entry.kind !== "wait" && task.worktree?.unmerged && <Changes taskId={task.id} />}
+      {entry.kind === "needed" && <p className="text-soft">{entry.summary}</p>}
       {entry.kind === "review" ? (
         <Review task={task} workerId={entry.agentId} />
-      ) : entry.kind === "assigned" ? (
+      ) : entry.kind === "assigned" || entry.kind === "needed" ? (
         <OwnTask task={task} />
       ) : (
         entry.kind !== "changes" && <HeldTask task={task} summary={entry.summary} />

@@ -23,6 +23,7 @@ export function labelOf({ kind, card, approval, issue }: Entry): { label: string
   if (kind === "review") return { label: "To review", tone: "good" };
   if (kind === "changes") return { label: "To merge", tone: "good" };
   if (kind === "assigned") return { label: "Yours to do", tone: "plain" };
+  if (kind === "needed") return { label: "Needs an agent", tone: "warn" };
   const waiting = issue?.wait?.kind;
   if (!waiting || waiting === "blocked" || waiting === "blocker") return { label: "Blocked", tone: "warn" };
   return { label: WAITS[waiting].label, tone: waiting === "failed" ? "bad" : "warn" };
