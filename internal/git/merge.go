@@ -73,6 +73,13 @@ func (w Worktree) settle(ctx context.Context, message string) (snapshot, error) 
 	if err != nil || work.commit == work.head {
 		return work, err
 	}
+	strayed, err := w.isOnAnotherBranch(ctx)
+	if strayed {
+		err = w.git.signed(ctx).run(ctx, "update-ref", "--no-deref", "HEAD", work.head)
+	}
+	if err != nil {
+		return work, err
+	}
 	return work, w.git.signed(ctx).run(ctx, "reset", "--quiet", "--mixed", work.commit, "--")
 }
 
@@ -83,7 +90,7 @@ func (w Worktree) join(ctx context.Context, ours, theirs string) (tree string, c
 	}
 	spare := w.spare()
 	defer func() { err = cmp.Or(err, spare.Remove()) }()
-	if err := cmp.Or(spare.Remove(), w.repository.git.run(ctx, "worktree", "add", "--detach", "--", spare.Folder, ours)); err != nil {
+	if err := cmp.Or(spare.Remove(), w.repository.runOnRecords(ctx, "worktree", "add", "--detach", "--", spare.Folder, ours)); err != nil {
 		return "", nil, err
 	}
 	if conflicts, err = spare.git.startMerge(ctx, theirs); err != nil || len(conflicts) > 0 {

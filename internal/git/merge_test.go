@@ -130,3 +130,20 @@ func TestNothingThatARepositoryConfiguresIsRun(t *testing.T) {
 		equal(t, strings.Contains(tools.Read("ran"), "tool"), true)
 	})
 }
+
+func TestABranchOfTheUsersThatAnAgentSwitchedToIsNeverMoved(t *testing.T) {
+	t.Parallel()
+	f := setUp(t, installed(t), "map", "one\n")
+	f.user.Git("branch", "release")
+	release := f.main()
+	f.user.Commit("legend", "l\n")
+	f.agent.Git("switch", "release")
+
+	check(t, f.worktree.CatchUp(t.Context(), f.main()))
+	equal(t, f.user.Git("rev-parse", "release"), release)
+
+	f.agent.Write("map", "two\n")
+	equal(t, len(must(f.merge())(t)), 0)
+	equal(t, f.user.Read("map"), "two\n")
+	equal(t, f.user.Git("rev-parse", "release"), release)
+}

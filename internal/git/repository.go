@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
@@ -26,6 +27,24 @@ type Repository struct {
 	git runner
 	// common is the .git folder that all the worktrees share.
 	common string
+}
+
+// recordLocks holds a *sync.Mutex for each repository, by its .git folder.
+var recordLocks sync.Map
+
+// withRecords calls do while the app neither makes nor removes another of the repository's
+// worktrees. Git has no lock for that, and gives up if it comes upon a record that is half there.
+func (r Repository) withRecords(do func() error) error {
+	stored, _ := recordLocks.LoadOrStore(r.common, new(sync.Mutex))
+	lock, _ := stored.(*sync.Mutex)
+	lock.Lock()
+	defer lock.Unlock()
+	return do()
+}
+
+// runOnRecords runs a command that reads the record of every worktree.
+func (r Repository) runOnRecords(ctx context.Context, args ...string) error {
+	return r.withRecords(func() error { return r.git.run(ctx, args...) })
 }
 
 // Open finds the repository that folder is in.
@@ -88,15 +107,19 @@ func (r Repository) DeleteBranch(ctx context.Context, branch string) error {
 	if folder, err := r.checkoutOf(ctx, branch); err != nil || folder != "" || r.isBeingRewritten(branch) {
 		return err
 	}
-	return r.git.run(ctx, "branch", "--delete", "--force", "--", branch)
+	return r.runOnRecords(ctx, "branch", "--delete", "--force", "--", branch)
 }
 
-func (r Repository) checkoutOf(ctx context.Context, branch string) (string, error) {
+func (r Repository) checkoutOf(ctx context.Context, branch string) (folder string, err error) {
 	// Where the .git folder is kept apart, as in a submodule, git names that in place of the checkout.
 	if current, _, err := r.Head(ctx); err != nil || current == branch {
 		return r.Root, err
 	}
-	return r.git.line(ctx, "for-each-ref", "--format=%(worktreepath)", heads+branch)
+	err = r.withRecords(func() (err error) {
+		folder, err = r.git.line(ctx, "for-each-ref", "--format=%(worktreepath)", heads+branch)
+		return err
+	})
+	return folder, err
 }
 
 // isBeingRewritten finds a rebase or a bisection, which detach the head but still own the branch.

@@ -73,7 +73,7 @@ func (w Worktree) add(ctx context.Context, folder, checkout, start string) error
 	if err := cmp.Or(err, os.MkdirAll(filepath.Dir(folder), 0o700)); err != nil {
 		return err
 	}
-	return w.repository.git.run(ctx, "worktree", "add", checkout, "--", folder, w.Branch)
+	return w.repository.runOnRecords(ctx, "worktree", "add", checkout, "--", folder, w.Branch)
 }
 
 // link points the folder and git's record at each other. "git worktree repair" does the same, but
@@ -120,17 +120,27 @@ func (w Worktree) CatchUp(ctx context.Context, target string) error {
 	if status, err := w.git.output(ctx, "status", "--porcelain", "--untracked-files=normal"); err != nil || status != "" {
 		return err
 	}
+	if strayed, err := w.isOnAnotherBranch(ctx); err != nil || strayed {
+		return err
+	}
 	return w.git.signed(ctx).run(ctx, "merge", "--quiet", "--ff-only", "--no-squash", "--no-autostash", target)
+}
+
+// isOnAnotherBranch reports whether the agent has switched to a branch that is not the task's.
+// That may be one of the user's, so the app must not move it.
+func (w Worktree) isOnAnotherBranch(ctx context.Context) (bool, error) {
+	current, err := w.git.lookUp(ctx, "symbolic-ref", "--quiet", "HEAD")
+	return current != "" && current != heads+w.Branch, err
 }
 
 // Remove deletes the folder, whatever it holds, and git's record of it. The branch stays.
 // "git worktree prune" is no use here: it would also forget the user's worktrees on absent disks.
 func (w Worktree) Remove() error {
-	if err := cmp.Or(RemoveFolder(w.Folder), os.RemoveAll(w.record), os.RemoveAll(w.spare().record)); err != nil {
+	return cmp.Or(RemoveFolder(w.Folder), w.repository.withRecords(func() error {
+		err := cmp.Or(os.RemoveAll(w.record), os.RemoveAll(w.spare().record))
+		_ = os.Remove(filepath.Dir(w.record)) // It stays if there are other worktrees.
 		return err
-	}
-	_ = os.Remove(filepath.Dir(w.record)) // It stays if there are other worktrees.
-	return nil
+	}))
 }
 
 // RemoveFolder deletes a worktree's files without its repository, for when that is gone.
