@@ -83,6 +83,18 @@ export const BlockedTask: StoryObj = {
   },
 };
 
+const launch = task({
+  ...mine,
+  issueNumber: 24,
+  title: "Launch",
+  wait: wait({ kind: "subtasks", message: "Waiting for its subtasks." }),
+});
+const unowned = task({ issueNumber: 25, title: "Check the prices", status: "backlog", parentId: launch.id });
+
+export const SubtaskThatNobodyHas: StoryObj = {
+  parameters: { world: { ...typical, tasks: [launch, unowned], cards: [], approvals: [] } },
+};
+
 export const AllApprovals: StoryObj = {
   parameters: { address: "/ACME/inbox?tab=approvals" },
   play: async ({ canvas, userEvent }) => {
