@@ -53,6 +53,9 @@ func (s *Scheduler) Log(ctx context.Context, by actor.Actor, id string, wanted L
 	if err != nil {
 		return LogSlice{}, err
 	}
+	if row.LogPrunedAt != nil {
+		return LogSlice{}, fault.New(fault.NotFound, "This run's log was pruned to save space.").WithCode("log_pruned")
+	}
 	content, next, err := runlog.ReadLog(s.Dir.RunLog(row.ID), wanted.Offset, min(wanted.LimitBytes, maxLogPage))
 	if errors.Is(err, fs.ErrNotExist) {
 		err = fault.New(fault.NotFound, "This run has no log.")

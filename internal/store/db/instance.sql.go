@@ -10,7 +10,7 @@ import (
 )
 
 const getInstance = `-- name: GetInstance :one
-SELECT id, paused, max_concurrent_runs, max_unattended_runs FROM instance
+SELECT id, paused, max_concurrent_runs, max_unattended_runs, run_log_days FROM instance
 `
 
 func (q *Queries) GetInstance(ctx context.Context) (Instance, error) {
@@ -21,6 +21,7 @@ func (q *Queries) GetInstance(ctx context.Context) (Instance, error) {
 		&i.Paused,
 		&i.MaxConcurrentRuns,
 		&i.MaxUnattendedRuns,
+		&i.RunLogDays,
 	)
 	return i, err
 }

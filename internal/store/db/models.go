@@ -290,6 +290,7 @@ type Instance struct {
 	Paused            bool   `json:"paused"`
 	MaxConcurrentRuns int64  `json:"maxConcurrentRuns"`
 	MaxUnattendedRuns int64  `json:"maxUnattendedRuns"`
+	RunLogDays        int64  `json:"runLogDays"`
 }
 
 type Interaction struct {
@@ -518,6 +519,7 @@ type Run struct {
 	SessionIDBefore       *string       `json:"sessionIdBefore"`
 	SessionIDAfter        *string       `json:"sessionIdAfter"`
 	LogBytes              *int64        `json:"logBytes"`
+	LogPrunedAt           *column.Time  `json:"logPrunedAt"`
 	StdoutExcerpt         *string       `json:"stdoutExcerpt"`
 	StderrExcerpt         *string       `json:"stderrExcerpt"`
 	ProcessPID            *int64        `json:"processPid"`

@@ -53,7 +53,7 @@ func (q *Queries) GetConversation(ctx context.Context, arg GetConversationParams
 }
 
 const getRun = `-- name: GetRun :one
-SELECT id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail, responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason, started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json, session_id_before, session_id_after, log_bytes, stdout_excerpt, stderr_excerpt, process_pid, retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at, updated_at FROM runs WHERE id = ?
+SELECT id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail, responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason, started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json, session_id_before, session_id_after, log_bytes, log_pruned_at, stdout_excerpt, stderr_excerpt, process_pid, retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at, updated_at FROM runs WHERE id = ?
 `
 
 func (q *Queries) GetRun(ctx context.Context, id string) (Run, error) {
@@ -85,6 +85,7 @@ func (q *Queries) GetRun(ctx context.Context, id string) (Run, error) {
 		&i.SessionIDBefore,
 		&i.SessionIDAfter,
 		&i.LogBytes,
+		&i.LogPrunedAt,
 		&i.StdoutExcerpt,
 		&i.StderrExcerpt,
 		&i.ProcessPID,
@@ -160,7 +161,7 @@ func (q *Queries) LargestCallOfRun(ctx context.Context, heartbeatRunID *string) 
 }
 
 const listLiveRuns = `-- name: ListLiveRuns :many
-SELECT id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail, responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason, started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json, session_id_before, session_id_after, log_bytes, stdout_excerpt, stderr_excerpt, process_pid, retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at, updated_at FROM runs WHERE status IN ('queued', 'running') AND company_id = ? ORDER BY created_at DESC
+SELECT id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail, responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason, started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json, session_id_before, session_id_after, log_bytes, log_pruned_at, stdout_excerpt, stderr_excerpt, process_pid, retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at, updated_at FROM runs WHERE status IN ('queued', 'running') AND company_id = ? ORDER BY created_at DESC
 `
 
 func (q *Queries) ListLiveRuns(ctx context.Context, companyID string) ([]Run, error) {
@@ -198,6 +199,7 @@ func (q *Queries) ListLiveRuns(ctx context.Context, companyID string) ([]Run, er
 			&i.SessionIDBefore,
 			&i.SessionIDAfter,
 			&i.LogBytes,
+			&i.LogPrunedAt,
 			&i.StdoutExcerpt,
 			&i.StderrExcerpt,
 			&i.ProcessPID,
@@ -222,7 +224,7 @@ func (q *Queries) ListLiveRuns(ctx context.Context, companyID string) ([]Run, er
 }
 
 const listLiveRunsOfIssues = `-- name: ListLiveRunsOfIssues :many
-SELECT id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail, responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason, started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json, session_id_before, session_id_after, log_bytes, stdout_excerpt, stderr_excerpt, process_pid, retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at, updated_at FROM runs WHERE status IN ('queued', 'running') AND issue_id IN (/*SLICE:ids*/?)
+SELECT id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail, responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason, started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json, session_id_before, session_id_after, log_bytes, log_pruned_at, stdout_excerpt, stderr_excerpt, process_pid, retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at, updated_at FROM runs WHERE status IN ('queued', 'running') AND issue_id IN (/*SLICE:ids*/?)
 `
 
 func (q *Queries) ListLiveRunsOfIssues(ctx context.Context, ids []*string) ([]Run, error) {
@@ -270,6 +272,7 @@ func (q *Queries) ListLiveRunsOfIssues(ctx context.Context, ids []*string) ([]Ru
 			&i.SessionIDBefore,
 			&i.SessionIDAfter,
 			&i.LogBytes,
+			&i.LogPrunedAt,
 			&i.StdoutExcerpt,
 			&i.StderrExcerpt,
 			&i.ProcessPID,
@@ -339,7 +342,7 @@ func (q *Queries) ListRunEvents(ctx context.Context, arg ListRunEventsParams) ([
 }
 
 const listRunningRuns = `-- name: ListRunningRuns :many
-SELECT id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail, responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason, started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json, session_id_before, session_id_after, log_bytes, stdout_excerpt, stderr_excerpt, process_pid, retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at, updated_at FROM runs WHERE status = 'running'
+SELECT id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail, responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason, started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json, session_id_before, session_id_after, log_bytes, log_pruned_at, stdout_excerpt, stderr_excerpt, process_pid, retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at, updated_at FROM runs WHERE status = 'running'
 `
 
 func (q *Queries) ListRunningRuns(ctx context.Context) ([]Run, error) {
@@ -377,6 +380,7 @@ func (q *Queries) ListRunningRuns(ctx context.Context) ([]Run, error) {
 			&i.SessionIDBefore,
 			&i.SessionIDAfter,
 			&i.LogBytes,
+			&i.LogPrunedAt,
 			&i.StdoutExcerpt,
 			&i.StderrExcerpt,
 			&i.ProcessPID,
@@ -401,7 +405,7 @@ func (q *Queries) ListRunningRuns(ctx context.Context) ([]Run, error) {
 }
 
 const listRunsOfAgent = `-- name: ListRunsOfAgent :many
-SELECT id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail, responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason, started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json, session_id_before, session_id_after, log_bytes, stdout_excerpt, stderr_excerpt, process_pid, retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at, updated_at FROM runs WHERE agent_id = ? ORDER BY created_at DESC, rowid DESC LIMIT ?
+SELECT id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail, responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason, started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json, session_id_before, session_id_after, log_bytes, log_pruned_at, stdout_excerpt, stderr_excerpt, process_pid, retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at, updated_at FROM runs WHERE agent_id = ? ORDER BY created_at DESC, rowid DESC LIMIT ?
 `
 
 type ListRunsOfAgentParams struct {
@@ -444,6 +448,7 @@ func (q *Queries) ListRunsOfAgent(ctx context.Context, arg ListRunsOfAgentParams
 			&i.SessionIDBefore,
 			&i.SessionIDAfter,
 			&i.LogBytes,
+			&i.LogPrunedAt,
 			&i.StdoutExcerpt,
 			&i.StderrExcerpt,
 			&i.ProcessPID,
@@ -468,7 +473,7 @@ func (q *Queries) ListRunsOfAgent(ctx context.Context, arg ListRunsOfAgentParams
 }
 
 const listRunsOfCompany = `-- name: ListRunsOfCompany :many
-SELECT id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail, responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason, started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json, session_id_before, session_id_after, log_bytes, stdout_excerpt, stderr_excerpt, process_pid, retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at, updated_at FROM runs WHERE company_id = ? ORDER BY created_at DESC, rowid DESC LIMIT ?
+SELECT id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail, responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason, started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json, session_id_before, session_id_after, log_bytes, log_pruned_at, stdout_excerpt, stderr_excerpt, process_pid, retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at, updated_at FROM runs WHERE company_id = ? ORDER BY created_at DESC, rowid DESC LIMIT ?
 `
 
 type ListRunsOfCompanyParams struct {
@@ -511,6 +516,7 @@ func (q *Queries) ListRunsOfCompany(ctx context.Context, arg ListRunsOfCompanyPa
 			&i.SessionIDBefore,
 			&i.SessionIDAfter,
 			&i.LogBytes,
+			&i.LogPrunedAt,
 			&i.StdoutExcerpt,
 			&i.StderrExcerpt,
 			&i.ProcessPID,
@@ -535,7 +541,7 @@ func (q *Queries) ListRunsOfCompany(ctx context.Context, arg ListRunsOfCompanyPa
 }
 
 const listRunsOfIssue = `-- name: ListRunsOfIssue :many
-SELECT id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail, responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason, started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json, session_id_before, session_id_after, log_bytes, stdout_excerpt, stderr_excerpt, process_pid, retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at, updated_at FROM runs WHERE issue_id = ? ORDER BY created_at DESC, rowid DESC
+SELECT id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail, responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason, started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json, session_id_before, session_id_after, log_bytes, log_pruned_at, stdout_excerpt, stderr_excerpt, process_pid, retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at, updated_at FROM runs WHERE issue_id = ? ORDER BY created_at DESC, rowid DESC
 `
 
 func (q *Queries) ListRunsOfIssue(ctx context.Context, issueID *string) ([]Run, error) {
@@ -573,6 +579,7 @@ func (q *Queries) ListRunsOfIssue(ctx context.Context, issueID *string) ([]Run, 
 			&i.SessionIDBefore,
 			&i.SessionIDAfter,
 			&i.LogBytes,
+			&i.LogPrunedAt,
 			&i.StdoutExcerpt,
 			&i.StderrExcerpt,
 			&i.ProcessPID,

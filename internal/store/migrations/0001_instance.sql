@@ -6,7 +6,8 @@ CREATE TABLE instance (
     id                  TEXT    NOT NULL PRIMARY KEY,
     paused              BOOLEAN NOT NULL DEFAULT FALSE,
     max_concurrent_runs INTEGER NOT NULL DEFAULT 8,
-    max_unattended_runs INTEGER NOT NULL DEFAULT 25
+    max_unattended_runs INTEGER NOT NULL DEFAULT 25,
+    run_log_days        INTEGER NOT NULL DEFAULT 90
 );
 INSERT INTO instance (id) VALUES (lower(hex(randomblob(8))));
 
@@ -315,6 +316,7 @@ CREATE TABLE runs (
     session_id_before       TEXT,
     session_id_after        TEXT,
     log_bytes               INTEGER,
+    log_pruned_at           INT_MS,
     stdout_excerpt          TEXT,
     stderr_excerpt          TEXT,
     process_pid             INTEGER,
@@ -329,6 +331,7 @@ CREATE INDEX runs_by_company ON runs (company_id, created_at);
 CREATE INDEX runs_by_agent ON runs (agent_id, created_at);
 CREATE INDEX runs_by_issue ON runs (issue_id, created_at) WHERE issue_id IS NOT NULL;
 CREATE INDEX runs_by_status ON runs (status, company_id);
+CREATE INDEX runs_with_logs ON runs (finished_at) WHERE log_pruned_at IS NULL AND started_at IS NOT NULL;
 CREATE UNIQUE INDEX one_run_holds_an_issue ON runs (issue_id) WHERE status = 'running';
 
 CREATE TABLE run_events (
