@@ -4115,6 +4115,7 @@ export interface components {
             livenessState: string | null;
             /** Format: int64 */
             logBytes: number | null;
+            logPrunedAt: string | null;
             /** Format: int64 */
             processPid: number | null;
             responsibleUserId: string;
@@ -4906,6 +4907,7 @@ export interface components {
             livenessState: string | null;
             /** Format: int64 */
             logBytes: number | null;
+            logPrunedAt: string | null;
             /** Format: int64 */
             processPid: number | null;
             responsibleUserId: string;

@@ -672,10 +672,10 @@ INSERT INTO runs (
     id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail,
     responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason,
     started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json,
-    session_id_before, session_id_after, log_bytes, stdout_excerpt, stderr_excerpt, process_pid,
+    session_id_before, session_id_after, log_bytes, log_pruned_at, stdout_excerpt, stderr_excerpt, process_pid,
     retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at,
     updated_at
-) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (id) DO UPDATE SET
     issue_id = excluded.issue_id, status = excluded.status, adapter_type = excluded.adapter_type,
     invocation_source = excluded.invocation_source, trigger_detail = excluded.trigger_detail,
@@ -719,6 +719,7 @@ type SaveRunParams struct {
 	SessionIDBefore       *string       `json:"sessionIdBefore"`
 	SessionIDAfter        *string       `json:"sessionIdAfter"`
 	LogBytes              *int64        `json:"logBytes"`
+	LogPrunedAt           *column.Time  `json:"logPrunedAt"`
 	StdoutExcerpt         *string       `json:"stdoutExcerpt"`
 	StderrExcerpt         *string       `json:"stderrExcerpt"`
 	ProcessPID            *int64        `json:"processPid"`
@@ -757,6 +758,7 @@ func (q *Queries) SaveRun(ctx context.Context, arg SaveRunParams) error {
 		arg.SessionIDBefore,
 		arg.SessionIDAfter,
 		arg.LogBytes,
+		arg.LogPrunedAt,
 		arg.StdoutExcerpt,
 		arg.StderrExcerpt,
 		arg.ProcessPID,
