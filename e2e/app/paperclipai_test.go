@@ -3,6 +3,7 @@ package app_test
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path"
@@ -20,6 +21,8 @@ type paperclipai struct {
 	t       *testing.T
 	program string
 	env     []string
+	// copyTo, if set, gets the output as it is printed.
+	copyTo *os.File
 }
 
 func (w *world) paperclipai() paperclipai {
@@ -42,6 +45,9 @@ func (p paperclipai) try(arguments ...string) (stdout, stderr string, err error)
 	var output, complaints strings.Builder
 	command := exec.CommandContext(ctx, p.program, arguments...)
 	command.Env, command.Dir, command.Stdout, command.Stderr = p.env, p.t.TempDir(), &output, &complaints
+	if p.copyTo != nil {
+		command.Stdout = io.MultiWriter(&output, p.copyTo)
+	}
 	err = command.Run()
 	return output.String(), complaints.String(), err
 }
@@ -101,10 +107,16 @@ func TestPaperclipsCommandLineStartsRuns(t *testing.T) {
 	t.Parallel()
 	w := startApp(t)
 	cli, company := w.paperclipai(), path.Base(w.company)
-	printer := w.addAgent("Noor", "process", object{"command": "sh", "args": []string{"-c", "echo ink is dry"}})
-	followed := cli.run("heartbeat", "run", "--agent-id", printer)
-	contains(t, followed, "ink is dry")
-	contains(t, followed, "succeeded")
+	// The command stops reading a log when its run ends, so the run lasts until its line is shown.
+	shown := filepath.Join(t.TempDir(), "shown")
+	const script = `echo ink is dry; until grep -qs "ink is dry" "$0"; do sleep 0.05; done`
+	printer := w.addAgent("Noor", "process", object{"command": "sh", "args": []string{"-c", script, shown}})
+	following := cli
+	var err error
+	following.copyTo, err = os.Create(shown)
+	check(t, err)
+	defer following.copyTo.Close()
+	contains(t, following.run("heartbeat", "run", "--agent-id", printer), "succeeded")
 
 	mara := w.addPuppet("Mara")
 	woken := cli.json("agent", "wake", "mara", "-C", company, "--reason", "look_around")

@@ -71,6 +71,8 @@ func TestALoopOnNobodysTaskIsShownAndCanBeLetGoOn(t *testing.T) {
 	w.post(stop+"/approve", nil)
 	w.settled(issue, 5)
 	w.runawayStop("2 times")
+	w.create(issue+"/comments", object{"body": "Go on"})
+	w.settled(issue, 7)
 }
 
 func TestEveryShapeOfRunawayWorkIsStopped(t *testing.T) {

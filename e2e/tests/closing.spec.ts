@@ -16,9 +16,9 @@ test("runaway work is ended from the inbox, and its agent and company are then d
   await company.task("Plan the atlas", { assigneeAgentId: noor.id });
 
   await page.goto("/LAN/inbox");
-  await expect(page.getByText("2 tasks in a row")).toBeVisible();
+  await expect(page.getByRole("paragraph").filter({ hasText: "2 tasks in a row" })).toBeVisible();
   await button(page, "End it here").click();
-  await expect(page.getByText("You ended work that agents kept going.")).toBeVisible();
+  await expect(page.getByRole("main")).toContainText("You ended work that agents kept going.");
 
   await page.goto("/LAN/agents/noor");
   await button(page, "More actions").click();

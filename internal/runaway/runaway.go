@@ -73,6 +73,11 @@ func CountRun(ctx context.Context, tx *store.Tx, row db.ListQueueRow) error {
 	return tx.SaveTaskTally(ctx, tally)
 }
 
+// Attended starts a task's counts afresh, because the user has had a say in it.
+func Attended(ctx context.Context, tx *store.Tx, issueID string) error {
+	return tx.DeleteTaskTally(ctx, issueID)
+}
+
 // CountTask notes a new task. One that an agent made is a generation further from the user than
 // its parent, and than the task that the agent was working on.
 func CountTask(ctx context.Context, tx *store.Tx, by actor.Actor, made db.Issue) error {

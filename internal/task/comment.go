@@ -9,6 +9,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/runaway"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
@@ -53,6 +54,11 @@ func AddComment(ctx context.Context, tx *store.Tx, by actor.Actor, reference str
 	comment, err := insertComment(ctx, tx, by, row, input)
 	if err != nil {
 		return db.Comment{}, err
+	}
+	if by.IsUser() {
+		if err := runaway.Attended(ctx, tx, row.ID); err != nil {
+			return db.Comment{}, err
+		}
 	}
 	if input.Interrupt {
 		if err := wake.StopOn(ctx, tx, row, "", wake.StopMessage); err != nil {
