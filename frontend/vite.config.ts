@@ -20,11 +20,11 @@ export default defineConfig({
     assetsInlineLimit: 0,
     rolldownOptions: {
       output: {
-        // Nearly every screen needs these, and dozens of tiny chunks compress worse than two large ones.
+        // Every screen needs the shell and what it imports, and dozens of tiny chunks compress worse than one.
         codeSplitting: {
           groups: [
             { name: "react", test: /node_modules\/(react|react-dom|scheduler)\//, priority: 1 },
-            { name: "ui", test: /node_modules\/(@radix-ui|lucide-react)\/|src\/(api\/|ui\/(?!Markdown))/ },
+            { name: "shell", test: /src\/(router|features\/shell\/Shell|features\/tasks\/TaskRow)\.tsx$/ },
           ],
         },
       },
