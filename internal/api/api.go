@@ -11,6 +11,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
+	"github.com/paperclip-desktop/paperclip-desktop/internal/backup"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/peer"
@@ -35,6 +36,9 @@ type Config struct {
 	Transfers *transfer.Service
 	Worktrees *worktree.Keeper
 	Trials    *trial.Player
+	Backups   *backup.Service
+	// LastRestore is nil if the data folder has had none.
+	LastRestore *backup.Restore
 	// Runs tells which processes belong to a run.
 	Runs peer.Runs
 	// Interface holds the built front end.
@@ -81,6 +85,7 @@ func New(config Config) *Server {
 	s.attachmentRoutes()
 	s.runRoutes()
 	s.transferRoutes()
+	s.backupRoutes()
 	s.mux.HandleFunc("GET /api/companies/{companyId}/events/ws", s.serveEvents)
 	s.mux.HandleFunc("/", unknownRoute)
 	finishSchemas(s.huma.OpenAPI().Components.Schemas)

@@ -28,7 +28,7 @@ func checkRequest(w http.ResponseWriter, r *http.Request) error {
 	if err != nil || !utf8.ValidString(query) || !utf8.ValidString(r.URL.Path) {
 		return fault.New(fault.Invalid, "The address is not valid UTF-8 with percent escapes.")
 	}
-	if r.Method == http.MethodGet || r.Method == http.MethodDelete || strings.HasSuffix(r.URL.Path, "/attachments") || uploadPart.MatchString(r.URL.Path) {
+	if r.Method == http.MethodGet || r.Method == http.MethodDelete || strings.HasSuffix(r.URL.Path, "/attachments") || uploadPart.MatchString(r.URL.Path) || r.URL.Path == backupUploadPath {
 		return nil
 	}
 	limit, errTooLarge := int64(maxJSONBytes), errBodyTooLarge

@@ -11,7 +11,9 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 )
 
 // problem is the body of every error reply.
@@ -36,9 +38,10 @@ var statusOfKind = map[fault.Kind]int{
 	fault.Unavailable:     http.StatusServiceUnavailable,
 }
 
-// present shows a fault as it is. Anything else is logged, and the caller learns only that it failed.
+// present shows a fault as it is, and names trouble with the disk or the database. Anything else
+// is logged, and the caller learns only that it failed.
 func present(ctx context.Context, request string, err error) *problem {
-	known, isFault := errors.AsType[*fault.Error](err)
+	known, isFault := errors.AsType[*fault.Error](store.Explain("the data folder", err))
 	if !isFault || known.Kind == fault.Internal {
 		if ctx.Err() == nil {
 			slog.Error("a request failed", "request", request, "error", err)
@@ -46,6 +49,9 @@ func present(ctx context.Context, request string, err error) *problem {
 		return &problem{status: http.StatusInternalServerError, Message: "Something went wrong inside the app. Its log has the details."}
 	}
 	shown := &problem{status: statusOfKind[known.Kind], Message: known.Message, Code: known.Code}
+	if known.Code == datadir.CodeDiskFull {
+		shown.status = http.StatusInsufficientStorage
+	}
 	if known.Code != "" {
 		known = known.With("code", known.Code)
 	}
@@ -60,6 +66,13 @@ func writeError(w http.ResponseWriter, r *http.Request, err error) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(shown.status)
 	_ = json.NewEncoder(w).Encode(shown) // The caller has gone if this fails.
+}
+
+// Refusing returns a server that answers every request with err, for an instance whose data is closed.
+func Refusing(err error) *http.Server {
+	return gate(func(http.ResponseWriter, *http.Request, *client) error {
+		return fault.New(fault.Unavailable, "%s", err)
+	})
 }
 
 // violation is one way in which a request misses its schema. It never repeats a value, which could be a key.

@@ -78,5 +78,6 @@ func rootCommand(window Window, erased []string) *cobra.Command {
 		Args:  cobra.NoArgs,
 		Run:   func(cmd *cobra.Command, _ []string) { cmd.Println("Paperclip Desktop", Version) },
 	})
+	root.AddCommand(backupCommand(options), restoreCommand(options))
 	return root
 }

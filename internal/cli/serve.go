@@ -17,7 +17,7 @@ import (
 func withInstance(cmd *cobra.Command, o *options, config instance.Config, use func(*instance.Instance) error) error {
 	app, err := instance.Start(cmd.Context(), config)
 	if err != nil {
-		return err
+		return withRestoreCommand(cmd, config.DataDir, err)
 	}
 	if len(o.erased) > 0 {
 		cmd.PrintErrf("Ignoring %s: agents use only the accounts that you connect in the app.\n", strings.Join(o.erased, ", "))

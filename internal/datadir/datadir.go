@@ -11,7 +11,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 )
 
-// Dir is the absolute path of a data folder. Nothing stored depends on that path.
+// Dir is the absolute path of a data folder. The folder can be moved: see work.Arrive.
 type Dir string
 
 // Default returns the platform's place for this app's data.
@@ -35,6 +35,17 @@ func (d Dir) join(parts ...string) string {
 
 // Database is the SQLite file.
 func (d Dir) Database() string { return d.join("paperclip.db") }
+
+// DatabaseFiles lists the SQLite file, and those that SQLite keeps beside it.
+func (d Dir) DatabaseFiles() []string {
+	return []string{d.Database(), d.Database() + "-wal", d.Database() + "-shm", d.Database() + "-journal"}
+}
+
+// Backups holds the backups that the app keeps.
+func (d Dir) Backups() string { return d.join("backups") }
+
+// Agents holds a folder for each agent, named by its id.
+func (d Dir) Agents() string { return d.join("agents") }
 
 // Agent holds an agent's instructions and its programs' own folders.
 func (d Dir) Agent(agentID string) string { return d.join("agents", agentID) }

@@ -1,17 +1,19 @@
 package datadir
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
+	"time"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 )
+
+const glance = 20 * time.Millisecond
 
 // Lock is one process's hold on a data folder. The kernel lets go of it when the process dies.
 type Lock struct {
@@ -19,33 +21,33 @@ type Lock struct {
 	file *os.File
 }
 
-type holder struct {
+// Holder is the process that has a data folder. URL is empty until it answers.
+type Holder struct {
 	PID int    `json:"pid"`
 	URL string `json:"url,omitempty"`
 }
 
+func (d Dir) lockFile() string { return d.join("instance.lock") }
+
 // Acquire creates the folder if need be, makes it private and takes it. If another process
-// has it, the error names the folder and that process.
+// has it, the fault's code is CodeInUse, and its details "pid" and "url" describe that process.
 func Acquire(folder string) (*Lock, error) {
-	absolute, err := filepath.Abs(folder)
+	dir, err := Inspect(folder)
 	if err != nil {
-		return nil, err
+		// A second launch must find the first, even on a full disk.
+		return nil, cmp.Or(dir.RequireUnused(), err)
 	}
-	if err := os.MkdirAll(absolute, 0o700); err != nil {
-		return nil, fmt.Errorf("create the data folder: %w", err)
+	if err := os.MkdirAll(string(dir), 0o700); err != nil {
+		return nil, Explain(string(dir), fmt.Errorf("create the data folder: %w", err))
 	}
-	// Making a folder such as /tmp private would lock everyone else out of it.
-	if info, err := os.Stat(absolute); err == nil && info.Mode()&fs.ModeSticky != 0 {
-		return nil, fault.New(fault.Refused, "%s is shared with other users, so it cannot be the data folder. Choose a folder inside it.", absolute)
-	}
-	dir := Dir(absolute)
-	file, err := os.OpenFile(dir.join("instance.lock"), os.O_RDWR|os.O_CREATE, 0o600)
+	file, err := os.OpenFile(dir.lockFile(), os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
-		return nil, fmt.Errorf("open the data folder: %w", err)
+		return nil, Explain(string(dir), fmt.Errorf("open the data folder: %w", err))
 	}
 	lock := &Lock{Dir: dir, file: file}
 	if err := lock.take(); err != nil {
-		return nil, errors.Join(err, file.Close())
+		_ = file.Close() // Nothing in it is needed.
+		return nil, Explain(string(dir), err)
 	}
 	return lock, nil
 }
@@ -53,9 +55,12 @@ func Acquire(folder string) (*Lock, error) {
 func (l *Lock) take() error {
 	err := unix.Flock(int(l.file.Fd()), unix.LOCK_EX|unix.LOCK_NB)
 	if errors.Is(err, unix.EWOULDBLOCK) {
-		return fault.New(fault.Conflict,
-			"The data folder %s is already in use by another Paperclip Desktop%s. Quit that one, or choose another folder with --data-dir.",
-			l.Dir, l.describeHolder())
+		// Holder takes a shared lock for an instant, which must not turn a start away.
+		time.Sleep(glance)
+		err = unix.Flock(int(l.file.Fd()), unix.LOCK_EX|unix.LOCK_NB)
+	}
+	if errors.Is(err, unix.EWOULDBLOCK) {
+		return l.Dir.inUse(readHolder(l.file))
 	}
 	if err != nil {
 		return fmt.Errorf("lock the data folder %s: %w", l.Dir, err)
@@ -66,21 +71,48 @@ func (l *Lock) take() error {
 	return l.Announce("")
 }
 
-func (l *Lock) describeHolder() string {
-	var other holder
-	switch {
-	case json.NewDecoder(l.file).Decode(&other) != nil:
-		return ""
-	case other.URL == "":
-		return fmt.Sprintf(" (process %d)", other.PID)
-	default:
-		return fmt.Sprintf(" (process %d, at %s)", other.PID, other.URL)
+// Holder returns the process that has the folder, which may be this one. It changes nothing.
+func (d Dir) Holder() (holder Holder, held bool) {
+	file, err := os.Open(d.lockFile())
+	if err != nil {
+		return Holder{}, false
 	}
+	defer file.Close()
+	if errors.Is(unix.Flock(int(file.Fd()), unix.LOCK_SH|unix.LOCK_NB), unix.EWOULDBLOCK) {
+		return readHolder(file), true
+	}
+	_ = unix.Flock(int(file.Fd()), unix.LOCK_UN) // As in Release.
+	return Holder{}, false
+}
+
+// RequireUnused returns the fault that Acquire would, if a process has the folder.
+func (d Dir) RequireUnused() error {
+	if holder, held := d.Holder(); held {
+		return d.inUse(holder)
+	}
+	return nil
+}
+
+func readHolder(file *os.File) (holder Holder) {
+	_ = json.NewDecoder(file).Decode(&holder) // It is empty just after the lock is first taken.
+	return holder
+}
+
+func (d Dir) inUse(by Holder) error {
+	var who string
+	switch {
+	case by.URL != "":
+		who = fmt.Sprintf(" (process %d, at %s)", by.PID, by.URL)
+	case by.PID != 0:
+		who = fmt.Sprintf(" (process %d)", by.PID)
+	}
+	return Trouble(fault.Conflict, CodeInUse, fmt.Sprintf("The data folder %s is already in use by another Paperclip Desktop%s.", d, who),
+		"Quit that one, or choose another folder with --data-dir.").With("pid", by.PID).With("url", by.URL)
 }
 
 // Announce records the holder's address, for a second process to show.
 func (l *Lock) Announce(address string) error {
-	text, err := json.Marshal(holder{PID: os.Getpid(), URL: address})
+	text, err := json.Marshal(Holder{PID: os.Getpid(), URL: address})
 	if err != nil {
 		return err
 	}

@@ -2,15 +2,19 @@
 package instance
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
+	"net"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/api"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/backup"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/environment/local"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/gateway"
@@ -54,27 +58,46 @@ type Instance struct {
 	// URL is where the board's interface and API are served.
 	URL string
 
-	// undo holds what Close must do, in the order of starting.
-	undo []func() error
+	config Config
+	dir    datadir.Dir
+	// board is the bound port, which outlives each server on it.
+	board       *net.TCPListener
+	lastRestore *backup.Restore
+	quit        context.CancelFunc
+
+	// changing is held while starting, restoring or closing, and guards undo.
+	changing sync.Mutex
+	// undo holds what Close must do, in the order of starting. A restore does and repeats all
+	// but the first lasting steps.
+	undo    []func() error
+	lasting int
 }
 
 // Start returns once the instance answers. It never waits for the keychain or the network.
+// Its error is a *Failure.
 func Start(ctx context.Context, config Config) (*Instance, error) {
-	started := &Instance{}
-	if err := started.start(ctx, config); err != nil {
-		return nil, errors.Join(err, started.Close())
+	started := &Instance{config: config}
+	if err := started.start(ctx); err != nil {
+		return nil, Explain(ctx, config.DataDir, errors.Join(err, started.Close()))
 	}
 	return started, nil
 }
 
 // Close stops the runs so that they resume at the next start, and lets go of the data folder.
-// It is safe to call twice, but not at once.
+// It is safe to call twice.
 func (i *Instance) Close() error {
-	var err error
-	for _, step := range slices.Backward(i.undo) {
+	i.quit()
+	i.changing.Lock()
+	defer i.changing.Unlock()
+	return i.unwind(0)
+}
+
+// unwind undoes all but the first steps.
+func (i *Instance) unwind(first int) (err error) {
+	for _, step := range slices.Backward(i.undo[first:]) {
 		err = errors.Join(err, step())
 	}
-	i.undo = nil
+	i.undo = i.undo[:first]
 	return err
 }
 
@@ -82,63 +105,92 @@ func (i *Instance) onClose(step func()) {
 	i.undo = append(i.undo, func() error { step(); return nil })
 }
 
-func (i *Instance) start(ctx context.Context, config Config) error {
+// start takes what lasts through a restore, and then opens the data.
+func (i *Instance) start(starting context.Context) error {
+	i.changing.Lock()
+	defer i.changing.Unlock()
+	ctx, quit := context.WithCancel(context.WithoutCancel(starting))
+	i.quit = quit
+	defer context.AfterFunc(starting, quit)()
+	lock, err := datadir.Acquire(i.config.DataDir)
+	if err != nil {
+		return err
+	}
+	i.dir, i.undo = lock.Dir, append(i.undo, lock.Release)
+	if err := i.bindBoard(); err != nil {
+		return err
+	}
+	i.URL = "http://" + i.board.Addr().String()
+	i.lasting = len(i.undo)
+	if err := i.open(ctx); err != nil {
+		return err
+	}
+	return lock.Announce(i.URL)
+}
+
+// open starts everything that depends on the data. It is called again after each restore.
+func (i *Instance) open(ctx context.Context) error {
+	config := i.config
 	providers, err := provider.NewClient(config.ProviderURLs)
 	if err != nil {
 		return err
 	}
-	lock, err := datadir.Acquire(config.DataDir)
-	if err != nil {
-		return err
-	}
-	i.undo = append(i.undo, lock.Release)
-	data, err := store.Open(ctx, lock.Dir.Database())
+	shelf := backup.Shelf{Dir: i.dir, Version: config.Version}
+	data, notices, err := shelf.Open(ctx)
 	if err != nil {
 		return err
 	}
 	i.undo = append(i.undo, data.Close)
+	for _, notice := range notices {
+		slog.Warn(notice)
+	}
+	if err := work.Arrive(ctx, data, i.dir); err != nil {
+		return err
+	}
 	// This ends whatever an earlier process left running, so it comes after the lock and before recovery.
-	machine, err := local.New(local.Config{Supervisor: config.Supervisor, StateDir: lock.Dir.Supervision()})
+	machine, err := local.New(local.Config{Supervisor: config.Supervisor, StateDir: i.dir.Supervision()})
 	if err != nil {
 		return err
 	}
 	i.onClose(machine.Close)
-	finder := programs.NewFinder(lock.Dir.Programs(), func() { data.Events.Publish("", settings.Updated, struct{}{}) })
+	finder := programs.NewFinder(i.dir.Programs(), func() { data.Events.Publish("", settings.Updated, struct{}{}) })
 	i.onClose(finder.Close)
-	accounts := &work.Accounts{Store: data, Dir: lock.Dir, Providers: providers, Programs: finder, MemoryOnly: config.MemoryKeychain}
+	accounts := &work.Accounts{Store: data, Dir: i.dir, Providers: providers, Programs: finder, MemoryOnly: config.MemoryKeychain}
 	if err := i.openAccounts(ctx, accounts); err != nil {
 		return err
 	}
-	boardListener, agentsListener, err := i.listen(config)
+	boardListener, agentsListener, err := i.listen()
 	if err != nil {
 		return err
 	}
-	i.URL = "http://" + boardListener.Addr().String()
 
 	trials := trial.NewPlayer(i.URL, func(companyID string) { data.Events.Publish(companyID, "trial.updated", struct{}{}) })
 	models := gateway.New(providers)
-	worktrees := worktree.NewKeeper(data, lock.Dir, finder)
+	worktrees := worktree.NewKeeper(data, i.dir, finder)
 	scheduler := run.NewScheduler(run.Config{
-		Store: data, Dir: lock.Dir, Accounts: accounts, Gateway: models, Environment: machine, Programs: finder,
+		Store: data, Dir: i.dir, Accounts: accounts, Gateway: models, Environment: machine, Programs: finder,
 		Origin: "http://" + agentsListener.Addr().String(), Policy: config.Policy, Worktrees: worktrees,
 	})
 	if err := scheduler.Recover(ctx); err != nil {
 		return fmt.Errorf("resume interrupted runs: %w", err)
 	}
-	transfers := &transfer.Service{Store: data, Dir: lock.Dir, Accounts: accounts}
+	transfers := &transfer.Service{Store: data, Dir: i.dir, Accounts: accounts}
 	transfers.Recover(ctx)
 	i.onClose(transfers.Close)
+	backups := &backup.Service{Shelf: shelf, Store: data, Discard: accounts.DiscardKeys, Swap: func(staged *backup.Staged) { i.swap(ctx, staged) }}
 	routes := api.New(api.Config{
-		Version: config.Version, Store: data, Dir: lock.Dir, Accounts: accounts, Scheduler: scheduler, Worktrees: worktrees,
+		Backups: backups, LastRestore: cmp.Or(i.lastRestore, shelf.LastRestore()),
+		Version: config.Version, Store: data, Dir: i.dir, Accounts: accounts, Scheduler: scheduler, Worktrees: worktrees,
 		Programs: finder, Trials: trials, Transfers: transfers, Runs: machine, Interface: config.Interface, Window: config.Window,
 	})
 	i.serve(ctx, routes.Agents(models), agentsListener)
 	i.serve(ctx, routes.Board(), boardListener)
 	i.background(ctx, scheduler.Run)
 	i.background(ctx, func(ctx context.Context) { worktrees.Tidy(ctx, worktree.Scope{}) })
-	i.background(ctx, func(ctx context.Context) { work.SweepFiles(ctx, data, lock.Dir) })
+	i.background(ctx, func(ctx context.Context) { work.SweepFiles(ctx, data, i.dir) })
+	i.background(ctx, backups.Run)
 	i.onClose(trials.Close)
-	return lock.Announce(i.URL)
+	return nil
 }
 
 // background runs a job until Close, which waits for it.
@@ -166,7 +218,7 @@ func (i *Instance) openAccounts(ctx context.Context, accounts *work.Accounts) er
 	simulated := newSimulation()
 	accounts.Simulation = work.Simulation{Key: secret.New(trial.SampleKey), Client: simulated.client}
 	i.undo = append(i.undo, simulated.server.Close)
-	if err := errors.Join(accounts.ForgetMemoryKeys(ctx), accounts.SweepLogins(ctx)); err != nil {
+	if err := errors.Join(accounts.ForgetMemoryKeys(ctx), accounts.SweepLogins(ctx, backup.Shelf{Dir: i.dir}.RetainedLogins())); err != nil {
 		return err
 	}
 	i.background(ctx, accounts.WatchKeychain)

@@ -3,47 +3,71 @@ package instance
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
 	"sync"
 	"syscall"
 
+	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 )
 
 // portsToTry bounds the search for the next free port.
 const portsToTry = 100
 
-// listen opens the board's listener and the runs' own. Both are on loopback only.
-func (i *Instance) listen(config Config) (board, agents net.Listener, err error) {
+// BindPort binds the board's port as Start does. Like every listener, it is on loopback only.
+func BindPort(config Config) (*net.TCPListener, error) {
 	port := config.Port
-	board, err = i.open(port)
+	listener, err := listenOn(port)
 	for config.NextFreePort && errors.Is(err, syscall.EADDRINUSE) && port < config.Port+portsToTry {
 		port++
-		board, err = i.open(port)
+		listener, err = listenOn(port)
 	}
 	if errors.Is(err, syscall.EADDRINUSE) {
-		return nil, nil, fault.New(fault.Conflict, "Port %d is in use by another program. Choose another with --port.", port)
+		return nil, datadir.Trouble(fault.Conflict, CodePortInUse, fmt.Sprintf("Port %d is in use by another program.", port), "Choose another with --port.")
 	}
 	if err != nil {
-		return nil, nil, err
+		return nil, datadir.Trouble(fault.Refused, CodeUnknown, fmt.Sprintf("Port %d cannot be used (%v).", port, err), "Choose another with --port.")
 	}
-	agents, err = i.open(0)
-	return board, agents, err
+	return listener, nil
 }
 
 func listenOn(port int) (*net.TCPListener, error) {
 	return net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: port})
 }
 
-func (i *Instance) open(port int) (net.Listener, error) {
-	listener, err := listenOn(port)
+func (i *Instance) bindBoard() (err error) {
+	if i.board, err = BindPort(i.config); err == nil {
+		i.undo = append(i.undo, i.board.Close)
+	}
+	return err
+}
+
+// shareBoard returns a listener on the board's port that a server can close without freeing the port.
+func (i *Instance) shareBoard() (net.Listener, error) {
+	socket, err := i.board.File()
 	if err != nil {
 		return nil, err
 	}
-	i.onClose(func() { _ = listener.Close() }) // Its server has usually closed it.
-	return listener, nil
+	defer socket.Close()
+	return i.closing(net.FileListener(socket))
+}
+
+// listen returns the board's listener and the runs' own.
+func (i *Instance) listen() (board, agents net.Listener, err error) {
+	if board, err = i.shareBoard(); err == nil {
+		agents, err = i.closing(listenOn(0))
+	}
+	return board, agents, err
+}
+
+func (i *Instance) closing(listener net.Listener, err error) (net.Listener, error) {
+	if err == nil {
+		i.onClose(func() { _ = listener.Close() }) // Its server has usually closed it.
+	}
+	return listener, err
 }
 
 func (i *Instance) serve(ctx context.Context, server *http.Server, listener net.Listener) {

@@ -9,37 +9,61 @@ import (
 
 	"github.com/pressly/goose/v3"
 
+	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 )
 
 //go:embed migrations/*.sql
 var migrations embed.FS
 
+// Migrations returns the SQL files that make each format from the one before.
+func Migrations() fs.FS {
+	files, _ := fs.Sub(migrations, "migrations") // It fails only for a malformed name.
+	return files
+}
+
+// Format is the format that this build writes: the number of its last migration.
+func Format() int64 {
+	files, _ := fs.ReadDir(Migrations(), ".") // They are embedded, and sorted by name.
+	format, _ := goose.NumericComponent(files[len(files)-1].Name())
+	return format
+}
+
 // migrate applies each missing migration in a transaction of its own. It refuses a database
 // that a newer build has migrated, since this build could damage it.
 func migrate(ctx context.Context, database *sql.DB, file string) error {
-	files, err := fs.Sub(migrations, "migrations")
-	if err != nil {
-		return err
-	}
-	migrator, err := goose.NewProvider(goose.DialectSQLite3, database, files)
-	if err != nil {
-		return err
-	}
-	stored, known, err := migrator.GetVersions(ctx)
+	stored, err := formatOf(ctx, database)
 	if err != nil {
 		return fmt.Errorf("open the database %s: %w", file, err)
 	}
-	if stored > known {
-		return fault.New(fault.Conflict,
-			"The database %s was written by a newer Paperclip Desktop (format %d; this one reads up to %d). Install the newer version to open it.",
-			file, stored, known)
+	if stored >= Format() {
+		return requireKnown(file, stored)
 	}
-	if stored == known {
-		return nil
+	migrator, err := goose.NewProvider(goose.DialectSQLite3, database, Migrations())
+	if err == nil {
+		_, err = migrator.Up(ctx)
 	}
-	if _, err := migrator.Up(ctx); err != nil {
+	if err != nil {
 		return fmt.Errorf("upgrade the database %s: %w", file, err)
 	}
 	return nil
+}
+
+// formatOf returns zero for a database that is empty.
+func formatOf(ctx context.Context, database *sql.DB) (format int64, err error) {
+	var begun bool
+	err = database.QueryRowContext(ctx, "SELECT count(*) > 0 FROM sqlite_schema WHERE name = 'goose_db_version'").Scan(&begun)
+	if err == nil && begun {
+		err = database.QueryRowContext(ctx, "SELECT coalesce(max(version_id), 0) FROM goose_db_version").Scan(&format)
+	}
+	return format, err
+}
+
+func requireKnown(file string, format int64) error {
+	if format <= Format() {
+		return nil
+	}
+	return datadir.Trouble(fault.Conflict, CodeNewer,
+		fmt.Sprintf("The database %s was written by a newer Paperclip Desktop (format %d; this one reads up to %d).", file, format, Format()),
+		"Install the newer version to open it.")
 }

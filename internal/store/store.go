@@ -9,6 +9,7 @@ import (
 	"errors"
 	"net/url"
 	"sync"
+	"sync/atomic"
 
 	"github.com/mattn/go-sqlite3"
 
@@ -36,13 +37,18 @@ var registerDriver = sync.OnceFunc(func() {
 type Store struct {
 	Events event.Bus
 
+	// file is empty if the store is read-only.
+	file            string
 	writer, readers *sql.DB
+	// suspect says that something has met damage, so the next start must look for it.
+	suspect atomic.Bool
 	// writing is held from a write's start until its events have left, which keeps them in order.
 	writing sync.Mutex
 	changed chan struct{}
 }
 
-// Open opens or creates the database at file and brings it up to date.
+// Open opens or creates the database at file and brings it up to date. A database that may
+// hold the user's work must pass Check first.
 func Open(ctx context.Context, file string) (*Store, error) {
 	registerDriver()
 	writer, err := sql.Open(driverName, dsn(file, "_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_txlock=immediate"))
@@ -59,7 +65,7 @@ func Open(ctx context.Context, file string) (*Store, error) {
 	}
 	readers.SetMaxOpenConns(maxReaders)
 	readers.SetMaxIdleConns(maxReaders)
-	return &Store{writer: writer, readers: readers, changed: make(chan struct{}, 1)}, nil
+	return &Store{file: file, writer: writer, readers: readers, changed: make(chan struct{}, 1)}, nil
 }
 
 func dsn(file, options string) string {
@@ -68,7 +74,18 @@ func dsn(file, options string) string {
 
 // Close closes the writer last, so that it folds the write-ahead log into the database.
 func (s *Store) Close() error {
-	return errors.Join(s.readers.Close(), s.writer.Close())
+	err := errors.Join(s.readers.Close(), s.writer.Close())
+	if err == nil && s.file != "" && !s.suspect.Load() {
+		seal(s.file)
+	}
+	return err
+}
+
+// Observe notes an error from reading the database by other means, in case it shows damage.
+func (s *Store) Observe(err error) {
+	if IsDamage(err) && s.file != "" && !s.suspect.Swap(true) {
+		unseal(s.file)
+	}
 }
 
 // Changed receives a value after commits that published an event or called Nudge. Several

@@ -53,7 +53,8 @@ func (s *Store) Read(ctx context.Context, do func(*Tx) error) error {
 	return s.transact(ctx, s.readers, do)
 }
 
-func (s *Store) transact(ctx context.Context, pool *sql.DB, do func(*Tx) error) error {
+func (s *Store) transact(ctx context.Context, pool *sql.DB, do func(*Tx) error) (err error) {
+	defer func() { s.Observe(err) }()
 	inner, err := pool.BeginTx(ctx, nil)
 	if err != nil {
 		return fmt.Errorf("begin a transaction: %w", err)

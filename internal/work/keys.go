@@ -161,6 +161,7 @@ func (a *Accounts) WatchKeychain(ctx context.Context) {
 		if err != nil && ctx.Err() == nil {
 			slog.Warn("tasks that wait for the keychain are not resumed yet", "error", err)
 		}
+		a.checkArrival(ctx)
 		a.changing.Lock()
 		a.sweep(ctx)
 		a.changing.Unlock()

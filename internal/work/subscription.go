@@ -150,13 +150,14 @@ func (a *Accounts) forgetLogin(ctx context.Context, account db.Account) {
 	}
 }
 
-// SweepLogins removes the folders of sign-ins that a crash left with no account. Call it at start.
-func (a *Accounts) SweepLogins(ctx context.Context) error {
+// SweepLogins removes the folders of sign-ins that a crash left with no account, except the
+// spared ones. Call it at start.
+func (a *Accounts) SweepLogins(ctx context.Context, spared []string) error {
 	folders, _ := os.ReadDir(a.Dir.Logins()) // There is none before the first sign-in.
 	return a.Store.Read(ctx, func(tx *store.Tx) error {
 		for _, folder := range folders {
 			account, err := store.Maybe(tx.GetAccount(ctx, folder.Name()))
-			if err == nil && (account == nil || account.Status == connection.Revoked) {
+			if err == nil && (account == nil || account.Status == connection.Revoked) && !slices.Contains(spared, folder.Name()) {
 				err = os.RemoveAll(filepath.Join(a.Dir.Logins(), folder.Name()))
 			}
 			if err != nil {

@@ -128,6 +128,10 @@ type Attachment struct {
 	CreatedAt        column.Time `json:"createdAt"`
 }
 
+type BorrowedKey struct {
+	KeyID string `json:"keyId"`
+}
+
 type BudgetIncident struct {
 	ID             string       `json:"id"`
 	PolicyID       string       `json:"policyId"`
@@ -283,6 +287,13 @@ type HireReceipt struct {
 	Fingerprint string  `json:"fingerprint"`
 	AgentID     string  `json:"agentId"`
 	ApprovalID  *string `json:"approvalId"`
+}
+
+type Home struct {
+	ID                int64  `json:"id"`
+	Path              string `json:"path"`
+	Identity          string `json:"identity"`
+	AccountsUnchecked bool   `json:"accountsUnchecked"`
 }
 
 type Instance struct {
@@ -604,6 +615,10 @@ type UsageTotal struct {
 	NanoDollars        int64       `json:"nanoDollars"`
 	SubscriptionTokens int64       `json:"subscriptionTokens"`
 	SubscriptionRuns   int64       `json:"subscriptionRuns"`
+}
+
+type UsedKey struct {
+	KeyID *string `json:"keyId"`
 }
 
 type Wait struct {
