@@ -19,7 +19,7 @@ var layers = [][]string{
 	{"cli"},
 	{"instance"},
 	{"api"},
-	{"run", "backup", "transfer"},
+	{"run", "doctor", "storage", "backup", "transfer"},
 	{"work", "inbox", "dashboard"},
 	{"routine", "vault"},
 	{"company", "agent", "task", "label", "search", "project", "goal", "worktree", "connection", "cost", "budget", "approval", "settings", "runaway"},

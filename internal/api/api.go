@@ -13,6 +13,7 @@ import (
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/backup"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/doctor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/peer"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/programs"
@@ -36,6 +37,7 @@ type Config struct {
 	Transfers *transfer.Service
 	Worktrees *worktree.Keeper
 	Trials    *trial.Player
+	Doctor    *doctor.Doctor
 	Backups   *backup.Service
 	// LastRestore is nil if the data folder has had none.
 	LastRestore *backup.Restore
@@ -68,6 +70,7 @@ func New(config Config) *Server {
 		DefaultFormat: "application/json",
 	})
 	s.instanceRoutes()
+	s.healthRoutes()
 	s.companyRoutes()
 	s.projectRoutes()
 	s.costRoutes()

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/paperclip-desktop/paperclip-desktop/internal/applog"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/hostenv"
 )
 
@@ -49,7 +50,8 @@ func Main(window Window) int {
 }
 
 func rootCommand(window Window, erased []string) *cobra.Command {
-	options := &options{erased: erased}
+	options := &options{erased: erased, log: applog.New(os.Stderr)}
+	options.log.Install()
 	root := &cobra.Command{
 		Use:           filepath.Base(os.Args[0]),
 		Short:         "Run a company of AI agents on this computer",
@@ -67,6 +69,7 @@ func rootCommand(window Window, erased []string) *cobra.Command {
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.SetOut(os.Stdout)
 	options.declare(root)
+	root.AddCommand(doctorCommand(options))
 	root.AddCommand(&cobra.Command{
 		Use:   "serve",
 		Short: "Serve the app to a browser, with no window of its own",

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/paperclip-desktop/paperclip-desktop/frontend"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/applog"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/environment/local"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/instance"
@@ -26,6 +27,7 @@ type options struct {
 	providerURLs []string
 	// erased names the provider keys that the process inherited.
 	erased []string
+	log    *applog.Log
 }
 
 func (o *options) declare(root *cobra.Command) {
@@ -44,7 +46,7 @@ func (o *options) config(cmd *cobra.Command) (config instance.Config, err error)
 	config = instance.Config{
 		DataDir: o.dataDir, Port: int(o.port), NextFreePort: !cmd.Flags().Changed("port"),
 		MemoryKeychain: o.keychain == string(keychain.ModeMemory), ProviderURLs: map[provider.ID]string{},
-		Policy: run.DefaultPolicy(), Interface: frontend.Files(), Version: Version,
+		Policy: run.DefaultPolicy(), Interface: frontend.Files(), Version: Version, Log: o.log,
 	}
 	for _, given := range o.providerURLs {
 		name, address, found := strings.Cut(given, "=")

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/api"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/applog"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/backup"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/environment/local"
@@ -24,6 +25,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/run"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/secret"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/settings"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/storage"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/transfer"
@@ -51,6 +53,8 @@ type Config struct {
 	Interface  fs.FS
 	Version    string
 	Window     bool
+	// Log gets a file in the data folder while the instance has that. It may be nil.
+	Log *applog.Log
 }
 
 // Instance is a running app, without its window.
@@ -106,7 +110,7 @@ func (i *Instance) onClose(step func()) {
 }
 
 // start takes what lasts through a restore, and then opens the data.
-func (i *Instance) start(starting context.Context) error {
+func (i *Instance) start(starting context.Context) (err error) {
 	i.changing.Lock()
 	defer i.changing.Unlock()
 	ctx, quit := context.WithCancel(context.WithoutCancel(starting))
@@ -117,6 +121,8 @@ func (i *Instance) start(starting context.Context) error {
 		return err
 	}
 	i.dir, i.undo = lock.Dir, append(i.undo, lock.Release)
+	i.keepLog()
+	defer func() { i.logStart(err) }()
 	if err := i.bindBoard(); err != nil {
 		return err
 	}
@@ -182,6 +188,7 @@ func (i *Instance) open(ctx context.Context) error {
 		Backups: backups, LastRestore: cmp.Or(i.lastRestore, shelf.LastRestore()),
 		Version: config.Version, Store: data, Dir: i.dir, Accounts: accounts, Scheduler: scheduler, Worktrees: worktrees,
 		Programs: finder, Trials: trials, Transfers: transfers, Runs: machine, Interface: config.Interface, Window: config.Window,
+		Doctor: newDoctor(config, accounts, i.URL),
 	})
 	i.serve(ctx, routes.Agents(models), agentsListener)
 	i.serve(ctx, routes.Board(), boardListener)
@@ -189,6 +196,7 @@ func (i *Instance) open(ctx context.Context) error {
 	i.background(ctx, func(ctx context.Context) { worktrees.Tidy(ctx, worktree.Scope{}) })
 	i.background(ctx, func(ctx context.Context) { work.SweepFiles(ctx, data, i.dir) })
 	i.background(ctx, backups.Run)
+	i.background(ctx, func(ctx context.Context) { storage.PruneDaily(ctx, data, i.dir) })
 	i.onClose(trials.Close)
 	return nil
 }

@@ -41,3 +41,16 @@ func Update(ctx context.Context, tx *store.Tx, by actor.Actor, change Change) er
 	tx.Publish("", Updated, struct{}{})
 	return tx.SaveInstance(ctx, db.SaveInstanceParams{Paused: current.Paused, MaxConcurrentRuns: current.MaxConcurrentRuns, MaxUnattendedRuns: current.MaxUnattendedRuns})
 }
+
+// Retention says how long things are kept.
+type Retention struct {
+	RunLogDays int64 `json:"runLogDays" minimum:"0" maximum:"3650" doc:"How many days a run's log is kept after the run ends. 0 keeps it for good."`
+}
+
+// Retain is for the board.
+func Retain(ctx context.Context, tx *store.Tx, by actor.Actor, retention Retention) error {
+	if err := by.RequireBoard(); err != nil {
+		return err
+	}
+	return tx.SetRunLogDays(ctx, retention.RunLogDays)
+}

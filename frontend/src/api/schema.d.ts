@@ -1712,6 +1712,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/instance/doctor": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Check the data folder, keychain, programs and accounts */
+        get: operations["examineInstance"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/instance/folder": {
         parameters: {
             query?: never;
@@ -1811,6 +1828,41 @@ export interface paths {
         put?: never;
         /** Check a backup, then stop the runs and replace all data with it */
         post: operations["restoreBackup"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/instance/storage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say what takes the space in the data folder */
+        get: operations["getStorage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Change how long run logs are kept, and prune the older ones */
+        patch: operations["setRetention"];
+        trace?: never;
+    };
+    "/api/instance/support-bundle": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download a redacted support bundle as a zip archive */
+        get: operations["downloadSupportBundle"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -3427,6 +3479,27 @@ export interface components {
         };
         DefaultChoice: {
             grantId: string;
+        };
+        DoctorCheck: {
+            /** @description What the fix says to type. */
+            command?: string;
+            detail: string;
+            /** @description What to do. Every warning and failure has one. */
+            fix?: string;
+            /** @description A stable name. That of a program or an account is its kind, a colon and its id. */
+            id: string;
+            /** @enum {string} */
+            status: "ok" | "warning" | "failed" | "skipped";
+            /** @description A start with the same flags would be refused for this. */
+            stopsStart?: boolean;
+            title: string;
+        };
+        DoctorReport: {
+            checkedAt: string;
+            checks: components["schemas"]["DoctorCheck"][];
+            /** @description No check failed. */
+            healthy: boolean;
+            version: string;
         };
         Document: {
             body: string;
@@ -5212,6 +5285,13 @@ export interface components {
             /** @description Stops every run. They resume when this is false again. */
             paused?: boolean;
         };
+        SettingsRetention: {
+            /**
+             * Format: int64
+             * @description How many days a run's log is kept after the run ends. 0 keeps it for good.
+             */
+            runLogDays: number;
+        };
         SetupOptions: {
             aiConnection: components["schemas"]["AgentBinding"] | null;
             aiRepair: components["schemas"]["CardRepair"] | null;
@@ -5240,6 +5320,28 @@ export interface components {
         StartedUpload: {
             missingParts: number[];
             transferId: string;
+        };
+        StorageShare: {
+            /** Format: int64 */
+            bytes: number;
+            /** @enum {string} */
+            kind: "database" | "attachments" | "run_logs" | "worktrees" | "workspaces" | "agents" | "programs" | "backups" | "app_log" | "other";
+        };
+        StorageUsage: {
+            /**
+             * Format: int64
+             * @description What is left on the folder's disk, or null if it does not say.
+             */
+            freeBytes: number | null;
+            /**
+             * Format: int64
+             * @description How many days a run's log is kept after the run ends. 0 keeps it for good.
+             */
+            runLogDays: number;
+            /** @description The kinds that take any space, largest first. */
+            shares: components["schemas"]["StorageShare"][];
+            /** Format: int64 */
+            totalBytes: number;
         };
         ToolCall: {
             id: string;
@@ -9786,6 +9888,35 @@ export interface operations {
             };
         };
     };
+    examineInstance: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DoctorReport"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     inspectFolder: {
         parameters: {
             query?: {
@@ -10049,6 +10180,99 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RestoreStarted"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getStorage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StorageUsage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    setRetention: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SettingsRetention"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StorageUsage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    downloadSupportBundle: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    "Content-Disposition"?: string;
+                    "Content-Type"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string;
                 };
             };
             /** @description Error */

@@ -1,0 +1,4 @@
+package datadir
+
+// Logs holds the app's own log.
+func (d Dir) Logs() string { return d.join("logs") }
