@@ -19,7 +19,7 @@ export const RECORD_TOPICS = [
 ] as const;
 
 export type TopicKey = readonly [
-  (typeof RECORD_TOPICS)[number] | "transcript" | "log" | "sign-in" | "export" | "disk" | "patch",
+  (typeof RECORD_TOPICS)[number] | "transcript" | "log" | "sign-in" | "export" | "disk" | "patch" | "health",
   ...unknown[],
 ];
 

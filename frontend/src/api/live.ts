@@ -21,6 +21,7 @@ const TOPICS_OF_EVENT: Record<string, Topic[]> = {
   "issue.wait": ["tasks", "companies"],
   "issue.worktree": ["disk", "tasks", "companies"],
   "routine.updated": ["routines"],
+  "run_logs.pruned": ["runs", "tasks"],
   "trial.updated": ["trial"],
 };
 

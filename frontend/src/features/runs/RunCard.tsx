@@ -11,6 +11,7 @@ import { Chevron } from "@/ui/Fold";
 import { Pulse } from "@/ui/marks";
 import { Stopwatch } from "@/ui/Time";
 import { isLive, lengthOf, spendOf, stateOf } from "./facts";
+import { PrunedLog } from "./PrunedLog";
 import { RawLog } from "./RawLog";
 import { OpenFolderButton, StopButton } from "./RunActions";
 import { Transcript } from "./Transcript";
@@ -73,7 +74,13 @@ function RunBody({ run, onTouch }: { run: Run; onTouch: () => void }) {
   return (
     <div onFocusCapture={onTouch} onPointerDownCapture={onTouch}>
       <div className="space-y-2 border-t p-2">
-        {raw ? <RawLog runId={run.id} /> : <Transcript run={run} latest={STEPS_SHOWN} />}
+        {run.logPrunedAt ? (
+          <PrunedLog at={run.logPrunedAt} />
+        ) : raw ? (
+          <RawLog runId={run.id} />
+        ) : (
+          <Transcript run={run} latest={STEPS_SHOWN} />
+        )}
         {run.error && (
           <p className={clsx("px-1.5 pb-1 wrap-anywhere", stateOf(run).tone === "bad" ? "text-bad" : "text-muted")}>
             {run.error}
@@ -81,9 +88,11 @@ function RunBody({ run, onTouch }: { run: Run; onTouch: () => void }) {
         )}
       </div>
       <div className="flex flex-wrap border-t p-1">
-        <Button variant="ghost" size="small" icon={raw ? ListTree : SquareTerminal} onClick={() => setRaw(!raw)}>
-          {raw ? "Transcript" : "Raw log"}
-        </Button>
+        {!run.logPrunedAt && (
+          <Button variant="ghost" size="small" icon={raw ? ListTree : SquareTerminal} onClick={() => setRaw(!raw)}>
+            {raw ? "Transcript" : "Raw log"}
+          </Button>
+        )}
         {run.startedAt && <OpenFolderButton runId={run.id} />}
         <p className="w-0 flex-1 self-center truncate px-2 text-right text-xs text-muted max-sm:invisible">
           {account && `Account: ${account}`}

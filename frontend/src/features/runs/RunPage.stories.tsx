@@ -1,4 +1,4 @@
-import { crowded, expect, failing, idOf, loading, type Meta, type StoryObj, transcript } from "@/gallery";
+import { ago, crowded, expect, failing, idOf, loading, type Meta, type StoryObj, transcript } from "@/gallery";
 import { ON_SUBSCRIPTION, RUN_ID, shownRun, withRun } from "./runs.fixtures";
 
 export default {
@@ -37,6 +37,11 @@ export const RawLog: StoryObj = {
     await userEvent.click(canvas.getByRole("tab", { name: "Raw log" }));
     expect(await canvas.findByRole("figure", { name: "Raw log" })).toHaveTextContent("npm test");
   },
+};
+
+export const Pruned: StoryObj = {
+  parameters: { world: withRun({ logPrunedAt: ago({ days: 12 }) }, []) },
+  play: ({ canvas }) => expect(canvas.getByText(/log and transcript were pruned/)).toBeVisible(),
 };
 
 export const LongTranscript: StoryObj = {

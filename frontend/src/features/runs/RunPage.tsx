@@ -15,6 +15,7 @@ import { Loaded } from "@/ui/states";
 import { Tabs } from "@/ui/Tabs";
 import { Stopwatch } from "@/ui/Time";
 import { causeOf, costOf, isLive, lengthOf, onSubscription, stateOf, tokensOf } from "./facts";
+import { PrunedLog } from "./PrunedLog";
 import { RawLog } from "./RawLog";
 import { RunAccount } from "./RunAccount";
 import { OpenFolderButton, StopButton } from "./RunActions";
@@ -87,15 +88,19 @@ function RunReport({ run, agentName }: { run: Run; agentName: string }) {
           </p>
         )}
       </div>
-      <Tabs
-        label="Run output"
-        selected={tab}
-        onSelect={setTab}
-        tabs={[
-          { key: "transcript", label: "Transcript", content: <Transcript run={run} latest={STEPS_SHOWN} /> },
-          { key: "log", label: "Raw log", content: <RawLog runId={run.id} /> },
-        ]}
-      />
+      {run.logPrunedAt ? (
+        <PrunedLog at={run.logPrunedAt} />
+      ) : (
+        <Tabs
+          label="Run output"
+          selected={tab}
+          onSelect={setTab}
+          tabs={[
+            { key: "transcript", label: "Transcript", content: <Transcript run={run} latest={STEPS_SHOWN} /> },
+            { key: "log", label: "Raw log", content: <RawLog runId={run.id} /> },
+          ]}
+        />
+      )}
     </Column>
   );
 }

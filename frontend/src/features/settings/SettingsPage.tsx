@@ -1,4 +1,5 @@
 import { useNavigate, useSearch } from "@tanstack/react-router";
+import { HealthTab } from "@/features/health/HealthTab";
 import { Column, Page } from "@/ui/Page";
 import { Tabs } from "@/ui/Tabs";
 import { AppTab } from "./AppTab";
@@ -7,6 +8,7 @@ import { CompanyTab } from "./CompanyTab";
 const TABS = [
   { key: "company", label: "Company", content: <CompanyTab /> },
   { key: "app", label: "App", content: <AppTab /> },
+  { key: "health", label: "Health", content: <HealthTab /> },
 ];
 
 export function SettingsPage() {
