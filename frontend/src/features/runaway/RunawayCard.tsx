@@ -22,12 +22,7 @@ export function RunawayCard({ approval }: { approval: Approval }) {
     <Notice tone="warn" icon={Repeat} title="This work may be going round in circles, so it is on hold">
       <p>
         {textOf(approval.payload, "message")} If they are getting somewhere, let them go on.{" "}
-        <Link
-          to="/$prefix/settings"
-          search={{ tab: "app" }}
-          params={usePrefix()}
-          className="underline underline-offset-2"
-        >
+        <Link to="/$prefix/settings" search={{ tab: "app" }} params={usePrefix()} className="link">
           Change the limit
         </Link>
       </p>

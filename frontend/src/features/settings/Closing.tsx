@@ -27,7 +27,7 @@ export function Closing() {
           </Button>
         </Offer>
         <Offer detail="Deleting removes its agents, tasks and history from this computer for good.">
-          <Button onClick={() => setDeleting(true)} className="text-bad">
+          <Button variant="danger" onClick={() => setDeleting(true)}>
             Delete company…
           </Button>
         </Offer>
