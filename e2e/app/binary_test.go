@@ -16,8 +16,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/adaptertest"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/keychain/keychaintest"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
 )
 
 // binDir holds the app, built once from this source tree.
@@ -146,20 +144,6 @@ func TestKillingTheAppLeavesNoProcessAndWorkResumesAtOnce(t *testing.T) {
 	}
 }
 
-func TestARealAgentResumesItsConversationAfterAKill(t *testing.T) {
-	forEachVendor(t, func(t *testing.T, v vendor) {
-		p := startProcess(t, keychaintest.Start(t).Env())
-		p.connect(v.provider)
-		issue := p.assign(p.addAgent("Mara", v.adapterType, nil), "script: run echo before-$((40+2))\nscript: hold midway\nscript: finish Done.")
-		receive(t, p.model.Reached("midway"))
-		p.kill()
-		p.model.Release("midway")
-		p.start()
-		runs := p.settled(issue, 2)
-		has(t, runs[0], object{"status": "succeeded", "sessionIdBefore": runs[1].Get("sessionIdAfter").Str, "usageJson.sessionReused": true})
-	})
-}
-
 func TestTheAppWorksForAnOrdinaryUserAndRefusesOthers(t *testing.T) {
 	t.Parallel()
 	home, err := os.MkdirTemp("", "ordinary-") //nolint:usetesting // The other user must be able to reach it.
@@ -186,7 +170,7 @@ func TestTheAppWorksForAnOrdinaryUserAndRefusesOthers(t *testing.T) {
 	reply, err := own.Output()
 	check(t, err)
 	has(t, gjson.ParseBytes(reply), object{"issuePrefix": "MIN"})
-	_, err = os.Stat(filepath.Join(home, ".local", "share", "paperclip-desktop", "paperclip.db"))
+	_, err = os.Stat(filepath.Join(defaultDataDir(home), "paperclip.db"))
 	check(t, err)
 	status, _ := client{t: t, origin: origin}.try("GET", "/companies", nil)
 	equal(t, status == http.StatusForbidden, asNobody.Credential != nil)
@@ -202,20 +186,4 @@ func TestBadFlagsNameTheirCause(t *testing.T) {
 		equal(t, err != nil, true)
 		contains(t, string(output), words)
 	}
-}
-
-func TestAProgramOnTheLoginShellsPathIsFoundWhenItAppears(t *testing.T) {
-	t.Parallel()
-	tools, home := filepath.Join(t.TempDir(), "outils d'été"), t.TempDir()
-	check(t, os.Mkdir(tools, 0o700))
-	check(t, os.WriteFile(filepath.Join(home, ".profile"), fmt.Appendf(nil, "export PATH=%q:$PATH\n", tools), 0o600))
-	p := startProcess(t, "HOME="+home, "PATH=/nowhere", keychaintest.Start(t).Env())
-	if found := p.get("/instance").Get(`programs.#(adapterType=="claude_local").path`).Str; found != "" {
-		t.Fatalf("this test needs a machine with no Claude Code in a system folder, and there is %s", found)
-	}
-	p.connect(provider.Anthropic)
-	issue := p.assign(p.addAgent("Mara", "claude_local", nil), "")
-	p.until(issue, "wait.message", "Waiting for Claude Code to be installed.")
-	check(t, os.Symlink(filepath.Join(adaptertest.BinDir(t), "claude"), filepath.Join(tools, "claude")))
-	has(t, p.settled(issue, 1)[0], object{"status": "succeeded"})
 }

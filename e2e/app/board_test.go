@@ -53,7 +53,7 @@ func TestARunIsNeverTheBoard(t *testing.T) {
 	has(t, live.with("X-Paperclip-Run-Id", "other").expect(http.StatusUnprocessableEntity, "GET", "/agents/me", nil), object{"code": "agent_jwt_run_id_mismatch"})
 
 	live.patch(issue, object{"status": "done"})
-	live.exit <- "setsid -w curl -sS -w ' %{http_code}' " + w.origin + "/api/companies"
+	live.exit <- setsid + " curl -sS -w ' %{http_code}' " + w.origin + "/api/companies"
 	output := w.settled(issue, 1)[0].Get("stdoutExcerpt").Str
 	contains(t, output, " 401")
 	lacks(t, output, "Lantern")

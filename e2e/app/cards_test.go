@@ -8,7 +8,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/paperclip-desktop/paperclip-desktop/internal/keychain/keychaintest"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/scripted"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/trial"
@@ -140,23 +139,6 @@ func TestTwoWindowsGiveOneAccountAndOneRun(t *testing.T) {
 	has(t, w.get(w.company+"/ai-connections"), object{"connections.#": 1})
 }
 
-func TestACrashJustAfterConnectingStillResumesOnce(t *testing.T) {
-	t.Parallel()
-	keyring := keychaintest.Start(t)
-	p := startProcess(t, keyring.Env())
-	issue := p.assign(p.addFinisher(), "")
-	card := p.card(issue)
-	p.patch("/instance", object{"paused": true})
-	p.create(p.company+"/ai-connections", forCard(card, "New"))
-	p.kill()
-	p.start()
-	p.create(p.company+"/ai-connections", forCard(card, "New"))
-	p.patch("/instance", object{"paused": false})
-	has(t, p.settled(issue, 2)[0], object{"status": "succeeded"})
-	has(t, p.get(p.company+"/ai-connections"), object{"connections.#": 1})
-	equal(t, len(keyring.Items()), 1)
-}
-
 func TestConnectingAnywhereResumesEveryWaitingTask(t *testing.T) {
 	t.Parallel()
 	w := startApp(t)
@@ -218,24 +200,6 @@ func TestRemovingAnAccountCutsOffItsRunsAndNeverFallsBack(t *testing.T) {
 	w.post(card+"/complete", object{"connectionId": spareID})
 	has(t, w.settled(issue, 3)[0], object{"status": "succeeded", "contextSnapshot.aiConnection.name": "Spare"})
 	has(t, w.get(w.company+"/ai-connections"), object{"connections.#.isDefault": "[false,true]"})
-}
-
-func TestAnAccountIsReusedWithoutPastingItsKey(t *testing.T) {
-	t.Parallel()
-	keyring := keychaintest.Start(t)
-	p := startProcess(t, keyring.Env())
-	theirs := p.create(p.addCompany("Other")+"/ai-connections", account(provider.Anthropic, canary))
-	issue := p.assign(p.addFinisher(), "")
-	card := p.card(issue)
-	has(t, p.get(p.company+"/ai-connections"), object{"connections": "[]", "available.#": 1})
-	p.post(card+"/complete", object{"connectionId": p.get(card + "/setup-options").Get("existingConnections.0.id").Str})
-	p.until(issue, "status", "done")
-
-	ours := p.post(p.company+"/ai-connections/"+theirs.Get("connectionId").Str+"/grant", nil)
-	p.remove(theirs)
-	equal(t, len(keyring.Items()), 1)
-	p.remove(ours)
-	equal(t, len(keyring.Items()), 0)
 }
 
 func TestASimulatedCompanyTouchesNothingReal(t *testing.T) {

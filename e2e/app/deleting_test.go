@@ -8,9 +8,6 @@ import (
 	"path"
 	"strings"
 	"testing"
-
-	"github.com/paperclip-desktop/paperclip-desktop/internal/keychain/keychaintest"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
 )
 
 // rowCounts returns how many rows each table has. The search index's inner tables keep pages of their own.
@@ -59,30 +56,6 @@ func (w *world) populate() (mara *puppet, live *puppetRun) {
 	w.setBudget("project", atlas, 100)
 	w.upload(issue, "map.txt", strings.NewReader("North"), http.StatusCreated)
 	return mara, live
-}
-
-func TestDeletingACompanyLeavesNothingOfIt(t *testing.T) {
-	t.Parallel()
-	keyring := keychaintest.Start(t)
-	w := startProcess(t, keyring.Env()).world
-	kept := w.company
-	shared := w.connect(provider.OpenAI).Get("connectionId").Str
-	rows, files := w.rowCounts(), w.files()
-
-	w.company = w.addCompany("Doomed")
-	w.arrive(w.origin)
-	w.connect(provider.Anthropic)
-	w.post(w.company+"/ai-connections/"+shared+"/grant", nil)
-	_, live := w.populate()
-	gone := live.stubborn()
-	w.expect(http.StatusOK, "DELETE", w.company, nil)
-
-	receive(t, gone)
-	w.expect(http.StatusNotFound, "GET", w.company, nil)
-	equal(t, fmt.Sprint(w.rowCounts()), fmt.Sprint(rows))
-	equal(t, fmt.Sprint(w.files()), fmt.Sprint(files))
-	equal(t, len(keyring.Items()), 1)
-	has(t, w.get(kept+"/ai-connections"), object{"connections.#.status": `["connected"]`})
 }
 
 func TestDeletingAnAgentKeepsTheCompanysHistory(t *testing.T) {

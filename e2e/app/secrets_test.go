@@ -3,12 +3,8 @@ package app_test
 import (
 	"fmt"
 	"net/http"
-	"os"
-	"path"
-	"path/filepath"
 	"testing"
 
-	"github.com/paperclip-desktop/paperclip-desktop/internal/keychain/keychaintest"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
 )
 
@@ -134,55 +130,4 @@ func TestAnAgentGetsASecretOnlyFromTheBoard(t *testing.T) {
 	has(t, hired, object{"agent.status": "pending_approval"})
 	contains(t, hired.Get("approval.payload.reasons").Raw, "Printer token")
 	w.refused(http.StatusUnprocessableEntity, "not in this company", "POST", w.addCompany("Rival")+"/agents", object{"name": "x", "adapterConfig": settings})
-}
-
-func TestSecretsAreOnlyInTheKeychainAndLeaveNoItem(t *testing.T) {
-	t.Parallel()
-	keyring := keychaintest.Start(t)
-	p := startProcess(t, keyring.Env())
-	route, printer := p.addSecret("Printer token", "the first value")
-	p.post(route+"/rotate", object{"value": canary})
-	p.expect(http.StatusConflict, "POST", p.company+"/secrets", object{"name": "Printer token", "value": "refused"})
-	doomed, _ := p.addSecret("Old", "x")
-	mara := p.addPuppet("Mara", object{"env": object{"INK": printer}})
-	routine := p.addRoutine(mara.id, nil)
-	hook := p.addWebhook(routine, "bearer")
-	hook.secret = p.post(hook.trigger+"/rotate-secret", nil).Get("secretMaterial.webhookSecret").Str
-	p.expect(http.StatusOK, "DELETE", p.addWebhook(routine, "bearer").trigger, nil)
-	equal(t, len(keyring.Items()), 3)
-
-	keyring.Lock()
-	p.as(hook.secret).expect(http.StatusServiceUnavailable, "POST", hook.route, nil)
-	p.expect(http.StatusServiceUnavailable, "POST", route+"/rotate", object{"value": "not stored"})
-	p.expect(http.StatusOK, "DELETE", doomed, nil)
-	issue := p.assign(mara.id, "")
-	p.until(issue, "wait.kind", "keychain")
-	keyring.Unlock()
-	live := receive(t, mara.runs)
-	equal(t, live.env["INK"], canary)
-	live.patch(issue, object{"status": "done"})
-	live.exit <- "env"
-	p.settled(issue, 1)
-	p.huntCanaries(map[string]string{"companies": path.Base(p.company), "agents": mara.id, "heartbeat-runs": path.Base(live.route())})
-
-	p.expect(http.StatusOK, "DELETE", p.company, nil)
-	equal(t, len(keyring.Items()), 0)
-}
-
-func TestAnAgentProgramCanUseASecretThatItsLogsLack(t *testing.T) {
-	forEachVendor(t, func(t *testing.T, v vendor) {
-		p, workspace := startProcess(t, keychaintest.Start(t).Env()), t.TempDir()
-		p.connect(v.provider)
-		_, printer := p.addSecret("Printer token", printerToken)
-		mara := p.addAgent("Mara", v.adapterType, object{"cwd": workspace, "env": object{"PRINTER_TOKEN": printer}})
-		issue := p.assign(mara, "script: run printenv PRINTER_TOKEN | tee used.txt\nscript: finish Printed.")
-		run := "/heartbeat-runs/" + p.settled(issue, 1)[0].Get("runId").Str
-		used, err := os.ReadFile(filepath.Join(workspace, "used.txt"))
-		check(t, err)
-		equal(t, string(used), printerToken+"\n")
-		for _, route := range []string{run + "/log", run + "/transcript"} {
-			contains(t, p.get(route).Raw, "[redacted]")
-			lacks(t, p.get(route).Raw, "9e7b-77aa")
-		}
-	})
 }

@@ -6,9 +6,12 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/proctree"
 )
 
 // stubborn makes a run leave a process that has its own session and ignores SIGTERM. gone is
@@ -17,7 +20,7 @@ func (r *puppetRun) stubborn() (gone <-chan struct{}) {
 	r.t.Helper()
 	pipe := filepath.Join(r.t.TempDir(), "alive")
 	check(r.t, syscall.Mkfifo(pipe, 0o600))
-	r.exit <- fmt.Sprintf(`setsid sh -c 'trap "" TERM HUP INT; exec sleep 600 >"$0"' '%s' & trap "" TERM; sleep 600`, pipe)
+	r.exit <- setsid + fmt.Sprintf(` sh -c 'trap "" TERM HUP INT; exec sleep 600 >"$0"' '%s' & trap "" TERM; sleep 600`, pipe)
 	reader, err := os.Open(pipe)
 	check(r.t, err)
 	closed := make(chan struct{})
@@ -51,13 +54,15 @@ func TestATimeOutLeavesNoProcess(t *testing.T) {
 	t.Parallel()
 	w := startApp(t)
 	pidFile := filepath.Join(t.TempDir(), "pid")
-	script := `setsid sh -c 'trap "" TERM; echo $$ >"$0"; exec sleep 600' "$0" & sleep 600`
+	script := setsid + ` sh -c 'trap "" TERM; echo $$ >"$0"; exec sleep 600' "$0" & sleep 600`
 	issue := w.assign(w.addAgent("Slow", "process", object{"command": "sh", "args": []string{"-c", script, pidFile}, "timeoutSec": 3, "graceSec": 0.1}), "")
 	has(t, w.settled(issue, 1)[0], object{"status": "timed_out"})
 	has(t, w.get(issue), object{"status": "blocked", "wait.message": "The run reached its time limit of 3s.", "checkoutRunId": ""})
 	written, err := os.ReadFile(pidFile)
 	check(t, err)
-	if _, err := os.Stat("/proc/" + strings.TrimSpace(string(written))); err == nil {
+	pid, err := strconv.Atoi(strings.TrimSpace(string(written)))
+	check(t, err)
+	if left, exists := proctree.Find(pid); exists && !left.Zombie {
 		t.Fatal("the process outlived its run")
 	}
 }

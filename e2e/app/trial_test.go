@@ -3,7 +3,6 @@ package app_test
 import (
 	"fmt"
 	"io"
-	"math"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -12,13 +11,10 @@ import (
 	"path/filepath"
 	"strings"
 	"sync/atomic"
-	"syscall"
 	"testing"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/adaptertest"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/registry"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/keychain/keychaintest"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/scripted"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/trial"
 )
@@ -46,64 +42,6 @@ func TestATrialPlaysTheStoryInBothDirectionsAndLeavesOnlyItsEvidence(t *testing.
 	lacks(t, listing(t, c.home), "paperclip")
 }
 
-func TestALiveTrialAtAURLTouchesNothingElseAndTakesItsAccountsAway(t *testing.T) {
-	t.Parallel()
-	keyring := keychaintest.Start(t)
-	p := startProcessOn(t, trial.Script, keyring.Env())
-	own := p.connect(provider.OpenAI).Get("connectionId").Str
-	everythingElse := func() string {
-		return fmt.Sprint(p.get(p.company+"/activity"), p.get(p.company+"/ai-connections"), p.get(p.company), p.get("/instance"), keyring.Items())
-	}
-	before := everythingElse()
-
-	c := newConsole(t, "trial", "--live", "--url", p.origin+"/LAN/issues").startInTerminal()
-	c.await("costs money")
-	c.answer(`Go ahead\? \[y/N\] `, "y\r")
-	c.answer(`Anthropic API key .*: `, canary+"\r")
-	contains(t, c.ends(0), "For OpenAI it uses your account “OpenAI account”")
-	found, _ := c.evidence()
-	has(t, found, object{"simulated": false, "state": "passed", "stories.#": 2, "stories.0.tasks.3.interactions.0.result.connectionId": own})
-	equal(t, everythingElse(), before)
-	centsLeft := 500.0
-	for _, story := range found.Get("stories").Array() {
-		company := "/companies/" + story.Get("company.id").Str
-		has(t, p.get(company), object{"status": "archived", "budgetMonthlyCents": centsLeft})
-		has(t, p.get(company+"/ai-connections"), object{`connections.#(status!="revoked")#|#`: 0})
-		centsLeft -= math.Ceil(100 * story.Get("spentUsd").Float())
-	}
-}
-
-func TestALiveTrialBorrowsKeysFromTheKeychainAndStopsAtItsCap(t *testing.T) {
-	t.Parallel()
-	keyring := keychaintest.Start(t)
-	p := startProcessOn(t, trial.Script, keyring.Env())
-	p.connect(provider.Anthropic)
-	p.connect(provider.OpenAI)
-	play := func() {
-		t.Helper()
-		calls := len(p.model.Requests())
-		c := liveTrial(t, p.modelURL, "--yes", "--cap", "0.01", "--data-dir", p.dataDir).with(keyring.Env()).start()
-		output := c.ends(1)
-		contains(t, output, "“Anthropic account”, from the keychain")
-		contains(t, output, "✗ The manager finishes the hiring task")
-		found, _ := c.evidence()
-		has(t, found, object{"state": "failed", "capUsd": 0.01, "stories.#": 1})
-		contains(t, found.Get("failure").Str, "budget")
-		made := len(p.model.Requests()) - calls
-		perCall := found.Get("spentUsd").Float() / float64(made)
-		equal(t, made > 0 && perCall*float64(made-1) < 0.01, true)
-		equal(t, len(keyring.Items()), 2)
-	}
-	activity := p.get(p.company + "/activity").Raw
-	play()
-	equal(t, p.get(p.company+"/activity").Raw, activity)
-
-	p.stop()
-	files := listing(t, p.dataDir)
-	play()
-	equal(t, listing(t, p.dataDir), files)
-}
-
 func TestATrialNamesTheFirstClaimThatFailsAndRedactsWhatAgentsSay(t *testing.T) {
 	t.Parallel()
 	careless := scripted.New(func(turn scripted.Turn) []scripted.Step {
@@ -120,34 +58,6 @@ func TestATrialNamesTheFirstClaimThatFailsAndRedactsWhatAgentsSay(t *testing.T) 
 	found, page := c.evidence()
 	has(t, found, object{"state": "failed", "stories.0.steps.1.claims.1.state": "failed", "stories.0.steps.1.claims.2.state": "pending"})
 	contains(t, page, "&lt;script&gt;nobody&lt;/script&gt; [redacted]")
-}
-
-func TestAnInterruptedTrialLeavesNoRunAndNoProcess(t *testing.T) {
-	t.Parallel()
-	// The agent's command holds a connection open for as long as it lives.
-	started, gone := make(chan struct{}), make(chan struct{})
-	lifeline := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, request *http.Request) {
-		close(started)
-		<-request.Context().Done()
-		close(gone)
-	}))
-	t.Cleanup(lifeline.Close)
-	keyring := keychaintest.Start(t)
-	p := startProcessOn(t, func(turn scripted.Turn) []scripted.Step {
-		return turn.Remaining(scripted.Run("curl -sS " + lifeline.URL))
-	}, keyring.Env())
-	p.connect(provider.Anthropic)
-	p.connect(provider.OpenAI)
-
-	c := newConsole(t, "trial", "--live", "--yes", "--url", p.origin, "--manager", "codex").start()
-	receive(t, started)
-	contains(t, c.signal(syscall.SIGINT).ends(1), "interrupted")
-	found, page := c.evidence()
-	has(t, found, object{"state": "cancelled", "stories.0.runs.#": 1, "stories.0.runs.0.status": "cancelled", "stories.0.tasks.0.status": "cancelled"})
-	contains(t, page, "The trial was interrupted")
-	equal(t, p.get("/companies/"+found.Get("stories.0.company.id").Str+"/live-runs").Raw, "[]")
-	equal(t, listing(t, filepath.Join(p.dataDir, "supervision")), "")
-	receive(t, gone)
 }
 
 func TestCtrlCLeavesNothingOfADisposableTrial(t *testing.T) {

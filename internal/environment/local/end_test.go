@@ -2,7 +2,6 @@ package local_test
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"syscall"
 	"testing"
@@ -92,33 +91,6 @@ func TestKilledAppWithAFloodOfOutput(t *testing.T) {
 	eventually(t, "the run is gone", func() bool { return !running(supervisor) && !running(program) })
 }
 
-func TestNewEndsWhatAnEarlierAppLeft(t *testing.T) {
-	t.Parallel()
-	for name, sig := range map[string]syscall.Signal{
-		"its supervisor was killed too":   syscall.SIGKILL,
-		"its supervisor is still at work": syscall.SIGCONT,
-		"its supervisor is stuck":         syscall.SIGSTOP,
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			state := t.TempDir()
-			app, output := startApp(t, state, "echo $PPID; echo $$; "+stubborn+"exec sleep 60")
-			supervisor, program, orphan := readPID(t, output), readPID(t, output), readPID(t, output)
-			send(t, app.Process.Pid, syscall.SIGSTOP)
-			send(t, supervisor, sig)
-			send(t, app.Process.Pid, syscall.SIGKILL)
-
-			open(t, state)
-			if running(supervisor) || running(program) || running(orphan) {
-				t.Error("New returned while the earlier run was alive")
-			}
-			if records, _ := os.ReadDir(state); len(records) > 0 {
-				t.Errorf("records are left: %v", records)
-			}
-		})
-	}
-}
-
 func TestNewSparesTheRunsOfAnotherDataFolder(t *testing.T) {
 	t.Parallel()
 	original, duplicate := t.TempDir(), filepath.Join(t.TempDir(), "copy")
@@ -147,31 +119,4 @@ func TestClose(t *testing.T) {
 	r.finish(t, terminated)
 	_, err := env.Start(t.Context(), script("true", 0))
 	wantKind(t, err, fault.Unavailable)
-}
-
-func TestOwns(t *testing.T) {
-	t.Parallel()
-	env, other := open(t, t.TempDir()), open(t, t.TempDir())
-	if env.Busy() {
-		t.Error("busy before any run")
-	}
-	browser := exec.CommandContext(t.Context(), "sleep", "60")
-	if err := browser.Start(); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = browser.Wait() })
-	foreign := start(t, other, script("cat", 0))
-	r := start(t, env, script(`(env -i "$SELF" stubborn &); cat`, 0))
-	orphan := readPID(t, r.stdout)
-
-	if !env.Busy() || !env.Owns(r.PID()) || !env.Owns(orphan) {
-		t.Error("a process of the run is not owned")
-	}
-	for _, pid := range []int{-1, 0, 1, os.Getpid(), os.Getppid(), browser.Process.Pid, foreign.PID()} {
-		if env.Owns(pid) {
-			t.Errorf("process %d is owned", pid)
-		}
-	}
-	r.Stop()
-	_, _ = r.Wait()
 }

@@ -1,3 +1,5 @@
+//go:build linux
+
 package keychaintest
 
 import "github.com/godbus/dbus/v5"

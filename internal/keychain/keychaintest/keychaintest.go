@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package keychaintest runs a real Secret Service for one test: a private bus with
 // GNOME Keyring on it. Both end with the test, and neither touches the user's own.
 package keychaintest
