@@ -4,7 +4,7 @@ import "os"
 
 // Adopt returns the tree of the calling process's descendants. macOS hands orphans to
 // launchd, so they are known by the caller's session, which holds their process groups,
-// or by its mark. One that has left the first and dropped the second is missed.
+// or by its mark. One that has left the first and drops or hides the second is missed.
 func Adopt() (*Tree, error) {
 	self, mark := os.Getpid(), parseMark(os.Getenv(markVariable))
 	return New(func(p Process) bool {
