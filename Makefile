@@ -2,23 +2,40 @@
 # Paths are relative, so the repository may live in a folder with spaces in its name.
 
 MODULE := github.com/paperclip-desktop/paperclip-desktop
-VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+# VERSION, if given, takes the place of `git describe`.
+APP_VERSION := $(shell scripts/version.sh '$(VERSION)')
 DESKTOP_TAGS := desktop,production,webkit2_41
-LDFLAGS = -s -w -X $(MODULE)/internal/cli.Version=$(VERSION)
+LDFLAGS = -s -w -X $(MODULE)/internal/cli.Version=$(APP_VERSION)
 
 GOLANGCI_LINT_VERSION := 2.12.2
+ACTIONLINT_VERSION := 1.7.12
+SHELLCHECK_VERSION := 0.11.0
 SQLC_VERSION := 1.31.1
+NFPM_VERSION := 2.48.0
 GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
+ACTIONLINT := .tools/actionlint-$(ACTIONLINT_VERSION)/bin/actionlint
+SHELLCHECK := .tools/shellcheck-$(SHELLCHECK_VERSION)/bin/shellcheck
 SQLC := .tools/sqlc-$(SQLC_VERSION)/bin/sqlc
+NFPM := .tools/nfpm-$(NFPM_VERSION)/bin/nfpm
+# For tools that run for a second and take minutes to compile with optimisation.
+INSTALL_UNOPTIMISED = CGO_ENABLED=0 GOBIN="$$PWD/$(@D)" go install -gcflags='all=-N -l' -ldflags=-s
 
 # Without cgo the SQLite driver compiles to a stub that fails only when it is run.
 export CGO_ENABLED := 1
 export PREFIX DESTDIR
 
-ifeq ($(shell uname -s),Darwin)
+SYSTEM := $(shell uname -s)
+BIN := build/bin
+NOTICES := build/bin/NOTICES.txt
+
+ifeq ($(SYSTEM),Darwin)
+# As in Info.plist. Otherwise the programs would need the macOS that built them.
+export MACOSX_DEPLOYMENT_TARGET := 13.3
 export CGO_LDFLAGS += -framework UniformTypeIdentifiers
 # Outside a bundle, the binary itself must carry the property list that allows loopback.
 DESKTOP_LDFLAGS := -extldflags=-Wl,-sectcreate,__TEXT,__info_plist,build/darwin/Info.plist
+# The usual folder is behind a symbolic link, and too deep for a socket's name.
+test: export TMPDIR := /private/tmp
 endif
 
 FRONTEND_MODULES := frontend/node_modules/.installed
@@ -29,8 +46,8 @@ FRONTEND_SOURCES := $(shell find frontend -mindepth 1 \( -name node_modules -o -
 
 .DEFAULT_GOAL := build
 .DELETE_ON_ERROR:
-.PHONY: run build install uninstall test fixtures lint generate tools clean
-.PHONY: desktop server runnerd frontend modules scripted-model
+.PHONY: run build install uninstall package test test-packages fixtures lint generate tools clean
+.PHONY: stage desktop server runnerd frontend modules scripted-model
 
 ## Open the window, or serve the app where none can be opened. Flags go in ARGS.
 run:
@@ -49,27 +66,51 @@ build: server desktop
 
 desktop: $(FRONTEND) runnerd
 	@scripts/system-packages.sh window
-	go build -tags $(DESKTOP_TAGS) -ldflags '$(LDFLAGS) $(DESKTOP_LDFLAGS)' -o build/bin/paperclip-desktop .
+	go build -tags $(DESKTOP_TAGS) -ldflags '$(LDFLAGS) $(DESKTOP_LDFLAGS)' -o $(BIN)/paperclip-desktop .
 
 server: $(FRONTEND) runnerd
-	go build -ldflags '$(LDFLAGS)' -o build/bin/paperclip-server .
+	go build -ldflags '$(LDFLAGS)' -o $(BIN)/paperclip-server .
 
 runnerd:
-	CGO_ENABLED=0 go build -ldflags '$(LDFLAGS)' -o build/bin/paperclip-runnerd ./cmd/paperclip-runnerd
+	CGO_ENABLED=0 go build -ldflags '$(LDFLAGS)' -o $(BIN)/paperclip-runnerd ./cmd/paperclip-runnerd
 
 frontend: $(FRONTEND)
 
 modules: $(FRONTEND_MODULES) $(E2E_MODULES)
 
-## Copy the programs under PREFIX: ~/.local, or /usr/local for root.
-install: build
-	@scripts/install.sh
+stage: build $(NOTICES)
+	@scripts/stage.sh $(APP_VERSION) $(BIN)
+
+## Copy the app under PREFIX: ~/.local, or /usr/local for root. On macOS it goes to Applications.
+install: stage
+	@build/stage/install.sh
 
 ## Remove what install copied. Data and keys stay.
 uninstall:
 	@scripts/install.sh --remove
 
-## Run the Go tests (the real window's among them), then Vitest and Playwright.
+## Build this system's packages and their checksums into build/packages.
+ifeq ($(SYSTEM),Darwin)
+package: $(NOTICES)
+	for arch in arm64 amd64; do GOARCH=$$arch $(MAKE) build BIN=build/bin/$$arch DESKTOP_LDFLAGS= || exit; done
+	mkdir -p build/bin/universal
+	cd build/bin && for program in paperclip-desktop paperclip-server paperclip-runnerd; do \
+		lipo -create -output universal/$$program arm64/$$program amd64/$$program || exit; \
+	done
+	scripts/stage.sh $(APP_VERSION) build/bin/universal
+	scripts/package-darwin.sh $(APP_VERSION)
+else
+package: stage $(NFPM)
+	scripts/package-linux.sh $(APP_VERSION) "$$(go env GOARCH)" $(NFPM)
+endif
+
+## Install each package, use it and remove it. It needs Debian or Ubuntu, and root or sudo.
+test-packages: package
+	@scripts/system-packages.sh test
+	@scripts/system-packages.sh packages
+	go test -tags packages -count=1 ./e2e/packages
+
+## Run the Go tests (on Linux, the real window's among them), then Vitest and Playwright.
 test: build scripted-model $(E2E_MODULES)
 	@scripts/system-packages.sh test
 	scripts/install-agents.sh
@@ -85,12 +126,14 @@ fixtures: modules
 scripted-model:
 	go build -o .tools/bin/scripted-model ./cmd/scripted-model
 
-## Check Go and TypeScript, the macOS build, go.mod, and that generated code is current.
+## Check Go, TypeScript, scripts and workflows, the macOS build, go.mod, and that generated code is current.
 lint: tools modules
 	@scripts/system-packages.sh window
-	$(GOLANGCI_LINT) run --build-tags $(DESKTOP_TAGS) ./...
+	$(GOLANGCI_LINT) run --build-tags $(DESKTOP_TAGS),packages ./...
 	$(GOLANGCI_LINT) run .
-	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet ./...
+	scripts/vet-darwin.sh
+	$(SHELLCHECK) .ci/run scripts/*.sh e2e/support/*.sh
+	$(ACTIONLINT) -shellcheck $(SHELLCHECK) .github/workflows/*.yml
 	go mod tidy -diff
 	cd frontend && npm run lint && npm run typecheck
 	cd e2e && npm run typecheck
@@ -105,9 +148,9 @@ generate: $(SQLC) $(FRONTEND_MODULES)
 
 ## Remove what was built. Installed tools and packages stay.
 clean:
-	rm -rf build/bin frontend/dist/*
+	rm -rf build/bin build/stage build/packages frontend/dist/*
 
-tools: $(GOLANGCI_LINT) $(SQLC)
+tools: $(GOLANGCI_LINT) $(ACTIONLINT) $(SHELLCHECK) $(SQLC)
 
 $(FRONTEND): $(FRONTEND_MODULES) $(FRONTEND_SOURCES)
 	cd frontend && npm run build
@@ -116,9 +159,21 @@ $(FRONTEND): $(FRONTEND_MODULES) $(FRONTEND_SOURCES)
 	@scripts/npm-install.sh $*
 	@touch $@
 
-$(GOLANGCI_LINT):
-	scripts/install-golangci-lint.sh $(GOLANGCI_LINT_VERSION) .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)
+$(NOTICES): scripts/notices.sh go.mod $(FRONTEND_MODULES)
+	@mkdir -p $(@D)
+	scripts/notices.sh $(DESKTOP_TAGS) > $@
 
-# It runs for a second and takes minutes to compile, so it is compiled without optimisation.
+$(GOLANGCI_LINT):
+	scripts/install-tool.sh golangci-lint $(GOLANGCI_LINT_VERSION) github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+
+$(ACTIONLINT):
+	scripts/install-tool.sh actionlint $(ACTIONLINT_VERSION) github.com/rhysd/actionlint/cmd/actionlint
+
+$(SHELLCHECK):
+	scripts/install-tool.sh shellcheck $(SHELLCHECK_VERSION)
+
 $(SQLC):
-	CGO_ENABLED=0 GOBIN="$$PWD/$(@D)" go install -gcflags='all=-N -l' -ldflags=-s github.com/sqlc-dev/sqlc/cmd/sqlc@v$(SQLC_VERSION)
+	$(INSTALL_UNOPTIMISED) github.com/sqlc-dev/sqlc/cmd/sqlc@v$(SQLC_VERSION)
+
+$(NFPM):
+	$(INSTALL_UNOPTIMISED) github.com/goreleaser/nfpm/v2/cmd/nfpm@v$(NFPM_VERSION)

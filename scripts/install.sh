@@ -1,46 +1,100 @@
 #!/bin/sh
-# Copies build/bin, a desktop entry and an icon under DESTDIR/PREFIX; with --remove, takes them away.
+# Installs the Paperclip Desktop that lies beside this script; with --remove, takes it away.
+# PREFIX says where: ~/.local, or /usr/local for root. DESTDIR is put before every path.
 set -eu
+umask 022
 
-prefix=${PREFIX:-}
-if [ -z "$prefix" ]; then
-	if [ "$(id -u)" = 0 ]; then prefix=/usr/local; else prefix=$HOME/.local; fi
+here=$(CDPATH='' cd -- "$(dirname "$0")" && pwd)
+name=paperclip-desktop
+programs="$name paperclip-server paperclip-runnerd"
+bundle="Paperclip Desktop.app"
+
+fail() {
+	echo "$1" >&2
+	exit 1
+}
+
+if [ "$(id -u)" = 0 ]; then
+	prefix=${PREFIX:-/usr/local} applications=/Applications
+else
+	prefix=${PREFIX:-$HOME/.local} applications=$HOME/Applications
 fi
 case $prefix in
 /*) ;;
-\~/*) prefix=$HOME/${prefix#??} ;;
+\~ | \~/*) prefix=$HOME${prefix#?} ;;
 *) prefix=$PWD/$prefix ;;
 esac
-
+if [ -n "${PREFIX:-}" ]; then applications=$prefix/Applications; fi
 root=${DESTDIR:-}$prefix
-programs="paperclip-desktop paperclip-server paperclip-runnerd"
-entry=$root/share/applications/paperclip-desktop.desktop
-icon=$root/share/icons/hicolor/scalable/apps/paperclip-desktop.svg
 
-if [ "${1:-}" = --remove ]; then
-	for program in $programs; do rm -f "$root/bin/$program"; done
-	rm -f "$entry" "$icon"
-	echo "Removed Paperclip Desktop from $prefix. Your data and keys were left alone."
-	exit 0
-fi
+require_writable() {
+	{ mkdir -p "$1" && [ -w "$1" ]; } 2>/dev/null ||
+		fail "You cannot write to $1. Choose another place with PREFIX, or run this with sudo."
+}
 
-mkdir -p "$root/bin"
-for program in $programs; do install -m 755 "build/bin/$program" "$root/bin/$program"; done
+# Launchers keep indexes of icons and of who opens which links. With DESTDIR, those are a package's job.
+refresh_launchers() {
+	[ -z "${DESTDIR:-}" ] || return 0
+	update-desktop-database --quiet "$root/share/applications" 2>/dev/null || true
+	if [ -f "$root/share/icons/hicolor/icon-theme.cache" ]; then
+		gtk-update-icon-cache --quiet --force --ignore-theme-index "$root/share/icons/hicolor" 2>/dev/null || true
+	fi
+}
 
-if [ "$(uname -s)" = Linux ]; then
-	mkdir -p "$(dirname "$entry")" "$(dirname "$icon")"
-	install -m 644 build/appicon.svg "$icon"
+install_linux() {
+	require_writable "$root/share"
+	(cd "$here" && find bin share -type f) | while read -r file; do
+		case $file in bin/*) mode=755 ;; *) mode=644 ;; esac
+		install -D -m $mode "$here/$file" "$root/$file"
+	done
 	# A launcher's PATH may lack the prefix, so Exec is a full path, quoted as the entry format asks.
-	quoted=$(printf '%s' "$prefix/bin/paperclip-desktop" | sed -e 's/[\\"`$]/\\&/g' -e 's/\\/\\\\/g' -e 's/%/%%/g')
+	entry=share/applications/$name.desktop
+	quoted=$(printf '%s' "$prefix/bin/$name" | sed -e 's/[\\"`$]/\\&/g' -e 's/\\/\\\\/g' -e 's/%/%%/g')
 	{
-		grep -v '^Exec=' build/linux/paperclip-desktop.desktop
-		printf 'Exec="%s"\n' "$quoted"
-	} >"$entry"
-	chmod 644 "$entry"
-fi
+		grep -v '^Exec=' "$here/$entry"
+		printf 'Exec="%s" %%u\n' "$quoted"
+	} >"$root/$entry"
+	refresh_launchers
+	echo "Installed Paperclip Desktop in $prefix."
+}
 
-echo "Installed Paperclip Desktop in $prefix/bin."
-case ":$PATH:" in
-*":$prefix/bin:"*) ;;
-*) echo "Add that folder to PATH to start it from a terminal." ;;
+remove_linux() {
+	rm -f "$root/share/applications/$name.desktop" "$root"/share/icons/hicolor/*/apps/$name.* \
+		"$root/share/metainfo/io.github.paperclip_desktop.PaperclipDesktop.metainfo.xml"
+	rm -rf "$root/share/doc/$name"
+	refresh_launchers
+}
+
+install_darwin() {
+	require_writable "${DESTDIR:-}$applications"
+	# macOS kills a signed program whose file was overwritten in place.
+	remove_darwin
+	ditto "$here/$bundle" "${DESTDIR:-}$applications/$bundle"
+	for program in $programs; do ln -sf "$applications/$bundle/Contents/MacOS/$program" "$root/bin/$program"; done
+	echo "Installed Paperclip Desktop in $applications."
+}
+
+remove_darwin() { rm -rf "${DESTDIR:-}$applications/${bundle:?}"; }
+
+if [ "$(uname -s)" = Darwin ]; then system=darwin; else system=linux; fi
+
+case ${1:-} in
+--remove)
+	[ -e "$root/bin/$name" ] || [ -L "$root/bin/$name" ] ||
+		fail "Paperclip Desktop is not installed in $prefix. If it is elsewhere, say where with PREFIX."
+	require_writable "$root/bin"
+	remove_$system
+	for program in $programs; do rm -f "$root/bin/$program"; done
+	echo "Removed Paperclip Desktop from $prefix. Your data and keys were left alone."
+	;;
+'')
+	[ -d "$here/bin" ] || [ -d "$here/$bundle" ] || fail "There is no app beside this script. In the sources, run make install."
+	require_writable "$root/bin"
+	install_$system
+	case ":$PATH:" in
+	*":$prefix/bin:"*) ;;
+	*) echo "Add $prefix/bin to PATH to start it from a terminal." ;;
+	esac
+	;;
+*) fail "usage: [PREFIX=folder] $0 [--remove]" ;;
 esac

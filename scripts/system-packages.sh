@@ -1,6 +1,8 @@
 #!/bin/sh
-# Makes sure that the system has what is needed to build the "window" or to "test".
+# Makes sure that the system has what is needed to build the "window", to "test", to test the
+# "packages", or to run "shellcheck".
 # It installs what is missing with apt if it may; otherwise it prints the command and fails.
+# shellcheck disable=SC2317,SC2329 # The checks are called by name, through need.
 set -eu
 
 missing=
@@ -48,11 +50,22 @@ find_missing() {
 		need fonts-dejavu-core dejavu-sans-fonts ttf-dejavu have_font
 		need fonts-noto-cjk google-noto-sans-cjk-fonts noto-fonts-cjk have_font :lang=ja
 		;;
+	packages)
+		need rpm rpm rpm-tools have rpm
+		need desktop-file-utils desktop-file-utils desktop-file-utils have desktop-file-validate
+		need appstream appstream appstream have appstreamcli
+		;;
+	shellcheck) need shellcheck ShellCheck shellcheck have shellcheck ;;
 	*)
-		echo "usage: $0 window|test" >&2
+		echo "usage: $0 window|test|packages|shellcheck" >&2
 		exit 2
 		;;
 	esac
+}
+
+refuse() {
+	printf 'Some system packages are missing. Install them with:\n\n    %s\n\n' "$1" >&2
+	exit 1
 }
 
 as_root() {
@@ -76,7 +89,17 @@ install_with_apt() {
 }
 
 # macOS has its web view and its keychain built in.
-[ "$(uname -s)" = Linux ] || exit 0
+if [ "$(uname -s)" = Darwin ]; then
+	case ${1:-} in
+	test)
+		have fish || missing=" fish"
+		have_browser || [ -d "/Applications/Google Chrome.app" ] || missing="$missing google-chrome"
+		;;
+	shellcheck) have shellcheck || missing=" shellcheck" ;;
+	esac
+	[ -z "$missing" ] || refuse "brew install$missing"
+	exit 0
+fi
 
 manager=unknown
 for candidate in pacman dnf apt-get; do
@@ -98,5 +121,4 @@ dnf) advice="sudo dnf install$missing" ;;
 pacman) advice="sudo pacman -S --needed$missing" ;;
 *) advice="your package manager (Debian's names are:$missing)" ;;
 esac
-printf 'Some system packages are missing. Install them with:\n\n    %s\n\n' "$advice" >&2
-exit 1
+refuse "$advice"
