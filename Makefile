@@ -18,7 +18,7 @@ SHELLCHECK := .tools/shellcheck-$(SHELLCHECK_VERSION)/bin/shellcheck
 SQLC := .tools/sqlc-$(SQLC_VERSION)/bin/sqlc
 NFPM := .tools/nfpm-$(NFPM_VERSION)/bin/nfpm
 # For tools that run for a second and take minutes to compile with optimisation.
-INSTALL_UNOPTIMISED = CGO_ENABLED=0 GOBIN="$$PWD/$(@D)" go install -gcflags='all=-N -l' -ldflags=-s
+INSTALL_UNOPTIMISED = CGO_ENABLED=0 GOBIN="$$PWD/$(@D)" go install -gcflags='all=-N -l -dwarf=false' -ldflags=-s
 
 # Without cgo the SQLite driver compiles to a stub that fails only when it is run.
 export CGO_ENABLED := 1

@@ -50,9 +50,11 @@ install_linux() {
 	# A launcher's PATH may lack the prefix, so Exec is a full path, quoted as the entry format asks.
 	entry=share/applications/$name.desktop
 	quoted=$(printf '%s' "$prefix/bin/$name" | sed -e 's/[\\"`$]/\\&/g' -e 's/\\/\\\\/g' -e 's/%/%%/g')
+	# GLib looks for the program before it undoes the quoting of a percent sign.
+	case $prefix in *%*) through="env " ;; *) through= ;; esac
 	{
 		grep -v '^Exec=' "$here/$entry"
-		printf 'Exec="%s" %%u\n' "$quoted"
+		printf 'Exec=%s"%s" %%u\n' "$through" "$quoted"
 	} >"$root/$entry"
 	refresh_launchers
 	echo "Installed Paperclip Desktop in $prefix."
