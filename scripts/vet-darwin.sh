@@ -9,8 +9,9 @@ CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet -tags desktop ./...
 # That skips the keychain's cgo file. So it is vetted as a file of this system, against
 # declarations of the little that it uses.
 [ "$(uname -s)" = Linux ] || exit 0
-work=$(mktemp -d)
+mkdir -p .tools
+work=$(mktemp -d .tools/vet.XXXXXX) # Inside the module, which its imports are internal to.
 trap 'rm -rf "$work"' EXIT
 grep -v '^#cgo LDFLAGS' internal/keychain/security_darwin.go >"$work/security.go"
-printf '{"Replace": {"internal/keychain/security.go": "%s/security.go"}}' "$work" >"$work/overlay.json"
-CPATH=$PWD/build/darwin/include go vet -overlay "$work/overlay.json" ./internal/keychain
+cp internal/keychain/status.go "$work"
+CPATH=$PWD/build/darwin/include go vet "$work"/*.go
