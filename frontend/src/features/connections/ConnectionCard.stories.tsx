@@ -1,7 +1,6 @@
 import type { Account, Agent } from "@/api/types";
 import {
   account,
-  agent,
   ago,
   card,
   empty,
@@ -10,17 +9,14 @@ import {
   idOf,
   type Meta,
   type PlayContext,
-  pending,
   refusal,
   run,
   type StoryObj,
   staff,
-  TEXT,
   task,
   transcript,
   type World,
   wait,
-  waitFor,
 } from "@/gallery";
 
 const GOOD_KEY = "fixture-key-that-works";
@@ -74,6 +70,7 @@ const api: Fixtures = {
   },
 };
 
+/** The card within its task. Its other states are under Card states. */
 export default {
   title: "Connections/In-task connections",
   parameters: { address: "/ACME/issues/ACME-1", world: asking(codex), api },
@@ -180,53 +177,6 @@ export const AiRepairInvalidKey: StoryObj = {
   },
 };
 
-export const NoCredit: StoryObj = {
-  name: "No credit",
-  parameters: { world: ailing("no_credit", "The OpenAI account “Team key” has run out of credit.") },
-  play: (context) => open(context, "Try again"),
-};
-
-export const SignedInOnThisComputer: StoryObj = {
-  name: "Signed in on this computer",
-  parameters: { world: { ...asking(claude), signedIn: true } },
-  play: (context) => open(context, "Use this computer’s sign-in"),
-};
-
-function signingIn(code: { userCode?: string; needsCode: boolean }): Fixtures {
-  const attempt = {
-    sessionId: idOf("sign-in"),
-    phase: "waiting" as const,
-    url: "https://example.com/oauth/authorize?response_type=code&state=8f14e45fceea167a",
-    connectionId: null,
-    expiresAt: ago({ minutes: -15 }),
-    ...code,
-  };
-  return {
-    "POST /api/companies/{companyId}/ai-connections/local/attempts": attempt,
-    "GET /api/companies/{companyId}/ai-connections/local/attempts/{id}": attempt,
-  };
-}
-
-async function signIn(context: PlayContext, offer: string) {
-  await open(context, offer);
-  await context.step("The sign-in’s link is shown in place", async () => {
-    await press(context, offer);
-    expect(await context.canvas.findByRole("link", { name: "Open the sign-in page" })).toBeVisible();
-  });
-}
-
-export const SigningInToClaude: StoryObj = {
-  name: "Signing in to Claude",
-  parameters: { world: asking(claude), api: signingIn({ needsCode: true }) },
-  play: (context) => signIn(context, "Sign in to Claude"),
-};
-
-export const SigningInToCodex: StoryObj = {
-  name: "Signing in to ChatGPT",
-  parameters: { api: signingIn({ userCode: "WDJB-MJHT", needsCode: false }) },
-  play: (context) => signIn(context, "Sign in to ChatGPT"),
-};
-
 export const Settled: StoryObj = {
   parameters: {
     world: {
@@ -238,31 +188,3 @@ export const Settled: StoryObj = {
     },
   },
 };
-
-export const Loading: StoryObj = {
-  parameters: { api: { "GET /api/connection-intents/{id}/setup-options": pending } },
-  play: async (context) => {
-    await press(context, "Fix connection");
-    await waitFor(() => expect(context.canvas.getByRole("status", { name: "Loading" })).toBeInTheDocument());
-  },
-};
-
-export const Failed: StoryObj = {
-  parameters: {
-    api: { "GET /api/connection-intents/{id}/setup-options": refusal(500, "The database could not be read.") },
-  },
-  play: (context) => open(context, "Try again"),
-};
-
-const crowd = asking(
-  agent({ name: "山田 さくら Wolfeschlegelsteinhausen-Bergerdorff", adapterType: "codex_local" }),
-  [TEXT.unbroken, TEXT.japanese, TEXT.arabic].map((name) => account({ name, provider: "openai", isDefault: false })),
-  `The account “${TEXT.long}” was removed.`,
-);
-
-export const Crowded: StoryObj = {
-  parameters: { world: crowd },
-  play: (context) => open(context, `Use this account: ${TEXT.japanese}`),
-};
-
-export const CrowdedNarrow: StoryObj = { ...Crowded, parameters: { world: crowd, viewport: "phone" } };

@@ -1,4 +1,4 @@
-import { expect, failing, idOf, type Meta, type StoryObj, TEXT } from "@/gallery";
+import { expect, failing, idOf, loading, type Meta, type StoryObj, TEXT } from "@/gallery";
 import { goal, goals, launch } from "./goals.fixtures";
 
 const LIST = "GET /api/companies/{companyId}/goals";
@@ -11,6 +11,8 @@ export default { title: "Projects/Goals", parameters: { address: "/ACME/goals" }
 export const Typical: StoryObj = { parameters: { api: { [LIST]: goals } } };
 
 export const Empty: StoryObj = {};
+
+export const Loading: StoryObj = { parameters: { api: loading } };
 
 export const Failed: StoryObj = { parameters: { api: failing } };
 

@@ -1,5 +1,17 @@
 import { goals, launch } from "@/features/goals/goals.fixtures";
-import { ago, crowded, empty, expect, loading, type Meta, project, type StoryObj, staff, typical } from "@/gallery";
+import {
+  ago,
+  crowded,
+  empty,
+  expect,
+  failing,
+  loading,
+  type Meta,
+  project,
+  type StoryObj,
+  staff,
+  typical,
+} from "@/gallery";
 
 const blank = project({ name: "Website" });
 const website = project({
@@ -46,6 +58,8 @@ export default { title: "Projects/Projects", parameters: { address: "/ACME/proje
 export const Typical: StoryObj = { parameters: ofWebsite };
 
 export const Loading: StoryObj = { parameters: { api: loading } };
+
+export const Failed: StoryObj = { parameters: { api: failing } };
 
 export const Empty: StoryObj = { parameters: { world: empty } };
 

@@ -1,4 +1,4 @@
-import { expect, failing, idOf, type Meta, type StoryObj } from "@/gallery";
+import { expect, failing, idOf, loading, type Meta, type StoryObj } from "@/gallery";
 import { crowdedHistory, crowdedRoutine, history, preview, routines, webhook } from "./routines.fixtures";
 
 export default {
@@ -14,6 +14,8 @@ export default {
 } satisfies Meta;
 
 export const Typical: StoryObj = {};
+
+export const Loading: StoryObj = { parameters: { api: loading } };
 
 export const Failed: StoryObj = { parameters: { api: failing } };
 
