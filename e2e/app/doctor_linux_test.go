@@ -22,10 +22,12 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/registry"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/backup"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/keychain/keychaintest"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
@@ -42,6 +44,8 @@ type setup struct {
 	// program replaces the built app.
 	program string
 	user    *syscall.Credential
+	// unshare holds arguments for that command, to give the app a disk of its own.
+	unshare []string
 }
 
 func newSetup(t *testing.T) *setup {
@@ -63,6 +67,9 @@ func (s *setup) command(args ...string) *exec.Cmd {
 	command := serverCommand(s.t, s.home, slices.Concat(args, []string{"--data-dir", s.dataDir, "--port", "0", "--no-browser"}, s.flags)...)
 	command.Path, command.Dir = cmp.Or(s.program, command.Path), s.home
 	command.Env, command.SysProcAttr = append(command.Env, s.env...), &syscall.SysProcAttr{Credential: s.user}
+	if s.unshare != nil {
+		command.Path, command.Args = "/usr/bin/unshare", slices.Concat([]string{"unshare"}, s.unshare, command.Args)
+	}
 	return command
 }
 
@@ -132,6 +139,10 @@ func (s *setup) asOrdinaryUser() {
 	check(s.t, filepath.WalkDir(s.home, func(path string, _ fs.DirEntry, err error) error { return cmp.Or(err, os.Lchown(path, nobody, nobody)) }))
 }
 
+func (s *setup) query(statement string) {
+	(&world{client: client{t: s.t}, dataDir: s.dataDir}).query(statement)
+}
+
 func (s *setup) write(name, content string) {
 	path := filepath.Join(s.home, name)
 	syscall.ForkLock.RLock() // A process forked meanwhile would keep a script from running.
@@ -194,9 +205,30 @@ func TestDoctorAgreesWithAStartAndChangesNothing(t *testing.T) {
 			clear(content[len(content)/2:][:16<<10])
 			check(s.t, os.WriteFile(s.withData(), content, 0o600))
 		}},
+		{"damage that a start does not read", starts, "database", "failed", "damaged", func(s *setup) {
+			file := s.withData()
+			s.query("CREATE TABLE ballast AS SELECT randomblob(5e6)")
+			data, err := store.Open(s.t.Context(), file)
+			check(s.t, err)
+			check(s.t, data.Close())
+			info, statErr := os.Stat(file)
+			content, err := os.ReadFile(file)
+			check(s.t, errors.Join(statErr, err))
+			clear(content[len(content)/2:][:16<<10])
+			check(s.t, errors.Join(os.WriteFile(file, content, 0o600), os.Chtimes(file, time.Time{}, info.ModTime())))
+		}},
+		{"a database that has gone", refused, "database", "failed", "missing or empty", func(s *setup) {
+			file := s.withData()
+			_, err := backup.Shelf{Dir: datadir.Dir(s.dataDir)}.Take(s.t.Context(), backup.BeforeUpgrade)
+			check(s.t, errors.Join(err, os.Remove(file)))
+		}},
+		{"a full disk", refused, "disk", "failed", "is full", func(s *setup) {
+			s.withData()
+			s.unshare = []string{"--map-root-user", "--mount", "sh", "-c", `mount -t tmpfs -o size=512k,mode=700 tmpfs "$0" && exec "$@"`, s.dataDir}
+		}},
 		{"a newer format", refused, "database", "failed", "newer Paperclip Desktop", func(s *setup) {
 			s.withData()
-			(&world{client: client{t: s.t}, dataDir: s.dataDir}).query("INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, TRUE)")
+			s.query("INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, TRUE)")
 		}},
 		{"a taken port", refused, "port", "failed", "in use by another program", func(s *setup) {
 			taken, err := net.Listen("tcp4", "127.0.0.1:0")
@@ -222,6 +254,7 @@ func TestDoctorAgreesWithAStartAndChangesNothing(t *testing.T) {
 			equal(t, report.Get(`checks.#(stopsStart==true)`).Exists(), !c.starts)
 			if !c.starts {
 				contains(t, refusal, c.words)
+				contains(t, refusal, finding(report, c.id).Get("command").Str)
 			}
 		})
 	}

@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"errors"
 	"net/http"
 	"os"
 	"path"
@@ -47,7 +48,16 @@ func TestOldRunLogsArePrunedButNeverALiveOne(t *testing.T) {
 	w.assign(mara.id, "")
 	live := mara.next(t, "issue_assigned")
 	age(live.route(), 400)
+	dir, longAgo := datadir.Dir(w.dataDir), time.Now().AddDate(-1, 0, 0)
+	check(t, errors.Join(os.Mkdir(dir.RunLog("orphan"), 0o700), os.Mkdir(dir.RunLog("young orphan"), 0o700)))
+	for _, name := range []string{"orphan", path.Base(live.route())} {
+		check(t, os.Chtimes(dir.RunLog(name), longAgo, longAgo))
+	}
 	w.patch("/instance/storage", object{"runLogDays": 30})
+	left, err := os.ReadDir(dir.RunLog(""))
+	check(t, err)
+	equal(t, len(left), 3)
+	equal(t, left[2].Name(), "young orphan")
 	for run, want := range map[string]bool{ancient: false, old: false, recent: true, live.route(): true} {
 		kept(run, want)
 	}

@@ -64,7 +64,7 @@ func (r Report) String() string {
 			fmt.Fprintf(&out, "%sFix: %s\n", indent, printable(check.Fix))
 		}
 		if check.Command != "" {
-			fmt.Fprintf(&out, "%s     %s\n", indent, check.Command)
+			fmt.Fprintf(&out, "%s     %s\n", indent, printable(check.Command))
 		}
 	}
 	fmt.Fprintf(&out, "\nPaperclip Desktop %s: %d ok, %s, %d failed.", r.Version, counts[Passed], plural(counts[Warned], "warning"), counts[Failed])

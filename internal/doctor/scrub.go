@@ -74,6 +74,7 @@ func (s scrubber) report(report Report) Report {
 	for i := range report.Checks {
 		check := &report.Checks[i]
 		check.Title, check.Detail, check.Fix = s.text(check.Title), s.text(check.Detail), s.text(check.Fix)
+		check.Command = s.text(check.Command)
 	}
 	return report
 }

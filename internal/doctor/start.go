@@ -29,10 +29,14 @@ type Rehearsal struct {
 }
 
 // Refusal is why a start would fail, in that start's own words.
-type Refusal struct{ Code, Cause, Step string }
+type Refusal struct {
+	Code, Cause, Step string
+	// Command carries out Step, or is empty.
+	Command string
+}
 
 func (r *Refusal) check() Check {
-	return Check{Status: Failed, Detail: r.Cause, Fix: r.Step, StopsStart: true}
+	return Check{Status: Failed, Detail: r.Cause, Fix: r.Step, Command: r.Command, StopsStart: true}
 }
 
 // otherProcess returns the process that runs the instance, unless there is none or it is this one.
@@ -92,9 +96,11 @@ func (d *Doctor) checkDatabase(ctx context.Context) Check {
 	switch {
 	case ctx.Err() != nil:
 		return tooSlow()
+	case refusal != nil && refusal.Code == store.CodeDamaged:
+		return d.checkDamage(ctx, refusal)
 	case refusal != nil:
 		// Where the folder is at fault, nothing is known about the database.
-		if folder := d.Start.Folder(ctx); folder != nil && refusal.Code != store.CodeDamaged && refusal.Code != store.CodeNewer {
+		if folder := d.Start.Folder(ctx); folder != nil && refusal.Code != store.CodeNewer {
 			return skipped("It cannot be checked until the data folder can be used.")
 		}
 		return refusal.check()
@@ -104,6 +110,18 @@ func (d *Doctor) checkDatabase(ctx context.Context) Check {
 		return passed("It is whole. The next start will back it up, and upgrade it from format %d to %d.", format, store.Format())
 	}
 	return passed("It is whole and up to date (format %d).", format)
+}
+
+// checkDamage allows for the start that does not read all of a large database.
+func (d *Doctor) checkDamage(ctx context.Context, refusal *Refusal) Check {
+	check := refusal.check()
+	if d.URL != "" {
+		// So that the next start does read it all, and offers a backup.
+		d.Accounts.Store.Observe(store.Damaged(refusal.Cause))
+	} else if format, err := store.Check(ctx, d.Accounts.Dir.Database()); err == nil && format > 0 {
+		check.StopsStart = false
+	}
+	return check
 }
 
 func (d *Doctor) checkDisk(ctx context.Context) Check {

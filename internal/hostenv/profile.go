@@ -37,7 +37,8 @@ func ProfileKeys() []ProfileKey {
 	}
 	var found []ProfileKey
 	files := profiles(home)
-	for i := 0; i < min(len(files), maxProfiles); i++ {
+	// The list grows as sourced files are found.
+	for i := 0; i < len(files) && i < maxProfiles; i++ {
 		for index, line := range profileLines(files[i]) {
 			line = comment.ReplaceAllString(line, "")
 			for _, match := range assignment.FindAllStringSubmatch(line, -1) {

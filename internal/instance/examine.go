@@ -2,8 +2,11 @@ package instance
 
 import (
 	"context"
+	"fmt"
 	"net"
+	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/doctor"
@@ -54,17 +57,17 @@ func newDoctor(config Config, accounts *work.Accounts, url string) *doctor.Docto
 	return &doctor.Doctor{Version: config.Version, Accounts: accounts, Supervisor: config.Supervisor, URL: url, Start: doctor.Rehearsal{
 		Folder: func(ctx context.Context) *doctor.Refusal {
 			_, failure := InspectFolder(ctx, string(dir))
-			return refusalOf(failure)
+			return refusalOf(dir, failure)
 		},
 		Database: func(ctx context.Context) (int64, *doctor.Refusal) {
 			format, failure := InspectDatabase(ctx, dir)
-			return format, refusalOf(failure)
+			return format, refusalOf(dir, failure)
 		},
 		WantedPort: config.Port,
 		Port: func(ctx context.Context) (int, *doctor.Refusal) {
 			listener, err := BindPort(config)
 			if err != nil {
-				return 0, refusalOf(Explain(ctx, string(dir), err))
+				return 0, refusalOf(dir, Explain(ctx, string(dir), err))
 			}
 			defer listener.Close()
 			address, _ := listener.Addr().(*net.TCPAddr)
@@ -73,9 +76,18 @@ func newDoctor(config Config, accounts *work.Accounts, url string) *doctor.Docto
 	}}
 }
 
-func refusalOf(failure *Failure) *doctor.Refusal {
+func refusalOf(dir datadir.Dir, failure *Failure) *doctor.Refusal {
 	if failure == nil {
 		return nil
 	}
-	return &doctor.Refusal{Code: failure.Code, Cause: failure.Cause, Step: failure.Step}
+	return &doctor.Refusal{Code: failure.Code, Cause: failure.Cause, Step: failure.Step, Command: failure.RestoreCommand(string(dir))}
+}
+
+// RestoreCommand returns what to type to restore the backup on offer, or "" if there is none.
+func (f *Failure) RestoreCommand(dataDir string) string {
+	if f.Backup == nil {
+		return ""
+	}
+	quote := func(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
+	return fmt.Sprintf("%s restore --data-dir %s %s", filepath.Base(os.Args[0]), quote(dataDir), quote(f.Backup.Path))
 }

@@ -3,6 +3,7 @@ package storage
 import (
 	"context"
 	"log/slog"
+	"os"
 	"time"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
@@ -50,8 +51,11 @@ func PruneDaily(ctx context.Context, data *store.Store, dir datadir.Dir) {
 func Prune(ctx context.Context, data *store.Store, dir datadir.Dir) error {
 	for {
 		count, err := store.Value(ctx, data.Write, func(tx *store.Tx) (int, error) { return pruneBatch(ctx, tx, dir) })
-		if err != nil || count == 0 {
+		if err != nil {
 			return err
+		}
+		if count == 0 {
+			return pruneOrphans(ctx, data, dir)
 		}
 		work.SweepFiles(ctx, data, dir)
 		slog.Info("old run logs were pruned", "runs", count)
@@ -75,4 +79,28 @@ func pruneBatch(ctx context.Context, tx *store.Tx, dir datadir.Dir) (int, error)
 	}
 	tx.Publish("", Pruned, struct{}{})
 	return len(ids), nil
+}
+
+// pruneOrphans removes the old logs that no run claims, as after an earlier backup was restored.
+func pruneOrphans(ctx context.Context, data *store.Store, dir datadir.Dir) error {
+	folders, _ := os.ReadDir(dir.RunLog("")) // There is none before the first run.
+	return data.Read(ctx, func(tx *store.Tx) error {
+		stored, err := tx.GetInstance(ctx)
+		if err != nil || stored.RunLogDays == 0 {
+			return err
+		}
+		for _, folder := range folders {
+			if info, err := folder.Info(); err != nil || time.Since(info.ModTime()) <= time.Duration(stored.RunLogDays)*day {
+				continue
+			}
+			_, err := tx.GetRun(ctx, folder.Name())
+			if store.Missing(err) {
+				err = os.RemoveAll(dir.RunLog(folder.Name()))
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
