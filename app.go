@@ -6,55 +6,39 @@ import (
 	"context"
 	_ "embed"
 	"errors"
-	"fmt"
-	"html/template"
-	"net/http"
 	"os"
 	"runtime"
+	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/wailsapp/wails/v2"
 	"github.com/wailsapp/wails/v2/pkg/menu"
+	"github.com/wailsapp/wails/v2/pkg/menu/keys"
 	"github.com/wailsapp/wails/v2/pkg/options"
 	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
-	"github.com/wailsapp/wails/v2/pkg/options/linux"
-	"github.com/wailsapp/wails/v2/pkg/options/mac"
 	wailsruntime "github.com/wailsapp/wails/v2/pkg/runtime"
 
-	"github.com/paperclip-desktop/paperclip-desktop/internal/api"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/cli"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/desktop"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 )
 
-const (
-	title        = "Paperclip Desktop"
-	galleryTitle = "Fixture Gallery"
-	serveHint    = "Run `paperclip-desktop serve` and use a browser instead."
-	// longestHidden is how long a window waits for its page before it is shown anyway.
-	longestHidden = 2 * time.Second
-)
+const serveHint = "Run `paperclip-desktop serve` and use a browser instead."
 
 //go:embed build/appicon.png
 var icon []byte
 
-// hop is all that Wails serves. It has no start-URL option, and its own scheme carries
-// neither WebSockets nor uploads, so the window moves on to the instance's address.
-var hop = template.Must(template.New("hop").Parse(`<!doctype html>
-<meta name="color-scheme" content="light dark">
-<style>html { background: #f5f5f6 } @media (prefers-color-scheme: dark) { html { background: #0e0f11 } }</style>
-<script>location.replace({{.}})</script>`))
-
 // Cocoa works only on the thread that the process started on.
 func init() { runtime.LockOSThread() }
 
-type window struct{}
+// toolkit is Wails. What differs between systems is in app_linux.go and app_darwin.go.
+type toolkit struct{}
 
-func newWindow() cli.Window { return window{} }
+func newWindow() cli.Window { return toolkit{} }
 
 // Available says why no window can be opened, or returns nil.
-func (window) Available() error {
+func (toolkit) Available() error {
 	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
 		return fault.New(fault.Unavailable,
 			"There is no display to open a window on: neither DISPLAY nor WAYLAND_DISPLAY is set. %s", serveHint)
@@ -62,31 +46,8 @@ func (window) Available() error {
 	return nil
 }
 
-// Run shows url until the user closes the window or ctx ends. It must be called on the main goroutine.
-func (window) Run(ctx context.Context, url string) error {
-	app := appearance(title)
-	if app.Menu == nil {
-		app.Menu = menu.NewMenu()
-	}
-	help := app.Menu.AddSubmenu("Help")
-	var shell atomic.Pointer[context.Context]
-	// An item does nothing where it would only load the same page again, and lose the user's place.
-	link := func(label, address string, fromGallery bool) {
-		script := fmt.Sprintf("if ((location.pathname + '/').startsWith(%q) === %t) location.assign(%q)",
-			api.GalleryPath, fromGallery, address)
-		help.AddText(label, nil, func(*menu.CallbackData) {
-			if opened := shell.Load(); opened != nil {
-				wailsruntime.WindowExecJS(*opened, script)
-			}
-		})
-	}
-	link(galleryTitle, api.GalleryPath, false)
-	link("Back to "+title, url, true)
-	return show(ctx, app, url, func(opened context.Context) { shell.Store(&opened) })
-}
-
-// RunGallery is Run for the gallery alone.
-func (window) RunGallery(ctx context.Context, url string) error {
+// RunGallery shows url until the user closes the window or ctx ends.
+func (t toolkit) RunGallery(ctx context.Context, url string) error {
 	// WebKitGTK would make the app's data folder for its storage, or share it with the running app.
 	storage, err := os.MkdirTemp("", "paperclip-gallery-")
 	if err != nil {
@@ -96,11 +57,17 @@ func (window) RunGallery(ctx context.Context, url string) error {
 	if err := errors.Join(os.Setenv("XDG_DATA_HOME", storage), os.Setenv("XDG_CACHE_HOME", storage)); err != nil {
 		return err
 	}
-	return show(ctx, appearance(galleryTitle), url, func(context.Context) {})
+	ctx, closeWindow := context.WithCancel(ctx)
+	defer closeWindow()
+	return t.Open(desktop.Setup{
+		Title: "Fixture Gallery", Width: desktop.DefaultWidth, Height: desktop.DefaultHeight, Pages: desktop.Hop(url),
+		Opened:     func(window desktop.Window) { context.AfterFunc(ctx, window.Quit) },
+		CloseAsked: closeWindow,
+	})
 }
 
-// show gives onOpen the context that Wails' runtime takes.
-func show(ctx context.Context, app *options.App, url string, onOpen func(shell context.Context)) (err error) {
+// Open is desktop.Toolkit's.
+func (toolkit) Open(setup desktop.Setup) (err error) {
 	defer func() {
 		// This panic is how Wails reports a display that is named but cannot be reached.
 		cause := recover()
@@ -111,59 +78,105 @@ func show(ctx context.Context, app *options.App, url string, onOpen func(shell c
 		}
 	}()
 
-	app.AssetServer = &assetserver.Options{Handler: http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		_ = hop.Execute(w, url) // It fails only if the window has gone.
-	})}
-
-	var (
-		looping = make(chan struct{})
-		closing atomic.Bool
-		shown   sync.Once
-	)
-	app.OnDomReady = func(shell context.Context) {
-		if app.StartHidden {
-			shown.Do(func() { wailsruntime.WindowShow(shell) })
+	app := &options.App{
+		Title: setup.Title, Width: setup.Width, Height: setup.Height, MinWidth: desktop.MinWidth, MinHeight: desktop.MinHeight,
+		Menu: menuOf(setup.Menus), AssetServer: &assetserver.Options{Handler: setup.Pages}, EnableDefaultContextMenu: true,
+	}
+	w := &window{}
+	defer w.configure(app, setup)()
+	opened := make(chan struct{})
+	app.OnStartup = func(ctx context.Context) {
+		w.ctx = ctx
+		w.open()
+		close(opened)
+		setup.Opened(w)
+	}
+	// The close button, a signal and our own Quit all arrive here. GTK complains of a second request to quit.
+	var granted sync.Once
+	app.OnBeforeClose = func(context.Context) (refused bool) {
+		<-opened
+		refused = true
+		if w.quitting.Load() {
+			granted.Do(func() { refused = false })
+		} else {
+			setup.CloseAsked()
 		}
-	}
-	app.OnStartup = func(shell context.Context) {
-		wailsruntime.WindowGetSize(shell) // GTK answers from its event loop, so that is now running.
-		close(looping)
-		onOpen(shell)
-		time.AfterFunc(longestHidden, func() { app.OnDomReady(shell) })
-		context.AfterFunc(ctx, func() { wailsruntime.Quit(shell) })
-	}
-	// GTK ignores a request to quit that comes before its loop, and complains of a
-	// second one, which a signal causes. So the first waits, and is always granted.
-	app.OnBeforeClose = func(context.Context) (alreadyClosing bool) {
-		<-looping
-		return closing.Swap(true)
+		return refused
 	}
 	return wails.Run(app)
 }
 
-func appearance(windowTitle string) *options.App {
-	app := &options.App{
-		Title:                    windowTitle,
-		Width:                    1280,
-		Height:                   820,
-		MinWidth:                 400,
-		MinHeight:                480,
-		EnableDefaultContextMenu: true,
-		Linux: &linux.Options{
-			Icon:             icon,
-			ProgramName:      "paperclip-desktop", // StartupWMClass in the desktop entry
-			WebviewGpuPolicy: linux.WebviewGpuPolicyNever,
-		},
-		Mac: &mac.Options{About: &mac.AboutInfo{Title: title, Message: "Version " + cli.Version, Icon: icon}},
+func menuOf(menus []desktop.Menu) *menu.Menu {
+	if menus == nil {
+		return nil
 	}
-	// An empty web view is white, even in dark mode. macOS keeps it hidden until it has
-	// a page. GTK cannot without a flicker, and lets its theme's colour through instead.
-	if runtime.GOOS == "darwin" {
-		app.StartHidden = true
-		app.Menu = menu.NewMenuFromItems(menu.AppMenu(), menu.EditMenu(), menu.WindowMenu())
+	standard := map[desktop.Standard]func() *menu.MenuItem{
+		desktop.AppMenu: menu.AppMenu, desktop.EditMenu: menu.EditMenu, desktop.WindowMenu: menu.WindowMenu,
+	}
+	bar := menu.NewMenu()
+	for _, one := range menus {
+		if build, isStandard := standard[one.Standard]; isStandard {
+			bar.Append(build())
+			continue
+		}
+		items := bar.AddSubmenu(one.Title)
+		for _, item := range one.Items {
+			if item.Label == "" {
+				items.AddSeparator()
+				continue
+			}
+			items.AddText(item.Label, acceleratorOf(item.Shortcut), func(*menu.CallbackData) { go item.Do() })
+		}
+	}
+	return bar
+}
+
+func acceleratorOf(shortcut string) *keys.Accelerator {
+	if shortcut == "" {
+		return nil
+	}
+	parts := strings.Split(strings.ToLower(shortcut), "+")
+	accelerator := keys.Key(parts[len(parts)-1])
+	for _, modifier := range parts[:len(parts)-1] {
+		accelerator.Modifiers = append(accelerator.Modifiers, keys.Modifier(modifier))
+	}
+	return accelerator
+}
+
+// window is a desktop.Window.
+type window struct {
+	platform
+	// ctx is what Wails' runtime takes.
+	ctx      context.Context
+	quitting atomic.Bool
+}
+
+func (w *window) SetTitle(title string) { wailsruntime.WindowSetTitle(w.ctx, title) }
+
+func (w *window) Eval(script string) { wailsruntime.WindowExecJS(w.ctx, script) }
+
+func (w *window) Quit() {
+	w.quitting.Store(true)
+	w.DismissDialogs()
+	wailsruntime.Quit(w.ctx)
+}
+
+func (w *window) ToggleFullScreen() {
+	if wailsruntime.WindowIsFullscreen(w.ctx) {
+		wailsruntime.WindowUnfullscreen(w.ctx)
 	} else {
-		app.BackgroundColour = &options.RGBA{}
+		wailsruntime.WindowFullscreen(w.ctx)
 	}
-	return app
+}
+
+func (w *window) ChooseFolder(start string) (string, error) {
+	return wailsruntime.OpenDirectoryDialog(w.ctx, wailsruntime.OpenDialogOptions{
+		Title: "Choose a Folder", DefaultDirectory: start, CanCreateDirectories: true, ResolvesAliases: true,
+	})
+}
+
+func (w *window) ChooseSaveFile(start, name string) (string, error) {
+	return wailsruntime.SaveFileDialog(w.ctx, wailsruntime.SaveDialogOptions{
+		Title: "Save File", DefaultDirectory: start, DefaultFilename: name, CanCreateDirectories: true,
+	})
 }

@@ -19,6 +19,7 @@ var layers = [][]string{
 	{"cli"},
 	{"instance"},
 	{"api"},
+	{"desktop"},
 	{"run", "doctor", "storage", "backup", "transfer"},
 	{"work", "inbox", "dashboard"},
 	{"routine", "vault"},
@@ -27,9 +28,9 @@ var layers = [][]string{
 	{"store"},
 }
 
-// soleImporters maps a library to the only file or folder that may import it.
+// soleImporters maps a library to the only folder, or pattern of files, that may import it.
 var soleImporters = map[string]string{
-	"github.com/wailsapp":           "app.go",
+	"github.com/wailsapp":           "app*.go",
 	"github.com/zalando/go-keyring": "internal/keychain",
 }
 
@@ -58,7 +59,7 @@ func TestWailsAndTheKeyringEachHaveOneImporter(t *testing.T) {
 				continue
 			}
 			used = true
-			if !within(file, allowed) {
+			if matches, _ := filepath.Match(allowed, file); !matches && !within(file, allowed) {
 				t.Errorf("%s imports %s, which only %s may", file, library, allowed)
 			}
 		}

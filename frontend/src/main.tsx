@@ -3,7 +3,7 @@ import { RouterProvider } from "@tanstack/react-router";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { createQueryClient } from "./api/cache";
-import { rememberShell } from "./features/shell/externalLinks";
+import { rememberShell } from "./features/desktop/window";
 import { createAppRouter } from "./router";
 import "./app.css";
 

@@ -14,6 +14,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/backup"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/doctor"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/desktop"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/peer"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/programs"
@@ -45,8 +46,8 @@ type Config struct {
 	Runs peer.Runs
 	// Interface holds the built front end.
 	Interface fs.FS
-	// Window says that the app has a window of its own.
-	Window bool
+	// Desktop is nil unless the app has a window of its own.
+	Desktop *desktop.Shell
 }
 
 // Server holds the routes. Board and Agents put a gate in front of them.
@@ -71,6 +72,7 @@ func New(config Config) *Server {
 	})
 	s.instanceRoutes()
 	s.healthRoutes()
+	s.desktopRoutes()
 	s.companyRoutes()
 	s.projectRoutes()
 	s.costRoutes()

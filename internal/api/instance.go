@@ -163,6 +163,6 @@ func (s *Server) status(ctx context.Context, by actor.Actor) (instanceStatus, er
 	return instanceStatus{
 		Version: s.Version, DataDir: string(s.Dir), Paused: stored.Paused, MaxConcurrentRuns: stored.MaxConcurrentRuns, MaxUnattendedRuns: stored.MaxUnattendedRuns,
 		Keychain: s.Accounts.Keychain.Status(ctx), Programs: s.Programs.Statuses(ctx), NPM: s.Programs.HasNPM(ctx),
-		Capabilities: capabilities{Window: s.Window},
+		Capabilities: capabilities{Window: s.Desktop != nil},
 	}, err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/applog"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/desktop"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/hostenv"
 )
 
@@ -21,9 +22,8 @@ var Version = "dev"
 type Window interface {
 	// Available says why no window can be opened, or returns nil.
 	Available() error
-	// Run shows url until the user closes the window or ctx ends. It needs the main thread.
-	Run(ctx context.Context, url string) error
-	// RunGallery is Run for the gallery alone: it has no app to go back to, and keeps nothing.
+	desktop.Toolkit
+	// RunGallery shows url until the user closes the window or ctx ends, and keeps nothing. It needs the main thread.
 	RunGallery(ctx context.Context, url string) error
 }
 
@@ -60,11 +60,11 @@ func rootCommand(window Window, erased []string) *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if window == nil {
-				return serve(cmd, options)
-			}
-			return showWindow(cmd, options, window)
+			return serve(cmd, options)
 		},
+	}
+	if window != nil {
+		openWindowBy(root, options, window)
 	}
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.SetOut(os.Stdout)

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"os"
 	"runtime"
@@ -19,12 +18,16 @@ func withInstance(cmd *cobra.Command, o *options, config instance.Config, use fu
 	if err != nil {
 		return withRestoreCommand(cmd, config.DataDir, err)
 	}
+	announce(cmd, o, app)
+	err = use(app)
+	return errors.Join(err, app.Close())
+}
+
+func announce(cmd *cobra.Command, o *options, app *instance.Instance) {
 	if len(o.erased) > 0 {
 		cmd.PrintErrf("Ignoring %s: agents use only the accounts that you connect in the app.\n", strings.Join(o.erased, ", "))
 	}
 	cmd.Println("Paperclip Desktop is at", app.URL)
-	err = use(app)
-	return errors.Join(err, app.Close())
 }
 
 func serve(cmd *cobra.Command, o *options) error {
@@ -44,17 +47,6 @@ func browse(cmd *cobra.Command, o *options, url string) error {
 	}
 	<-cmd.Context().Done()
 	return nil
-}
-
-func showWindow(cmd *cobra.Command, o *options, window Window) error {
-	config, err := o.config(cmd)
-	if err := cmp.Or(err, window.Available()); err != nil {
-		return err
-	}
-	config.Window = true
-	return withInstance(cmd, o, config, func(app *instance.Instance) error {
-		return window.Run(cmd.Context(), app.URL+"/?shell=window")
-	})
 }
 
 // hasDisplay keeps xdg-open from starting a text browser in the terminal that serves.

@@ -26,6 +26,7 @@ type Bus struct {
 	mu          sync.Mutex
 	lastID      int64
 	subscribers map[chan Event]string
+	observers   map[*func(Event)]struct{}
 }
 
 // Publish never blocks. A subscriber that is too far behind has its channel closed, so
@@ -34,6 +35,9 @@ func (b *Bus) Publish(companyID, eventType string, payload any) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.lastID++
+	for observe := range b.observers {
+		(*observe)(Event{ID: b.lastID, CompanyID: companyID, Type: eventType, CreatedAt: column.At(time.Now()), Payload: payload})
+	}
 	for events, subscribed := range b.subscribers {
 		if companyID != "" && companyID != subscribed {
 			continue
@@ -59,6 +63,22 @@ func (b *Bus) Subscribe(companyID string) (<-chan Event, func()) {
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		b.drop(events)
+	}
+}
+
+// Observe calls observe with the events of every company until stop. It misses none, so observe
+// must neither block nor publish.
+func (b *Bus) Observe(observe func(Event)) (stop func()) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.observers == nil {
+		b.observers = map[*func(Event)]struct{}{}
+	}
+	b.observers[&observe] = struct{}{}
+	return func() {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		delete(b.observers, &observe)
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/applog"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/backup"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/desktop"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/environment/local"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/gateway"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/keychain"
@@ -52,9 +53,10 @@ type Config struct {
 	Policy     run.Policy
 	Interface  fs.FS
 	Version    string
-	Window     bool
 	// Log gets a file in the data folder while the instance has that. It may be nil.
 	Log *applog.Log
+	// Desktop is nil unless the app has a window of its own.
+	Desktop *desktop.Shell
 }
 
 // Instance is a running app, without its window.
@@ -187,9 +189,12 @@ func (i *Instance) open(ctx context.Context) error {
 	routes := api.New(api.Config{
 		Backups: backups, LastRestore: cmp.Or(i.lastRestore, shelf.LastRestore()),
 		Version: config.Version, Store: data, Dir: i.dir, Accounts: accounts, Scheduler: scheduler, Worktrees: worktrees,
-		Programs: finder, Trials: trials, Transfers: transfers, Runs: machine, Interface: config.Interface, Window: config.Window,
+		Programs: finder, Trials: trials, Transfers: transfers, Runs: machine, Interface: config.Interface, Desktop: config.Desktop,
 		Doctor: newDoctor(config, accounts, i.URL),
 	})
+	if config.Desktop != nil {
+		i.onClose(config.Desktop.Attach(ctx, i.URL, data))
+	}
 	i.serve(ctx, routes.Agents(models), agentsListener)
 	i.serve(ctx, routes.Board(), boardListener)
 	i.background(ctx, scheduler.Run)

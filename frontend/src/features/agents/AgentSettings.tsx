@@ -4,6 +4,7 @@ import { api, byId, reply } from "@/api/client";
 import { accountsQuery, pricesQuery } from "@/api/queries";
 import type { Agent, Program } from "@/api/types";
 import { useAction } from "@/api/useAction";
+import { FolderField } from "@/features/desktop/FolderField";
 import { InstallProgram } from "@/features/programs/InstallProgram";
 import { isInstalling, useProgram } from "@/features/programs/useProgram";
 import { Variables } from "@/features/secrets/Variables";
@@ -106,13 +107,13 @@ function MainSettings({ agent }: { agent: Agent }) {
                 <InstallProgram program={onComputer} watch />
               </div>
             )}
-            <TextField
+            <FolderField
               label="Folder"
-              literal
               className="sm:col-span-2"
               placeholder="A folder of its own"
               hint="Where it works on tasks whose project has no folder."
-              {...bind("cwd")}
+              value={draft.value.cwd}
+              onChange={(cwd) => draft.change({ cwd })}
             />
           </>
         )}

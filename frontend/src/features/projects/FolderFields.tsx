@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { Project } from "@/api/types";
-import { Choices, SelectField, TextField } from "@/ui/fields";
+import { FolderField } from "@/features/desktop/FolderField";
+import { Choices, SelectField } from "@/ui/fields";
 import { useDebounced } from "@/ui/useDebounced";
 import { folderQuery, inspectFolder } from "./queries";
 
@@ -49,9 +50,8 @@ export function FolderFields({ value, onChange, required }: Props) {
   const branches = new Set([...(facts?.branches ?? []), value.branch].filter(Boolean));
   return (
     <>
-      <TextField
+      <FolderField
         label="Folder"
-        literal
         required={required}
         placeholder="The full path of a folder on this computer"
         hint={
@@ -60,7 +60,7 @@ export function FolderFields({ value, onChange, required }: Props) {
             : "Agents work on the project’s tasks here. Without one, each agent uses a folder of its own."
         }
         value={value.folder}
-        onChange={(event) => onChange({ folder: event.target.value, branch: "" })}
+        onChange={(folder) => onChange({ folder, branch: "" })}
       />
       {path && (ready || apart) && (
         <Choices

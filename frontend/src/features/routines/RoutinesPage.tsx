@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { Plus, Repeat } from "lucide-react";
 import { useAgent, useCompany, usePrefix } from "@/features/company/context";
+import { RunningNote } from "@/features/desktop/RunningNote";
 import { buttonLook } from "@/ui/Button";
 import { Clipped } from "@/ui/Clipped";
 import { Avatar } from "@/ui/marks";
@@ -46,6 +47,7 @@ export function RoutinesPage() {
                     A routine gives an agent the same task again and again: on a schedule, or when a webhook is called.
                   </Empty>
                 )}
+                <RunningNote />
                 {archived.length > 0 && (
                   <Section title="Archived">
                     <RoutineList routines={archived} />

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { instanceQuery } from "@/api/queries";
 import type { Instance } from "@/api/types";
+import { DesktopSettings } from "@/features/desktop/DesktopSettings";
 import { ProgramList } from "@/features/programs/ProgramList";
 import { Section } from "@/ui/Page";
 import { Loaded } from "@/ui/states";
@@ -14,6 +15,7 @@ export function AppTab() {
       <Loaded query={useQuery(instanceQuery)} what="this computer’s settings">
         {(instance) => (
           <>
+            {instance.capabilities.window && <DesktopSettings />}
             <RunSettings instance={instance} />
             <About instance={instance} />
           </>

@@ -5,6 +5,7 @@ import { taskQuery, threadQuery } from "@/api/tasks";
 import type { TaskDetail, Thread } from "@/api/types";
 import { isUndecided } from "@/features/approvals/describe";
 import { useAgents } from "@/features/company/context";
+import { CopyLink } from "@/features/desktop/CopyLink";
 import { ThreadApproval, ThreadCard } from "@/features/interactions/ThreadCard";
 import { isHeld, isLive } from "@/features/runs/facts";
 import { useHit } from "@/features/search/Hit";
@@ -34,6 +35,7 @@ export function TaskPage() {
     <Page
       title={task.data?.identifier ?? "Task"}
       reminder={task.data?.title}
+      actions={task.data && <CopyLink identifier={task.data.identifier} />}
       parent={
         <Link to="/$prefix/issues" params={{ prefix }} activeOptions={{ exact: true }}>
           Tasks

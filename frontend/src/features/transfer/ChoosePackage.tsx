@@ -2,10 +2,10 @@ import { useMutation } from "@tanstack/react-query";
 import { clsx } from "clsx";
 import { FileArchive } from "lucide-react";
 import { type DragEvent, useRef, useState } from "react";
+import { FolderField } from "@/features/desktop/FolderField";
 import { Button } from "@/ui/Button";
 import { useDraft } from "@/ui/drafts";
 import { Form, FormError } from "@/ui/Form";
-import { TextField } from "@/ui/fields";
 import { type Previewed, previewOf } from "./source";
 
 const DROPPED_FOLDER = new Error("A folder can’t be dropped here. Give its path instead, or zip it first.");
@@ -60,14 +60,13 @@ export function ChoosePackage({ onPreviewed }: { onPreviewed: (previewed: Previe
         />
       </div>
       <div className="flex items-start gap-2">
-        <TextField
+        <FolderField
           label="Or the path of a folder"
-          literal
           required
           placeholder="~/Downloads/my-company"
           hint="The folder that has COMPANY.md in it."
           value={draft.value.path}
-          onChange={(event) => draft.change({ path: event.target.value })}
+          onChange={(path) => draft.change({ path })}
           className="flex-1"
         />
         <Button type="submit" busy={readingPath} className="mt-6.5 h-9">

@@ -1,0 +1,58 @@
+import type { AnyRouter } from "@tanstack/react-router";
+import { api } from "@/api/client";
+
+/** What the window's menus, links and notifications ask of the page. */
+interface Command {
+  /** A screen's address. */
+  go?: string;
+  /** A shortcut, as `useShortcut` takes it. */
+  press?: string;
+}
+
+declare global {
+  interface WindowEventMap {
+    desktop: CustomEvent<Command>;
+  }
+}
+
+/** Joins the page to the desktop window until `signal` aborts. */
+export function bridgeToWindow(router: AnyRouter, signal: AbortSignal): void {
+  const report = createReporter();
+  const tell = (focused: boolean) => report({ page: location.pathname + location.search, focused });
+  const tellNow = () => tell(document.hasFocus());
+  addEventListener("focus", tellNow, { signal });
+  addEventListener("blur", tellNow, { signal });
+  addEventListener("pageshow", tellNow, { signal });
+  addEventListener("pagehide", () => tell(false), { signal });
+  signal.addEventListener("abort", router.subscribe("onResolved", tellNow));
+  tellNow();
+
+  const obey = (event: CustomEvent<Command>) => {
+    const { go, press } = event.detail;
+    event.preventDefault();
+    if (go) void router.navigate({ href: go });
+    if (press) {
+      const key = press.replace("mod+", "");
+      document.dispatchEvent(new KeyboardEvent("keydown", { key, ctrlKey: key !== press, cancelable: true }));
+    }
+  };
+  addEventListener("desktop", obey, { signal });
+}
+
+interface Report {
+  page: string;
+  focused: boolean;
+}
+
+/** Sends one report at a time, so that the latest is the last to arrive. */
+function createReporter(): (report: Report) => void {
+  let sending: Promise<unknown> = Promise.resolve();
+  let latest: Report;
+  return (body) => {
+    latest = body;
+    sending = sending.then(() => {
+      // A report that is lost is made good by the next.
+      if (body === latest) return api.PUT("/api/desktop/page", { body, keepalive: true }).catch(() => {});
+    });
+  };
+}

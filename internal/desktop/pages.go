@@ -1,0 +1,90 @@
+package desktop
+
+import (
+	"context"
+	_ "embed"
+	"html/template"
+	"net/http"
+	"time"
+)
+
+// Trouble is why the instance did not start, in whole sentences.
+type Trouble struct {
+	Cause, Step string
+	// Restore puts the last backup in place of a damaged database. It is nil where that is no remedy.
+	Restore func(context.Context) error
+}
+
+//go:embed pages.html
+var pagesSource string
+
+var pages = template.Must(template.New("").Parse(pagesSource))
+
+// Hop serves a page that moves on to address. The toolkit has no start-URL option, and its own
+// scheme carries neither WebSockets nor uploads.
+func Hop(address string) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { render(w, "hop", address) })
+}
+
+func render(w http.ResponseWriter, name string, data any) {
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Cache-Control", "no-store")
+	_ = pages.ExecuteTemplate(w, name, data) // It fails only if the window has gone.
+}
+
+// failurePage needs no port, database or front end, since any of them may be what failed.
+type failurePage struct {
+	Trouble
+	DataDir string
+	// Tried is the time of an attempt that the user asked for, so that the same failure twice shows a change.
+	Tried string
+}
+
+// pages leads to the instance, or says why there is none and takes the user's answer.
+func (s *Shell) pages(ctx context.Context) http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /", func(w http.ResponseWriter, r *http.Request) {
+		failure := s.failed()
+		if failure == nil {
+			render(w, "hop", s.firstAddress(ctx))
+			return
+		}
+		page := failurePage{Trouble: s.config.Explain(failure), DataDir: s.config.DataDir}
+		if r.URL.Query().Has("tried") {
+			page.Tried = time.Now().Format(time.TimeOnly)
+		}
+		render(w, "failure", page)
+	})
+	mux.HandleFunc("POST /retry", func(http.ResponseWriter, *http.Request) { s.retry(ctx) })
+	mux.HandleFunc("POST /restore", func(w http.ResponseWriter, _ *http.Request) {
+		if err := s.restore(ctx); err != nil {
+			http.Error(w, "The backup was not restored. "+s.config.Explain(err).Cause, http.StatusConflict)
+			return
+		}
+		s.retry(ctx)
+	})
+	mux.HandleFunc("POST /quit", func(http.ResponseWriter, *http.Request) {
+		if s.failed() != nil {
+			go s.Quit()
+		}
+	})
+	return mux
+}
+
+func (s *Shell) retry(ctx context.Context) {
+	if handedOver := s.start(ctx); handedOver {
+		go s.Quit()
+	}
+}
+
+// restore holds off quitting, so that closing the window does not cut it short.
+func (s *Shell) restore(ctx context.Context) error {
+	s.starting.Lock()
+	defer s.starting.Unlock()
+	if failure := s.failed(); failure != nil {
+		if restore := s.config.Explain(failure).Restore; restore != nil {
+			return restore(ctx)
+		}
+	}
+	return nil
+}
