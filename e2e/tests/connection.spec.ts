@@ -75,13 +75,9 @@ test("a task's page loads within its budget, and then makes no requests", async 
   expect(sockets).toBe(1);
 });
 
-test("in the desktop window, a link is handed to the instance", async ({ page, app, company }) => {
+test("in the desktop window, a link is handed to the instance", async ({ page, company }) => {
   await company.task("Read up", { description: "See [the survey](https://example.com/survey)." });
-  const instance = await app.call<object>("GET", "/instance");
-  await page.route("**/api/instance", (route) =>
-    route.fulfill({ json: { ...instance, capabilities: { window: true } } }),
-  );
-  await page.route("**/api/desktop/open", (route) => route.fulfill({ json: {} }));
+  await page.route("**/api/desktop/*", (route) => route.fulfill({ json: {} }));
   await page.context().route("https://example.com/**", (route) => route.abort());
   await page.goto("/?shell=window");
   await page.goto("/LAN/issues/LAN-1");

@@ -3,8 +3,10 @@ package window_test
 import (
 	"bufio"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -28,9 +30,10 @@ func startDesktop(t *testing.T) *desktop {
 	keyring := keychaintest.Start(t)
 	home := t.TempDir()
 	d := &desktop{t: t, bus: keyring.Address, home: home, env: []string{
-		"PATH=" + os.Getenv("PATH"), "HOME=" + home, "XDG_RUNTIME_DIR=" + home, "LANG=C.UTF-8",
+		"PATH=" + filepath.Join(home, "bin") + ":" + os.Getenv("PATH"), "HOME=" + home, "XDG_RUNTIME_DIR=" + home, "LANG=C.UTF-8", "GSETTINGS_BACKEND=memory",
 		keyring.Env(), "AT_SPI_BUS_ADDRESS=" + keyring.Address,
 	}}
+	d.installBrowser()
 
 	screen := d.command("Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp", "-noreset")
 	output, err := screen.StdoutPipe()
@@ -48,6 +51,38 @@ func startDesktop(t *testing.T) *desktop {
 	d.start(d.command("openbox", "--sm-disable"))
 	d.eventually("the window manager to start", func() bool { return d.command("wmctrl", "-m").Run() == nil })
 	return d
+}
+
+// installBrowser stands in for the user's browser with a script that notes what it is given.
+func (d *desktop) installBrowser() {
+	d.t.Helper()
+	d.must(os.Mkdir(filepath.Join(d.home, "bin"), 0o700))
+	script := filepath.Join(d.home, "bin", "xdg-open")
+	// Another process writes it: a descriptor of ours could be in a child of a parallel test, and make it busy.
+	d.run("sh", "-c", `printf '%s\n' '#!/bin/sh' 'printf %s "$1" > "$HOME/browsed"' > "$0" && chmod +x "$0"`, script)
+}
+
+// awaitFile waits until a file in the home folder holds content.
+func (d *desktop) awaitFile(name, content string) {
+	d.t.Helper()
+	d.eventually(fmt.Sprintf("%s to hold %q", name, content), func() bool {
+		held, err := os.ReadFile(filepath.Join(d.home, name))
+		return err == nil && strings.Contains(string(held), content)
+	})
+}
+
+// awaitFront waits until the window with a title has the focus.
+func (d *desktop) awaitFront(title string) {
+	d.t.Helper()
+	d.eventually(fmt.Sprintf("%q to be in front", title), func() bool {
+		return d.output("xdotool", "getactivewindow", "getwindowname") == title
+	})
+}
+
+// output is empty if the program fails.
+func (d *desktop) output(name string, args ...string) string {
+	said, _ := d.command(name, args...).Output()
+	return strings.TrimSpace(string(said))
 }
 
 // command gives a program a process group of its own, so that its children can be found.

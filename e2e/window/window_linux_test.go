@@ -2,6 +2,7 @@ package window_test
 
 import (
 	"encoding/json"
+	"io"
 	"net"
 	"net/http"
 	"os"
@@ -12,6 +13,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/tidwall/gjson"
 )
 
 const (
@@ -61,10 +64,17 @@ type runningApp struct {
 	*desktop
 	cmd     *exec.Cmd
 	address string
+	dataDir string
 	exited  <-chan struct{}
 }
 
-func (d *desktop) startApp() runningApp {
+func (d *desktop) startApp(args ...string) runningApp {
+	d.t.Helper()
+	return d.planApp().again(args...)
+}
+
+// planApp chooses a data folder and a port, and starts nothing.
+func (d *desktop) planApp() runningApp {
 	d.t.Helper()
 	spare, err := net.Listen("tcp", "127.0.0.1:0")
 	d.must(err)
@@ -72,9 +82,41 @@ func (d *desktop) startApp() runningApp {
 	_, port, err := net.SplitHostPort(spare.Addr().String())
 	d.must(err)
 
-	app := d.launch("--data-dir", filepath.Join(d.t.TempDir(), "data"), "--port", port)
-	app.address = "http://" + spare.Addr().String()
-	return app
+	return runningApp{desktop: d, address: "http://127.0.0.1:" + port, dataDir: filepath.Join(d.t.TempDir(), "my data")}
+}
+
+// again launches the app on the same data folder and port.
+func (a runningApp) again(args ...string) runningApp {
+	a.t.Helper()
+	port := a.address[strings.LastIndex(a.address, ":")+1:]
+	next := a.launch(append(args, "--data-dir", a.dataDir, "--port", port)...)
+	next.address, next.dataDir = a.address, a.dataDir
+	return next
+}
+
+// call waits for the API, and expects success.
+func (a runningApp) call(method, route, body string, header ...string) gjson.Result {
+	a.t.Helper()
+	a.eventually("the API to answer", func() bool { return a.companies() != nil })
+	request, err := http.NewRequestWithContext(a.t.Context(), method, a.address+"/api"+route, strings.NewReader(body))
+	a.must(err)
+	for pair := range slices.Chunk(header, 2) {
+		request.Header.Set(pair[0], pair[1])
+	}
+	reply, err := http.DefaultClient.Do(request)
+	a.must(err)
+	defer reply.Body.Close()
+	said, err := io.ReadAll(reply.Body)
+	if err != nil || reply.StatusCode >= http.StatusMultipleChoices {
+		a.t.Fatalf("%s %s gave %s, %v: %s", method, route, reply.Status, err, said)
+	}
+	return gjson.ParseBytes(said)
+}
+
+// addCompany returns the path of the routes of a company whose prefix is LAN.
+func (a runningApp) addCompany() string {
+	a.t.Helper()
+	return "/companies/" + a.call("POST", "/companies", `{"name": "Lantern Maps"}`).Get("id").Str
 }
 
 func (d *desktop) launch(args ...string) runningApp {

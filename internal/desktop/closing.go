@@ -57,6 +57,7 @@ func (s *Shell) closingQuestion(ctx context.Context) (question Question, needed 
 	if data == nil || ctx.Err() != nil {
 		return question, false
 	}
+	ctx = context.WithoutCancel(ctx)
 	var agents, routines int
 	err := data.Read(ctx, func(tx *store.Tx) error { return tx.SQL.QueryRowContext(ctx, workQuery).Scan(&agents, &routines) })
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
@@ -86,6 +87,10 @@ func autostartEntry(config string, command []string) loginItem {
 	quoted := make([]string, len(command))
 	for i, argument := range command {
 		quoted[i] = `"` + execQuoting.Replace(argument) + `"`
+	}
+	// GLib looks for the program before it undoes the quoting of a percent sign.
+	if strings.Contains(command[0], "%") {
+		quoted = slices.Insert(quoted, 0, "env")
 	}
 	// TryExec makes the entry harmless once the app is uninstalled.
 	program := "TryExec=" + valueEscaping.Replace(command[0]) + "\n"

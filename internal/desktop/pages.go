@@ -55,18 +55,31 @@ func (s *Shell) pages(ctx context.Context) http.Handler {
 		}
 		render(w, "failure", page)
 	})
-	mux.HandleFunc("POST /retry", func(http.ResponseWriter, *http.Request) { s.retry(ctx) })
-	mux.HandleFunc("POST /restore", func(w http.ResponseWriter, _ *http.Request) {
-		if err := s.restore(ctx); err != nil {
-			http.Error(w, "The backup was not restored. "+s.config.Explain(err).Cause, http.StatusConflict)
-			return
-		}
+	action := func(path string, act func() error) {
+		mux.HandleFunc("POST "+path, func(w http.ResponseWriter, _ *http.Request) {
+			if err := act(); err != nil {
+				http.Error(w, s.config.Explain(err).Cause, http.StatusConflict)
+				return
+			}
+			w.WriteHeader(http.StatusNoContent) // The toolkit takes silence for a failure.
+		})
+	}
+	action("/retry", func() error {
 		s.retry(ctx)
+		return nil
 	})
-	mux.HandleFunc("POST /quit", func(http.ResponseWriter, *http.Request) {
+	action("/restore", func() error {
+		err := s.restore(ctx)
+		if err == nil {
+			s.retry(ctx)
+		}
+		return err
+	})
+	action("/quit", func() error {
 		if s.failed() != nil {
 			go s.Quit()
 		}
+		return nil
 	})
 	return mux
 }

@@ -21,6 +21,6 @@ func (i *Instance) logStart(err error) {
 	case err != nil:
 		slog.Info("the app did not start", "version", i.config.Version, "error", err)
 	default:
-		slog.Info("the app started", "version", i.config.Version, "address", i.URL, "window", i.config.Window)
+		slog.Info("the app started", "version", i.config.Version, "address", i.URL, "window", i.config.Desktop != nil)
 	}
 }

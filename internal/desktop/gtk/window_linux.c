@@ -84,6 +84,7 @@ gboolean get_place(GtkWindow *window, GdkRectangle *place) {
 GtkDialog *new_question(GtkWindow *window, const char *heading, const char *detail) {
     GtkWidget *dialog = gtk_message_dialog_new(window, GTK_DIALOG_MODAL, GTK_MESSAGE_OTHER, GTK_BUTTONS_NONE, "%s", heading);
     gtk_message_dialog_format_secondary_text(GTK_MESSAGE_DIALOG(dialog), "%s", detail);
+    gtk_widget_set_margin_top(gtk_message_dialog_get_message_area(GTK_MESSAGE_DIALOG(dialog)), 16);
     return GTK_DIALOG(dialog);
 }
 

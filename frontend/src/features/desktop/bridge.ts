@@ -1,4 +1,6 @@
+import type { QueryClient } from "@tanstack/react-query";
 import type { AnyRouter } from "@tanstack/react-router";
+import { refresh } from "@/api/cache";
 import { api } from "@/api/client";
 
 /** What the window's menus, links and notifications ask of the page. */
@@ -16,7 +18,7 @@ declare global {
 }
 
 /** Joins the page to the desktop window until `signal` aborts. */
-export function bridgeToWindow(router: AnyRouter, signal: AbortSignal): void {
+export function bridgeToWindow(router: AnyRouter, client: QueryClient, signal: AbortSignal): void {
   const report = createReporter();
   const tell = (focused: boolean) => report({ page: location.pathname + location.search, focused });
   const tellNow = () => tell(document.hasFocus());
@@ -30,7 +32,8 @@ export function bridgeToWindow(router: AnyRouter, signal: AbortSignal): void {
   const obey = (event: CustomEvent<Command>) => {
     const { go, press } = event.detail;
     event.preventDefault();
-    if (go) void router.navigate({ href: go });
+    // The page hears only of the company that it shows, and the screen may be a new one's.
+    if (go) void refresh(client, ["companies"]).then(() => router.navigate({ href: go }));
     if (press) {
       const key = press.replace("mod+", "");
       document.dispatchEvent(new KeyboardEvent("keydown", { key, ctrlKey: key !== press, cancelable: true }));

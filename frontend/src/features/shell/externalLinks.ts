@@ -1,3 +1,4 @@
+import { useQueryClient } from "@tanstack/react-query";
 import { useRouter } from "@tanstack/react-router";
 import { useEffect, useEffectEvent } from "react";
 import { api, reply } from "@/api/client";
@@ -22,6 +23,7 @@ function kindOf({ origin, pathname }: HTMLAnchorElement): "screen" | "file" | "o
  * other link goes to the system's browser.
  */
 export function useExternalLinks(): void {
+  const client = useQueryClient();
   const router = useRouter();
   const toast = useToast();
 
@@ -59,10 +61,10 @@ export function useExternalLinks(): void {
     document.addEventListener("dragover", refuseFiles, listening);
     document.addEventListener("drop", refuseFiles, listening);
     if (inWindow()) {
-      bridgeToWindow(router, listening.signal);
+      bridgeToWindow(router, client, listening.signal);
       // WebKit's menu for a link would open it in the app's place, or save it without asking.
       document.addEventListener("contextmenu", (event) => linkOf(event) && event.preventDefault(), listening);
     }
     return () => listening.abort();
-  }, [router]);
+  }, [router, client]);
 }
