@@ -49,6 +49,7 @@ func (s *Scheduler) execute(ctx, runCtx context.Context, admitted *slot) {
 	} else {
 		done = s.perform(ctx, runCtx, j)
 	}
+	done.outcome = s.excuseFullDisk(done.outcome)
 	returnWorktree()
 	s.persist(ctx, "record the end of a run", func(ctx context.Context, tx *store.Tx) error {
 		return s.settle(ctx, tx, admitted.runID, done)

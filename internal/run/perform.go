@@ -3,13 +3,14 @@ package run
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
 	"log/slog"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
@@ -78,7 +79,7 @@ func (s *Scheduler) perform(ctx, runCtx context.Context, j *job) report {
 	if err := p.setUp(); err != nil {
 		return report{outcome: misconfigured(err), account: j.account}
 	}
-	defer removeScratch(j.row.ID)
+	defer s.removeScratch(j.row.ID)
 
 	if j.briefing.rotated {
 		p.emit(adapter.Event{Kind: adapter.KindNotice, Text: rotationNotice})
@@ -111,7 +112,7 @@ func (p *performance) setUp() error {
 	request.RunID, request.AgentID, request.Config, request.Context = p.row.ID, p.agent.ID, p.config.Config, p.row.ContextSnapshot
 	request.Instructions = standingOrders(p.agent, instructions, p.Dir.Instructions(p.agent.ID))
 	request.SessionID, request.AsRoot = p.briefing.sessionID, os.Geteuid() == 0
-	request.ConfigDir, request.ScratchDir = p.Dir.ProgramConfig(p.agent.ID, p.agent.AdapterType), scratchDir(p.row.ID)
+	request.ConfigDir, request.ScratchDir = p.Dir.ProgramConfig(p.agent.ID, p.agent.AdapterType), p.scratchDir(p.row.ID)
 	if err := cmp.Or(os.MkdirAll(request.ConfigDir, 0o700), os.Mkdir(request.ScratchDir, 0o700)); err != nil {
 		return err
 	}
@@ -256,12 +257,14 @@ func (p *performance) conclude(ctx context.Context, result adapter.Result, start
 }
 
 // scratchDir is short, because programs make sockets in it and a socket's path has a low limit.
-func scratchDir(runID string) string {
-	return filepath.Join(os.TempDir(), "paperclip-"+runID[strings.LastIndex(runID, "-")+1:])
+// It derives from the data folder too, so that a copy of that never removes the original's.
+func (s *Scheduler) scratchDir(runID string) string {
+	name := sha256.Sum256([]byte(s.Dir.RunLog(runID)))
+	return filepath.Join(os.TempDir(), "paperclip-"+hex.EncodeToString(name[:6]))
 }
 
-func removeScratch(runID string) {
-	if err := os.RemoveAll(scratchDir(runID)); err != nil {
+func (s *Scheduler) removeScratch(runID string) {
+	if err := os.RemoveAll(s.scratchDir(runID)); err != nil {
 		slog.Warn("a run's temporary folder stays on disk", "error", err)
 	}
 }

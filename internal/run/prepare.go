@@ -68,6 +68,9 @@ func (s *Scheduler) prepare(ctx context.Context, j *job) *outcome {
 		return new(misconfigured(err))
 	}
 	j.loaded = true
+	if obstacle := s.diskFull(); obstacle != nil {
+		return obstacle
+	}
 	if j.account.Trouble != "" {
 		return new(failure("configuration_incomplete", j.account.Trouble, needAccount))
 	}

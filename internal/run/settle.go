@@ -114,7 +114,7 @@ func (s *Scheduler) Recover(ctx context.Context) error {
 			return err
 		}
 		for _, row := range lost {
-			removeScratch(row.ID)
+			s.removeScratch(row.ID)
 			if err := s.settle(ctx, tx, row.ID, report{outcome: interruption("process_lost", "Interrupted when the app stopped unexpectedly.")}); err != nil {
 				return err
 			}

@@ -32,6 +32,7 @@ const (
 	Program   = "program"
 	RateLimit = "rate_limit"
 	Offline   = "offline"
+	Disk      = "disk"
 	Retry     = "retry"
 )
 

@@ -6,6 +6,7 @@ export const RECORD_TOPICS = [
   "activity",
   "agents",
   "approvals",
+  "backups",
   "companies",
   "costs",
   "instance",

@@ -1,5 +1,6 @@
 import { type QueryClient, useQueryClient } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
+import { startOverIfRestored } from "@/features/backups/restored";
 import { RECORD_TOPICS, refresh, type TopicKey } from "./cache";
 import { appendEntry } from "./runOutput";
 import type { TranscriptEntry } from "./types";
@@ -13,6 +14,7 @@ type Topic = TopicKey[0];
 
 const TOPICS_OF_EVENT: Record<string, Topic[]> = {
   "agent.status": ["agents"],
+  "backups.updated": ["backups"],
   "company.deleted": ["companies"],
   "cost.booked": ["costs", "runs", "tasks", "agents", "companies"],
   "heartbeat.run.queued": ["runs", "tasks"],
@@ -85,12 +87,13 @@ export function useLiveEvents(companyId: string): Connection {
       socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/api/companies/${companyId}/events/ws`);
       socket.onmessage = (message) => listen(JSON.parse(message.data));
       socket.onopen = () => {
-        if (failures > 0) void client.invalidateQueries();
+        if (failures > 0) void startOverIfRestored().then(() => client.invalidateQueries());
         failures = 0;
         setConnection("live");
       };
       socket.onclose = () => {
         setConnection("lost");
+        void startOverIfRestored();
         retry = setTimeout(connect, Math.min(FIRST_RETRY_MS * 2 ** failures++, LONGEST_RETRY_MS));
       };
     }

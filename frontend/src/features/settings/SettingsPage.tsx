@@ -1,5 +1,6 @@
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { HealthTab } from "@/features/health/HealthTab";
+import { BackupsTab } from "@/features/backups/BackupsTab";
 import { Column, Page } from "@/ui/Page";
 import { Tabs } from "@/ui/Tabs";
 import { AppTab } from "./AppTab";
@@ -9,6 +10,7 @@ const TABS = [
   { key: "company", label: "Company", content: <CompanyTab /> },
   { key: "app", label: "App", content: <AppTab /> },
   { key: "health", label: "Health", content: <HealthTab /> },
+  { key: "backups", label: "Backups", content: <BackupsTab /> },
 ];
 
 export function SettingsPage() {

@@ -4,6 +4,7 @@ import { api, reply } from "@/api/client";
 import { companiesQuery } from "@/api/queries";
 import { useAction } from "@/api/useAction";
 import { isOwn, lastTrial } from "@/features/company/choose";
+import { RestoreOffer } from "@/features/backups/RestoreOffer";
 import { ImportOffer } from "@/features/transfer/ImportOffer";
 import { TrialOffer } from "@/features/trial/TrialOffer";
 import { Button } from "@/ui/Button";
@@ -38,6 +39,7 @@ export function CompanyStep() {
             aside={
               <div className="space-y-2">
                 <ImportOffer />
+                {companies.length === 0 && <RestoreOffer />}
                 <TrialOffer earlier={lastTrial(companies)} />
               </div>
             }

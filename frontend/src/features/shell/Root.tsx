@@ -1,5 +1,6 @@
 import { type ErrorComponentProps, Link, Outlet } from "@tanstack/react-router";
 import { Compass } from "lucide-react";
+import { useRestoreNews } from "@/features/backups/restored";
 import { buttonLook } from "@/ui/Button";
 import { Empty, Failure } from "@/ui/states";
 import { Toasts } from "@/ui/Toasts";
@@ -15,6 +16,7 @@ export function Root() {
 
 function Frame() {
   useExternalLinks();
+  useRestoreNews();
   return (
     <div className="flex h-dvh flex-col">
       <Outlet />

@@ -82,6 +82,7 @@ function Fix({ task, wait }: Props) {
       return agent && <ProgramFix agent={agent} />;
     case "rate_limit":
     case "offline":
+    case "disk":
     case "retry":
       return (
         <div>

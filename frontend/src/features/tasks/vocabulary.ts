@@ -51,6 +51,7 @@ export const WAITS: Record<Wait["kind"], WaitMeaning> = {
   runaway: { label: "On hold for you", needsUser: true },
   blocked: { label: "Needs you", needsUser: true },
   rate_limit: { label: "Rate limited", needsUser: false },
+  disk: { label: "Disk full", needsUser: false },
   offline: { label: "Offline", needsUser: false },
   retry: { label: "Retrying soon", needsUser: false },
   blocker: { label: "Waiting for a task", needsUser: false },

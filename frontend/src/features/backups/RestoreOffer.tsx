@@ -1,0 +1,13 @@
+import { History } from "lucide-react";
+import { Offer } from "@/features/connections/Offer";
+import { useRestoreFromFile } from "./RestoreDialog";
+
+/** The way in on a new computer, which has no company and so no Settings yet. */
+export function RestoreOffer() {
+  const { button, error } = useRestoreFromFile("Restore a backup");
+  return (
+    <Offer icon={History} title="Moving from another computer?" detail="Pick up where you left off." error={error}>
+      {button}
+    </Offer>
+  );
+}
