@@ -1,7 +1,11 @@
 import { expect, test } from "../support/fixtures";
 import { button } from "../support/screens";
 
-test("a backup is saved and restored, every open page follows, and the restore is undone", async ({ page, company, context }, info) => {
+test("a backup is saved and restored, every open page follows, and the restore is undone", async ({
+  page,
+  company,
+  context,
+}, info) => {
   await company.task("Name the lake");
   await page.goto("/LAN/settings?tab=backups");
   await button(page, "Back up now").click();
@@ -32,7 +36,11 @@ test("a backup is saved and restored, every open page follows, and the restore i
   await other.close();
 
   await page.goto("/LAN/settings?tab=backups");
-  await page.getByRole("listitem").filter({ hasText: "Before a restore" }).getByRole("button", { name: "Restore…" }).click();
+  await page
+    .getByRole("listitem")
+    .filter({ hasText: "Before a restore" })
+    .getByRole("button", { name: "Restore…" })
+    .click();
   await page.getByRole("dialog").getByRole("button", { name: "Restore", exact: true }).click();
   await expect(page.getByText(/^Restored the backup of/).first()).toBeVisible();
   await page.goto("/LAN/issues");

@@ -47,8 +47,8 @@ func (s *Server) backupRoutes() {
 			return s.Backups.TakeNow(ctx, backup.Manual)
 		}))
 	call(s, on("DELETE /instance/backups/{name}", "deleteBackup", "Delete a backup"),
-		boardOnly(func(_ context.Context, in *backupName) (acknowledged, error) {
-			return acknowledge(s.Backups.Delete(in.Name))
+		boardOnly(func(ctx context.Context, in *backupName) (acknowledged, error) {
+			return acknowledge(s.Backups.Delete(ctx, in.Name))
 		}))
 
 	upload := on("POST /instance/backups/upload", "uploadBackup", "Check a backup from elsewhere and add it to the list").creating()

@@ -48,6 +48,9 @@ func present(ctx context.Context, request string, err error) *problem {
 		}
 		return &problem{status: http.StatusInternalServerError, Message: "Something went wrong inside the app. Its log has the details."}
 	}
+	if fault.KindOf(err) == fault.Internal {
+		slog.Error("a request met trouble with the data folder", "request", request, "error", err)
+	}
 	shown := &problem{status: statusOfKind[known.Kind], Message: known.Message, Code: known.Code}
 	if known.Code == datadir.CodeDiskFull {
 		shown.status = http.StatusInsufficientStorage

@@ -129,8 +129,8 @@ func (a *archive) checkNames(zipped *zip.ReadCloser) error {
 }
 
 func (a *archive) readManifest() error {
-	if wrapped, _ := fs.Glob(a.files, "*/"+manifestName); len(wrapped) == 1 {
-		if _, err := fs.Stat(a.files, manifestName); err != nil {
+	if _, err := fs.Stat(a.files, manifestName); err != nil {
+		if wrapped, _ := fs.Glob(a.files, "*/"+manifestName); len(wrapped) == 1 {
 			a.files, _ = fs.Sub(a.files, path.Dir(wrapped[0])) // Glob returns valid paths.
 		}
 	}

@@ -3,12 +3,12 @@ package backup
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -123,14 +123,12 @@ func (s *Staged) Commit(ctx context.Context) (Restore, error) {
 	if err == nil {
 		err = saveJSON(s.shelf.within(clearing), s.Restore)
 	}
-	if err = store.Explain(string(s.shelf.Dir), errors.Join(err, s.shelf.finishRestore())); err != nil && !s.shelf.restoring() {
-		s.Error, s.Kept = err.Error(), ""
+	committed := s.shelf.restoring()
+	if err = store.Explain(string(s.shelf.Dir), errors.Join(err, s.shelf.finishRestore())); !committed {
+		s.Error, s.Kept = fmt.Sprint(err), ""
 	}
 	return s.Restore, err
 }
-
-// Abandon throws the unpacked backup away.
-func (s *Staged) Abandon() { _ = s.shelf.Dir.Remove(workFolder) } // The next start tries again.
 
 func (s *Staged) keepPresent(ctx context.Context) error {
 	shelf := s.shelf
@@ -152,11 +150,10 @@ func (s *Staged) keepPresent(ctx context.Context) error {
 	return shelf.retain(ctx, s.Kept)
 }
 
-// replaceable lists, from folder, what a restore replaces. The database comes last, so that a
-// folder which has one is whole.
+// replaceable lists, from folder, what a restore replaces.
 func replaceable(folder string) []string {
 	names, _ := fs.Glob(os.DirFS(folder), "agents/*/instructions") // The pattern is well formed.
-	for _, file := range slices.Backward(append(datadir.Dir(folder).DatabaseFiles(), datadir.Dir(folder).Attachments())) {
+	for _, file := range append(datadir.Dir(folder).DatabaseFiles(), datadir.Dir(folder).Attachments()) {
 		if exists(file) {
 			names = append(names, filepath.Base(file))
 		}

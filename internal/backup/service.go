@@ -82,8 +82,9 @@ func (s *Service) Upload(ctx context.Context, content io.Reader) (Backup, error)
 }
 
 // Delete removes a backup.
-func (s *Service) Delete(name string) error {
+func (s *Service) Delete(ctx context.Context, name string) error {
 	defer s.announce()
+	defer s.tidy(ctx)
 	_, err := change(s, func() (Backup, error) {
 		found, err := s.Find(name)
 		if err != nil {

@@ -40,6 +40,9 @@ const (
 // Write backs up dir to file, which appears whole or not at all. An app may be using the folder
 // meanwhile. Nothing is written to dir, so a full or read-only one can still be saved elsewhere.
 func Write(ctx context.Context, dir datadir.Dir, version, file string) (Contents, error) {
+	if (Shelf{Dir: dir}).restoring() {
+		return Contents{}, fault.New(fault.Conflict, "A restore into %s has not finished. Start the app, which finishes it, and try again.", dir)
+	}
 	if info, err := os.Stat(dir.Database()); err != nil || info.Size() == 0 {
 		return Contents{}, fault.New(fault.NotFound, "There is no database to back up in %s.", dir)
 	}

@@ -1,6 +1,7 @@
 package datadir
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"os"
 
@@ -9,10 +10,10 @@ import (
 
 // Identity differs once the folder has been copied to another computer, even to the same path.
 func (d Dir) Identity() string {
-	host, _ := os.Hostname() // The inode alone nearly always tells.
+	machine, _ := os.ReadFile("/etc/machine-id") // Where there is none, the inode alone nearly always tells.
 	var folder unix.Stat_t
 	_ = unix.Stat(string(d), &folder)
-	return fmt.Sprint(host, " ", folder.Ino)
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Append(machine, folder.Ino)))
 }
 
 // IsCopyOf tells a copy from a move, for a folder whose data was last opened at earlier: after a

@@ -49,9 +49,12 @@ func Explain(folder string, err error) error {
 		return err
 	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
 		return Full(folder)
-	case errors.Is(err, syscall.EROFS), errors.Is(err, fs.ErrPermission):
+	case errors.Is(err, syscall.EROFS), errors.Is(err, syscall.EACCES):
 		if failed, ok := errors.AsType[*fs.PathError](err); ok && filepath.IsAbs(failed.Path) {
 			folder, _, _ = nearest(failed.Path)
+			if unix.Access(folder, unix.W_OK) == nil {
+				return err // It was not writing that was refused.
+			}
 		}
 		return ReadOnly(folder)
 	}

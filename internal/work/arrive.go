@@ -142,7 +142,12 @@ func (a *Accounts) signedOut(ctx context.Context, account db.Account) bool {
 			return true
 		}
 	}
-	return a.requireSignedIn(ctx, account) != nil && ctx.Err() == nil
+	program, err := a.vendorProgram(ctx, account)
+	if err != nil {
+		return ctx.Err() == nil
+	}
+	signedIn, err := program.SignedIn(ctx)
+	return err == nil && !signedIn
 }
 
 // DiscardKeys deletes those of an instance's keychain items that the database does not name.

@@ -33,7 +33,9 @@ export function BackupRow({ backup }: { backup: Backup }) {
           <p className="truncate text-soft">{contentsOf(backup)}</p>
         )}
         {backup.missingFiles > 0 && (
-          <p className="text-warn">It lacks {plural(backup.missingFiles, "attachment")} that had already gone from the disk.</p>
+          <p className="text-warn">
+            It lacks {plural(backup.missingFiles, "attachment")} that had already gone from the disk.
+          </p>
         )}
       </div>
       <div className="flex items-center gap-1">
@@ -49,7 +51,12 @@ export function BackupRow({ backup }: { backup: Backup }) {
         >
           <Download />
         </a>
-        <IconButton icon={Trash2} label={`Delete the backup of ${when}`} title="Delete" onClick={() => setAsking("delete")} />
+        <IconButton
+          icon={Trash2}
+          label={`Delete the backup of ${when}`}
+          title="Delete"
+          onClick={() => setAsking("delete")}
+        />
       </div>
       {asking === "restore" && <RestoreDialog backup={backup} onClose={close} />}
       {asking === "delete" && (

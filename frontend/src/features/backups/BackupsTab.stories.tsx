@@ -35,7 +35,9 @@ export const Empty: StoryObj = { parameters: { api: { [LIST]: { ...listed, backu
 
 export const Loading: StoryObj = { parameters: { api: { [LIST]: pending } } };
 
-export const Failed: StoryObj = { parameters: { api: { [LIST]: refusal(500, "Something went wrong inside the app.") } } };
+export const Failed: StoryObj = {
+  parameters: { api: { [LIST]: refusal(500, "Something went wrong inside the app.") } },
+};
 
 export const Crowded: StoryObj = {
   parameters: {
@@ -43,11 +45,14 @@ export const Crowded: StoryObj = {
     api: {
       [LIST]: {
         folder: `/home/さくら/${TEXT.unbroken}/backups`,
-        problem: "The disk that holds /home/さくら is full. Free some space and try again. Nothing that was saved is lost.",
+        problem:
+          "The disk that holds /home/さくら is full. Free some space and try again. Nothing that was saved is lost.",
         backups: [
           backup(15, "uploaded", { companies: [TEXT.arabic, TEXT.unbroken], size: 2_400_000_000 }),
           backup(14, "before-restore", { companies: ["A", "B", "C"], missingFiles: 2 }),
-          backup(13, "daily", { problem: "This file is not a backup, or not all of one: it cannot be read as a zip archive." }),
+          backup(13, "daily", {
+            problem: "This file is not a backup, or not all of one: it cannot be read as a zip archive.",
+          }),
           backup(12, "manual", { companies: [], tasks: 0 }),
         ],
       },
@@ -59,7 +64,10 @@ export const RestoreRefused: StoryObj = {
   parameters: {
     api: {
       [LIST]: { ...listed, backups: backups.slice(0, 1) },
-      "POST /api/instance/restore": refusal(422, "The backup is damaged: paperclip.db does not match its checksum. Nothing was changed."),
+      "POST /api/instance/restore": refusal(
+        422,
+        "The backup is damaged: paperclip.db does not match its checksum. Nothing was changed.",
+      ),
     },
   },
   play: async ({ canvas, screen, userEvent }) => {

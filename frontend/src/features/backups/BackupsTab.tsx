@@ -16,7 +16,7 @@ export function BackupsTab() {
   const toast = useToast();
   const take = useAction(() => reply(api.POST("/api/instance/backups")), {
     inline: true,
-    onDone: () => toast({ content: "Backed up." }),
+    onDone: () => toast({ tone: "good", content: "Backed up." }),
   });
   const fromFile = useRestoreFromFile("Restore from a file…");
   return (

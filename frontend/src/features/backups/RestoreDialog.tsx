@@ -16,7 +16,9 @@ export function RestoreDialog({ backup, onClose }: { backup: Backup; onClose: ()
           <p className="wrap-anywhere text-soft">{contentsOf(backup)}</p>
         </div>
         <ul className="list-disc space-y-1.5 pl-5 text-soft">
-          <li>Every company here goes back to that moment. Runs stop, and tasks that were under way then start again.</li>
+          <li>
+            Every company here goes back to that moment. Runs stop, and tasks that were under way then start again.
+          </li>
           <li>What is here now is backed up first, so you can undo this.</li>
           <li>An account whose key is not on this computer asks to be reconnected.</li>
         </ul>

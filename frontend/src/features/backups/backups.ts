@@ -23,7 +23,8 @@ const NAMED_COMPANIES = 2;
 
 export function contentsOf({ companies, tasks }: Backup): string {
   if (companies.length === 0) return "No companies";
-  const names = companies.length > NAMED_COMPANIES ? `${companies.length} companies` : companies.map(isolated).join(" and ");
+  const names =
+    companies.length > NAMED_COMPANIES ? `${companies.length} companies` : companies.map(isolated).join(" and ");
   return `${names}, ${plural(tasks, "task")}`;
 }
 

@@ -30,6 +30,6 @@ export function useRestoreNews(): void {
   useEffect(() => {
     const takenAt = sessionStorage.getItem(NEWS);
     sessionStorage.removeItem(NEWS);
-    if (takenAt) toast({ content: `Restored the backup of ${fullTime(takenAt)}.` });
+    if (takenAt) toast({ tone: "good", content: `Restored the backup of ${fullTime(takenAt)}.` });
   }, [toast]);
 }
