@@ -208,13 +208,13 @@ func refusesToStart(t *testing.T, command *exec.Cmd, words string) {
 }
 
 // writeUntilFull returns how many comments were acknowledged. The log's file can have room for a few.
-func (w *world) writeUntilFull(issue string) (acknowledged int) {
-	w.t.Helper()
+func (c client) writeUntilFull(issue string) (acknowledged int) {
+	c.t.Helper()
 	for {
-		status, reply := w.try("POST", issue+"/comments", object{"body": strings.Repeat(rand.Text()+" ", 1000)})
+		status, reply := c.try("POST", issue+"/comments", object{"body": strings.Repeat(rand.Text()+" ", 1000)})
 		if status != http.StatusCreated {
-			equal(w.t, status, http.StatusInsufficientStorage)
-			contains(w.t, reply.Get("error").Str, "is full. Free some space")
+			equal(c.t, status, http.StatusInsufficientStorage)
+			contains(c.t, reply.Get("error").Str, "is full. Free some space")
 			return acknowledged
 		}
 		acknowledged++
@@ -260,11 +260,14 @@ func TestARunThatMeetsAFullDiskGoesOnWhenThereIsSpace(t *testing.T) {
 	disk := newSmallDisk(t)
 	p, _ := disk.start()
 	mara := p.addPuppet("Mara")
-	issue, scrap := p.assign(mara.id, ""), p.addIssue(nil)
+	key := p.keyOf(mara.id)
+	issue := p.assign(mara.id, "")
+	// From inside its namespace, the app cannot tell this test from a run, so the test shows a token.
+	p.client = key
 	live := mara.next(t, "issue_assigned")
 	live.create(issue+"/comments", object{"body": "Half way"})
 	disk.fill()
-	p.writeUntilFull(scrap)
+	live.writeUntilFull(issue)
 	live.exit <- "echo No space left; exit 1"
 	eventually(t, "a refused write", 20*time.Millisecond, func() bool {
 		output, _ := os.ReadFile(p.output)

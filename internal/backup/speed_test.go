@@ -31,7 +31,7 @@ func BenchmarkLargeFolder(b *testing.B) {
 		return nil
 	}))
 	must(0, data.Close())
-	b.Logf("the database has %d MB", must(os.Stat(shelf.Dir.Database())).Size()>>20)
+	size := must(os.Stat(shelf.Dir.Database())).Size()
 	taken := must(shelf.Take(ctx, backup.Uploaded))
 	for _, step := range []struct {
 		name string
@@ -46,6 +46,7 @@ func BenchmarkLargeFolder(b *testing.B) {
 			for b.Loop() {
 				step.do()
 			}
+			b.ReportMetric(float64(size>>20), "MB-of-database")
 		})
 	}
 }

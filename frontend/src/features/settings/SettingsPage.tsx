@@ -1,6 +1,6 @@
 import { useNavigate, useSearch } from "@tanstack/react-router";
-import { HealthTab } from "@/features/health/HealthTab";
 import { BackupsTab } from "@/features/backups/BackupsTab";
+import { HealthTab } from "@/features/health/HealthTab";
 import { Column, Page } from "@/ui/Page";
 import { Tabs } from "@/ui/Tabs";
 import { AppTab } from "./AppTab";
@@ -9,8 +9,8 @@ import { CompanyTab } from "./CompanyTab";
 const TABS = [
   { key: "company", label: "Company", content: <CompanyTab /> },
   { key: "app", label: "App", content: <AppTab /> },
-  { key: "health", label: "Health", content: <HealthTab /> },
   { key: "backups", label: "Backups", content: <BackupsTab /> },
+  { key: "health", label: "Health", content: <HealthTab /> },
 ];
 
 export function SettingsPage() {
