@@ -21,7 +21,7 @@ const (
 )
 
 // Failure is why an instance cannot start, worded for the user.
-type Failure struct {
+type Failure struct { //nolint:errname // It is first of all what a window or a terminal shows.
 	// Code is one of the Code constants of this package, datadir, store or backup.
 	Code string
 	// Cause and Step are whole sentences: what is wrong, and what to do next.

@@ -39,8 +39,8 @@ export function CompanyStep() {
             aside={
               <div className="space-y-2">
                 <ImportOffer />
-                {companies.length === 0 && <RestoreOffer />}
                 <TrialOffer earlier={lastTrial(companies)} />
+                {companies.length === 0 && <RestoreOffer />}
               </div>
             }
             exit={
