@@ -263,7 +263,7 @@ func TestARunThatMeetsAFullDiskGoesOnWhenThereIsSpace(t *testing.T) {
 	key := p.keyOf(mara.id)
 	issue := p.assign(mara.id, "")
 	// From inside its namespace, the app cannot tell this test from a run, so the test shows a token.
-	p.client = key
+	p.header = key.header
 	live := mara.next(t, "issue_assigned")
 	live.create(issue+"/comments", object{"body": "Half way"})
 	disk.fill()

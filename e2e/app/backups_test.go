@@ -122,6 +122,22 @@ func TestABackupRestoredElsewhereLeavesTheOriginalsRunAlone(t *testing.T) {
 	has(t, w.settled(issue, 1)[0], object{"status": "succeeded"})
 }
 
+func TestABackupRestoredElsewhereLeavesTheOriginalsBranchAlone(t *testing.T) {
+	t.Parallel()
+	p := startGitProject(t)
+	issue := p.complete("Draw the harbour", "harbour", "Quay\n")
+	file := p.backUp()
+	elsewhere := startApp(t, func(other *world) {
+		other.company = p.company
+		other.command(0, "restore", file)
+	})
+	elsewhere.until(issue, "worktree.unmerged", "false")
+	elsewhere.get(issue + "/changes") // It waits for the tidying to end.
+	contains(t, p.user.Git("worktree", "list"), "[paperclip/lan-1-draw-the-harbour]")
+	p.post(issue+"/changes/merge", object{})
+	equal(t, p.user.Read("harbour"), "Quay\n")
+}
+
 func TestABackupUnderWritesHasEveryFileThatItsDatabaseNames(t *testing.T) {
 	t.Parallel()
 	w := startApp(t)

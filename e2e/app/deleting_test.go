@@ -25,7 +25,7 @@ func (w *world) files() []string {
 	w.t.Helper()
 	var found []string
 	check(w.t, fs.WalkDir(os.DirFS(w.dataDir), ".", func(name string, _ fs.DirEntry, err error) error {
-		if strings.Contains(name, "/") && !strings.HasPrefix(name, "supervision/") {
+		if strings.Contains(name, "/") && !strings.HasPrefix(name, "supervision/") && !strings.HasPrefix(name, "backups/") {
 			found = append(found, name)
 		}
 		return err

@@ -199,7 +199,7 @@ func makeFixture(t *testing.T, folder string) {
 		issue + "/interactions":             "#.kind #.payload.prompt",
 		issue + "/attachments":              "#.originalFilename #.sha256",
 		issue + "/approvals":                "#.id",
-		changed:                             "status worktree.branch worktree.unmerged",
+		changed:                             "status worktree.branch",
 		approval + "/comments":              "#.body",
 		routine:                             "title triggers.#.kind",
 		routine + "/runs":                   "#.source",

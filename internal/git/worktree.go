@@ -43,6 +43,12 @@ func (w Worktree) Exists() bool {
 	return info.IsDir() && noted(w.record, "locked") != "initializing"
 }
 
+// IsElsewhere reports whether the files are not here but in another folder that git knows of, as
+// when a backup is restored beside the data folder that it was taken from.
+func (w Worktree) IsElsewhere() bool {
+	return !w.Exists() && exists(noted(w.record, "gitdir"))
+}
+
 // Ensure makes the worktree usable, and its branch at start if there is none. Files that are
 // there are kept, even if the folder has moved or git has forgotten it.
 func (w Worktree) Ensure(ctx context.Context, start string) error {

@@ -131,7 +131,7 @@ func (k *Keeper) tidy(ctx context.Context, issueID string) {
 			return cmp.Or(err, k.removeStray(ctx, issueID))
 		}
 		s, review, err := k.survey(ctx, *row)
-		if err != nil || len(review.Files) > 0 {
+		if err != nil || len(review.Files) > 0 || s.worktree.IsElsewhere() {
 			return err
 		}
 		if over, err := k.isOver(ctx, *row); err != nil || !over {
