@@ -13,8 +13,8 @@ import (
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/backup"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/doctor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/desktop"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/doctor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/peer"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/programs"

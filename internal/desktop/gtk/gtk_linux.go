@@ -30,9 +30,9 @@ type Window struct {
 // Adopt waits for the event loop, and finds the window. ended must be closed when the loop has returned.
 func Adopt(ended <-chan struct{}) *Window {
 	w := &Window{ended: ended}
-	onLoop(w, func() bool {
-		C.adopt_window(&w.window, &w.view)
-		return true
+	w.do(func() {
+		w.view = C.adopt_view()
+		w.window = C.window_of(w.view)
 	})
 	return w
 }

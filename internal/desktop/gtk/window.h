@@ -5,7 +5,10 @@
 // Only call_on_loop may be called from another thread than GTK's.
 void call_on_loop(uintptr_t handle);
 
-void adopt_window(GtkWindow **window, WebKitWebView **view);
+// Returns the web view of the process's one window.
+WebKitWebView *adopt_view(void);
+GtkWindow *window_of(WebKitWebView *view);
+
 void raise_window(GtkWindow *window, const char *token);
 void hide_window(GtkWindow *window);
 // Returns FALSE if the window is hidden, minimised or full screen.

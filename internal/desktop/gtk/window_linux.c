@@ -40,14 +40,15 @@ static gboolean pass_editing_keys(GtkWindow *window, GdkEventKey *key, gpointer 
     }
 }
 
-void adopt_window(GtkWindow **window, WebKitWebView **view) {
+GtkWindow *window_of(WebKitWebView *view) { return GTK_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(view))); }
+
+WebKitWebView *adopt_view(void) {
+    WebKitWebView *view = NULL;
     GList *windows = gtk_window_list_toplevels();
-    for (GList *next = windows; next != NULL && *view == NULL; next = next->next) {
-        *window = next->data;
-        find_view(next->data, view);
-    }
+    g_list_foreach(windows, (GFunc)find_view, &view);
     g_list_free(windows);
-    g_signal_connect(*window, "key-press-event", G_CALLBACK(pass_editing_keys), NULL);
+    g_signal_connect(window_of(view), "key-press-event", G_CALLBACK(pass_editing_keys), NULL);
+    return view;
 }
 
 void raise_window(GtkWindow *window, const char *token) {
