@@ -38,8 +38,8 @@ func TestASecondLaunchRaisesTheWindowWhichIsRemembered(t *testing.T) {
 	screen.awaitFront(title)
 
 	page.click(page.await(roleButton, "Copy link"))
-	comment := page.await(roleEntry, "Comment")
 	page.await(roleButton, "Dismiss")
+	comment := page.await(roleEntry, "Comment")
 	page.typeInto(comment, "See ")
 	screen.run("xdotool", "key", "ctrl+v")
 	page.awaitText(comment, "See paperclip-desktop://task/LAN-1")
