@@ -49,9 +49,15 @@ func Serve(ctx context.Context, link io.ReadWriteCloser) error {
 
 // sealDescriptors keeps what the app's C libraries left open from reaching the program.
 func sealDescriptors() {
-	entries, _ := os.ReadDir("/dev/fd")
-	for _, entry := range entries {
-		if fd, err := strconv.Atoi(entry.Name()); err == nil && fd > 2 {
+	folder, err := os.Open("/dev/fd")
+	if err != nil {
+		return
+	}
+	defer folder.Close()
+	// On macOS, ReadDir would inspect each descriptor, and stop at the first that it cannot.
+	names, _ := folder.Readdirnames(-1)
+	for _, name := range names {
+		if fd, err := strconv.Atoi(name); err == nil && fd > 2 {
 			syscall.CloseOnExec(fd)
 		}
 	}
