@@ -92,6 +92,15 @@ func (a app) wantFinished(task string) {
 	contains(a.t, a.call(issue+"/comments").Raw, "user "+a.run("id", "-u")+" under paperclip-runnerd")
 }
 
+// followLink opens a link to the task as a browser would, through the system's choice of handler.
+func (a app) followLink(task string) {
+	a.t.Helper()
+	a.awaitOnScreen("Filter tasks")
+	a.start(a.command("gio", "open", "paperclip-desktop://task/"+task))
+	a.awaitOnScreen("Edit the title")
+	a.awaitOnScreen(taskTitle)
+}
+
 func (a app) close() {
 	a.t.Helper()
 	a.run("wmctrl", "-x", "-c", "paperclip-desktop")

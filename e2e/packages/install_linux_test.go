@@ -35,6 +35,7 @@ func TestTheDebInstallsWorksAndIsRemovedWithTheDataLeft(t *testing.T) {
 	install()
 	app = user.launch("/usr")
 	app.wantFinished(task)
+	app.followLink(task)
 	app.close()
 }
 
@@ -98,7 +99,8 @@ func TestAFreshCloneInstallsAndPacksTheSameApp(t *testing.T) {
 	runMake("uninstall")
 	wantFiles(t, filesUnder(t, prefix), nil)
 
-	// What `make package` does after compiling, as an ordinary user with a private umask.
+	// What `make package` does after compiling, as an ordinary user with a private umask. A small
+	// program takes the place of each of ours, which would take long to compress again.
 	nfpm, _ := filepath.Glob(checkout + "/.tools/nfpm-*/bin/nfpm")
 	if len(nfpm) == 0 {
 		t.Fatal("nfpm is missing; `make test-packages` installs it")
@@ -106,6 +108,7 @@ func TestAFreshCloneInstallsAndPacksTheSameApp(t *testing.T) {
 	run(t, exec.Command("cp", nfpm[len(nfpm)-1], clone))
 	user.own(filepath.Dir(clone))
 	user.run("sh", "-ec", `umask 077; cd "$0"
+		for program in build/bin/paperclip-*; do cp /bin/true "$program"; done
 		scripts/stage.sh 1.2.0-rc.1 build/bin
 		scripts/package-linux.sh 1.2.0-rc.1 "$(dpkg --print-architecture)" ./nfpm`, clone)
 	wantPackages(t, clone)
