@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
@@ -20,7 +22,28 @@ func (s Shelf) Inspect(ctx context.Context) (format int64, err error) {
 	if s.restoring() {
 		return store.Format(), nil // Open finishes the restore, whose database has been checked.
 	}
-	return s.inspect(ctx, store.Inspect)
+	format, err = s.inspect(ctx, store.Inspect)
+	var before string
+	_ = loadJSON(s.within(upgradeNote), &before) // There is usually none.
+	if err != nil || !s.owesBackup(format, before) {
+		return format, err
+	}
+	live, err := store.Look(s.Dir.Database())
+	if err != nil {
+		return format, err
+	}
+	defer live.Close()
+	if exists(s.Dir.Backups()) && unix.Access(s.Dir.Backups(), unix.W_OK|unix.X_OK) != nil {
+		return format, datadir.ReadOnly(s.Dir.Backups())
+	}
+	return format, requireRoom(ctx, live, s.Dir.Backups())
+}
+
+// owesBackup reports whether a database must be backed up before it is opened. before names the
+// backup of an earlier attempt: trying again and again must not push out the one backup that the
+// earlier version can read.
+func (s Shelf) owesBackup(format int64, before string) bool {
+	return format > 0 && format < store.Format() && (before == "" || !exists(s.path(before)))
 }
 
 func (s Shelf) inspect(ctx context.Context, check func(context.Context, string) (int64, error)) (int64, error) {
@@ -51,8 +74,7 @@ func (s Shelf) Open(ctx context.Context) (_ *store.Store, notices []string, err 
 		notices = append(notices, "An upgrade of the database was interrupted. It has now been finished, and nothing was lost.")
 	}
 	upgrading := format > 0 && format < store.Format()
-	// Trying again and again must not push out the one backup that the earlier version can read.
-	if upgrading && (before == "" || !exists(s.path(before))) {
+	if s.owesBackup(format, before) {
 		taken, err := s.Take(ctx, BeforeUpgrade)
 		if err == nil {
 			before, err = taken.Name, saveJSON(note, taken.Name)

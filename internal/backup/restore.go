@@ -9,10 +9,12 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 )
@@ -62,6 +64,9 @@ func (s Shelf) LastRestore() *Restore {
 
 // Stage unpacks and checks the backup at file. The folder's data is untouched, and may be in use.
 func (s Shelf) Stage(ctx context.Context, file string) (*Staged, error) {
+	if s.isLive(file) {
+		return nil, fault.New(fault.Refused, "%s is the present data, not a backup. Nothing was changed.", file).WithCode(CodeUnusable)
+	}
 	opened, err := openArchive(file, filepath.Base(file))
 	if err != nil {
 		return nil, err
@@ -70,19 +75,31 @@ func (s Shelf) Stage(ctx context.Context, file string) (*Staged, error) {
 	if err := s.finishRestore(); err != nil {
 		return nil, err
 	}
-	if err := unpack(ctx, opened, s.within(workFolder, "new")); err != nil {
+	if err := s.unpack(ctx, opened); err != nil {
 		_ = s.Dir.Remove(workFolder) // The next start tries again.
 		return nil, store.Explain(string(s.Dir), err)
 	}
 	return &Staged{Restore: Restore{ID: store.NewID(), Backup: opened.Contents}, shelf: s}, nil
 }
 
-func unpack(ctx context.Context, from *archive, folder string) error {
+// isLive reports whether file is the data folder or part of its database. Those must not even be
+// opened: closing a file drops every lock that SQLite holds on it in this process, and another
+// program that then looks at the database deletes the log that the app goes on writing to.
+func (s Shelf) isLive(file string) bool {
+	info, err := os.Stat(file)
+	return err == nil && slices.ContainsFunc(append(s.Dir.DatabaseFiles(), string(s.Dir)), func(own string) bool {
+		ownInfo, err := os.Stat(own)
+		return err == nil && os.SameFile(info, ownInfo)
+	})
+}
+
+func (s Shelf) unpack(ctx context.Context, from *archive) error {
+	folder := s.within(workFolder, "new")
 	var needed int64
 	for _, listed := range from.Files {
 		needed += min(listed.Size, math.MaxInt64-needed)
 	}
-	if err := datadir.RequireSpace(filepath.Dir(filepath.Dir(folder)), needed); err != nil {
+	if err := datadir.RequireSpace(string(s.Dir), needed); err != nil {
 		return err
 	}
 	err := from.each(ctx, func(name string, content io.Reader) error {
@@ -111,8 +128,29 @@ func unpack(ctx context.Context, from *archive, folder string) error {
 	}
 	return errors.Join(data.Write(ctx, func(tx *store.Tx) error {
 		// What was waiting to be deleted then may be in use now.
-		return errors.Join(tx.ForgetStrayKeys(ctx), tx.ForgetStrayWorktrees(ctx), tx.ForgetStrayFiles(ctx), tx.SetAccountsUnchecked(ctx, true))
+		return errors.Join(tx.ForgetStrayKeys(ctx), tx.ForgetStrayWorktrees(ctx), tx.ForgetStrayFiles(ctx), tx.SetAccountsUnchecked(ctx, true),
+			s.spareRunLogs(ctx, tx))
 	}), data.Close())
+}
+
+// spareRunLogs keeps the restored setting from pruning logs that the present one keeps, since no
+// backup could bring them back.
+func (s Shelf) spareRunLogs(ctx context.Context, restored *store.Tx) error {
+	const forever = 0
+	stored, err := restored.GetInstance(ctx)
+	if err != nil || stored.RunLogDays == forever || !exists(s.Dir.RunLog("")) {
+		return err
+	}
+	present, err := store.Look(s.Dir.Database())
+	if err != nil {
+		return err
+	}
+	defer present.Close()
+	// A damaged database may have no setting to go by, and must still be restored over.
+	if days, err := number(ctx, present, "SELECT run_log_days FROM instance"); err == nil && (days == forever || days > stored.RunLogDays) {
+		return restored.SetRunLogDays(ctx, days)
+	}
+	return nil
 }
 
 // Commit swaps the backup in. Nothing may have the database open. If it fails before the point

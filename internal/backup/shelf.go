@@ -32,6 +32,10 @@ const (
 // kept is how many of each kind stay, so that many of one kind never push out another.
 var kept = map[Kind]int{Daily: 7, Manual: 5, BeforeUpgrade: 3, BeforeRestore: 3, Uploaded: 2}
 
+// undoTime is how long a restore can be undone however many follow it. Someone who tries one backup
+// after another has their latest work only in what the first try replaced.
+const undoTime = 7 * day
+
 const stampLayout = "20060102-150405.000"
 
 var shelvedName = regexp.MustCompile(`^paperclip-(\d{8}-\d{6}\.\d{3})-([a-z-]+)\.zip$`)
@@ -166,7 +170,17 @@ func (s Shelf) Receive(ctx context.Context, content io.Reader) (Backup, error) {
 // prune spares the newest by name, since after the clock is set back it does not look it.
 func (s Shelf) prune(kind Kind, newest string) {
 	others := slices.DeleteFunc(s.shelved(), func(one Backup) bool { return one.Kind != kind || one.Name == newest })
+	// Those that a wrong clock dated ahead go first, or they would hold their places until then.
+	now := time.Now()
+	ahead := 0
+	for ahead < len(others) && others[ahead].CreatedAt.Time().After(now.Add(day)) {
+		ahead++
+	}
+	others = slices.Concat(others[ahead:], others[:ahead])
 	for _, old := range others[min(len(others), kept[kind]-1):] {
+		if kind == BeforeRestore && now.Sub(old.CreatedAt.Time()).Abs() < undoTime {
+			continue
+		}
 		if err := os.Remove(old.Path); err != nil {
 			slog.Warn("an old backup stays on disk", "error", err)
 		}

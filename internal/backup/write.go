@@ -6,6 +6,7 @@ import (
 	"compress/flate"
 	"context"
 	"crypto/sha256"
+	"database/sql"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
@@ -59,10 +60,7 @@ func write(ctx context.Context, dir datadir.Dir, version, file string) (Contents
 		return Contents{}, err
 	}
 	defer live.Close()
-	// Filling the disk would stop the very work that the backup is for.
-	needed, err := number(ctx, live, `SELECT 2 * page_count * page_size + (SELECT coalesce(sum(byte_size), 0) FROM attachments)
-		FROM pragma_page_count, pragma_page_size`)
-	if err := cmp.Or(err, datadir.RequireSpace(filepath.Dir(file), needed)); err != nil {
+	if err := requireRoom(ctx, live, filepath.Dir(file)); err != nil {
 		return Contents{}, err
 	}
 	scratch, err := os.MkdirTemp(filepath.Dir(file), partialPrefix)
@@ -84,6 +82,13 @@ func write(ctx context.Context, dir datadir.Dir, version, file string) (Contents
 		return Contents{}, err
 	}
 	return w.Contents, move(out.Name(), file)
+}
+
+// requireRoom refuses a backup into folder that could fill its disk, and so stop the very work that it is for.
+func requireRoom(ctx context.Context, live *store.View, folder string) error {
+	needed, err := number(ctx, live, `SELECT 2 * page_count * page_size + (SELECT coalesce(sum(byte_size), 0) FROM attachments)
+		FROM pragma_page_count, pragma_page_size`)
+	return cmp.Or(err, datadir.RequireSpace(folder, needed))
 }
 
 type writer struct {
@@ -224,8 +229,8 @@ func (w *writer) describe(ctx context.Context) error {
 
 func number(ctx context.Context, view *store.View, query string) (int64, error) {
 	values, err := view.Column(ctx, query)
-	if err != nil {
-		return 0, err
+	if err != nil || len(values) == 0 {
+		return 0, cmp.Or(err, sql.ErrNoRows)
 	}
 	return strconv.ParseInt(values[0], 10, 64)
 }
