@@ -195,12 +195,13 @@ func (i *Instance) open(ctx context.Context) error {
 	if config.Desktop != nil {
 		i.onClose(config.Desktop.Attach(ctx, i.URL, data))
 	}
+	// This stops after the servers, because it can be waiting behind an upload that only they can end.
+	i.background(ctx, backups.Run)
 	i.serve(ctx, routes.Agents(models), agentsListener)
 	i.serve(ctx, routes.Board(), boardListener)
 	i.background(ctx, scheduler.Run)
 	i.background(ctx, func(ctx context.Context) { worktrees.Tidy(ctx, worktree.Scope{}) })
 	i.background(ctx, func(ctx context.Context) { work.SweepFiles(ctx, data, i.dir) })
-	i.background(ctx, backups.Run)
 	i.background(ctx, func(ctx context.Context) { storage.PruneDaily(ctx, data, i.dir) })
 	i.onClose(trials.Close)
 	return nil
