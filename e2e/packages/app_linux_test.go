@@ -95,7 +95,6 @@ func (a app) wantFinished(task string) {
 // followLink opens a link to the task as a browser would, through the system's choice of handler.
 func (a app) followLink(task string) {
 	a.t.Helper()
-	a.awaitOnScreen("Filter tasks")
 	a.start(a.command("gio", "open", "paperclip-desktop://task/"+task))
 	a.awaitOnScreen("Edit the title")
 	a.awaitOnScreen(taskTitle)

@@ -87,3 +87,36 @@ test("in the desktop window, a link is handed to the instance", async ({ page, c
   expect((await handed).postDataJSON()).toEqual({ url: "https://example.com/survey" });
   expect(page.context().pages()).toHaveLength(1);
 });
+
+test("a link that the window follows while its first page loads is not undone by that page", async ({
+  page,
+  company,
+}) => {
+  await company.shell("Noor", "true");
+  await company.task("Name the lake");
+  const holdBack = async (pattern: string) => {
+    let release = () => {};
+    const released = new Promise<void>((resolve) => {
+      release = resolve;
+    });
+    await page.route(pattern, (route) => released.then(() => route.continue()));
+    return release;
+  };
+  const releaseAgents = await holdBack("**/api/companies/*/agents?*");
+  const releaseScript = await holdBack("**/assets/TaskPage-*.js");
+  const ready = Promise.all([
+    page.waitForRequest("**/api/companies/*/agents?*"),
+    page.waitForRequest("**/desktop/page"),
+  ]);
+  await page.goto("/?shell=window");
+  await ready;
+
+  await page.evaluate(() => dispatchEvent(new CustomEvent("desktop", { detail: { go: "/LAN/issues/LAN-1" } })));
+  await expect(page).toHaveURL(/LAN-1$/);
+  const answered = page.waitForResponse("**/api/companies/*/agents?*");
+  releaseAgents();
+  await (await answered).finished();
+  await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
+  releaseScript();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Name the lake");
+});

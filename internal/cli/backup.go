@@ -187,11 +187,10 @@ func askAboutRestore(ctx context.Context, method, origin string, body, reply any
 }
 
 // withRestoreCommand adds, to a failure that offers a backup, the command that restores it.
-func withRestoreCommand(cmd *cobra.Command, dataDir string, err error) error {
+func withRestoreCommand(dataDir string, err error) error {
 	failure, ok := errors.AsType[*instance.Failure](err)
 	if !ok || failure.Backup == nil {
 		return err
 	}
-	quote := func(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
-	return fmt.Errorf("%w\n\n    %s restore --data-dir %s %s", err, cmd.Root().Name(), quote(dataDir), quote(failure.Backup.Path))
+	return fmt.Errorf("%w\n\n    %s", err, failure.RestoreCommand(dataDir))
 }

@@ -16,7 +16,7 @@ import (
 func withInstance(cmd *cobra.Command, o *options, config instance.Config, use func(*instance.Instance) error) error {
 	app, err := instance.Start(cmd.Context(), config)
 	if err != nil {
-		return withRestoreCommand(cmd, config.DataDir, err)
+		return withRestoreCommand(config.DataDir, err)
 	}
 	announce(cmd, o, app)
 	err = use(app)

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { Navigate, Outlet, useParams } from "@tanstack/react-router";
+import { Navigate, Outlet, useLocation, useParams } from "@tanstack/react-router";
 import { useEffect } from "react";
 import { useLiveEvents } from "@/api/live";
 import { companiesQuery } from "@/api/queries";
@@ -13,10 +13,20 @@ import { DormantBar } from "./DormantBar";
 
 const LAST_COMPANY = "last-company";
 
+/**
+ * A screen stays drawn until the next has loaded. One that only redirects must not do so meanwhile,
+ * or it would undo a link that was followed. `depth` is the number of parts in its own address.
+ */
+function useLeaving(depth: number): boolean {
+  return useLocation({ select: ({ pathname }) => pathname.split("/").filter(Boolean).length !== depth });
+}
+
 /** Goes to the company used last. Set-up begins only when the instance has said that the user has none. */
 export function Home() {
+  const query = useQuery(companiesQuery);
+  if (useLeaving(0)) return <Loading />;
   return (
-    <Loaded query={useQuery(companiesQuery)} what="your companies">
+    <Loaded query={query} what="your companies">
       {(companies) => {
         const own = companies.filter(isOwn);
         const company =
@@ -33,8 +43,10 @@ export function Home() {
 export function CompanyHome() {
   const params = usePrefix();
   const { simulated } = useCompany();
+  const query = useAgents();
+  if (useLeaving(1)) return <Loading />;
   return (
-    <Loaded query={useAgents()} what="this company">
+    <Loaded query={query} what="this company">
       {(agents) => (
         <Navigate
           to={agents.length === 0 && !simulated ? "/$prefix/setup" : "/$prefix/issues"}
