@@ -95,3 +95,15 @@ func TestDeletingAProjectAsksAboutUnmergedWorkAndLeavesNothing(t *testing.T) {
 	p.leftNothing()
 	equal(t, p.user.Git("status", "--porcelain"), "?? notes")
 }
+
+func TestARunTakesOnNoTaskOfAnotherBranchOrOfAnArchivedProject(t *testing.T) {
+	t.Parallel()
+	p := startGitProject(t)
+	_, live, _ := p.begin("Draw")
+	shelved := id(p.create(p.company+"/projects", object{"name": "Old maps"}))
+	ofShelved, ofBranch := p.addIssue(object{"projectId": shelved}), p.addIssue(object{"projectId": path.Base(p.route)})
+	p.patch("/projects/"+shelved, object{"archivedAt": "2026-01-01T09:00:00Z"})
+	claim := object{"agentId": p.mara.id, "expectedStatuses": []string{"backlog"}}
+	live.refused(http.StatusConflict, "is archived", "POST", ofShelved+"/checkout", claim)
+	live.refused(http.StatusConflict, "a run of its own", "POST", ofBranch+"/checkout", claim)
+}

@@ -108,11 +108,7 @@ func FreeSpace(folder string) (bytes int64, known bool) {
 	if err != nil || unix.Statfs(existing, &disk) != nil || disk.Blocks == 0 {
 		return 0, false
 	}
-	blocks := disk.Bavail
-	if os.Geteuid() == 0 {
-		blocks = disk.Bfree
-	}
-	return int64(blocks) * int64(disk.Bsize), true //nolint:unconvert // Bsize is narrower on macOS.
+	return int64(disk.Bavail) * int64(disk.Bsize), true //nolint:unconvert // Bsize is narrower on macOS.
 }
 
 // RequireSpace returns a fault unless the disk would still not be full after taking so many bytes.

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -69,7 +70,7 @@ func checkout(ctx context.Context, tx *store.Tx, by actor.Actor, before db.Issue
 	}
 	// A run that is over could never let go, so it takes the task without a lock.
 	if holder != nil && holder.Status == "running" {
-		if err := budget.RequireOwnRun(ctx, tx, *holder, row); err != nil {
+		if err := cmp.Or(budget.RequireOwnRun(ctx, tx, *holder, row), requireWorkable(ctx, tx, *holder, row)); err != nil {
 			return err
 		}
 		row.ExecutionRunID = &holder.ID
@@ -81,6 +82,22 @@ func checkout(ctx context.Context, tx *store.Tx, by actor.Actor, before db.Issue
 		return err
 	}
 	return wake.Add(ctx, tx, by, wake.Assignee(row, wake.Assigned))
+}
+
+// requireWorkable keeps a run from taking on a task that the scheduler would hold, or start in a
+// worktree that this run is not in.
+func requireWorkable(ctx context.Context, tx *store.Tx, holder db.Run, wanted db.Issue) error {
+	project, err := store.Maybe(tx.GetProject(ctx, optional.Value(wanted.ProjectID)))
+	switch {
+	case err != nil || project == nil || optional.Is(holder.IssueID, wanted.ID):
+		return err
+	case project.ArchivedAt != nil:
+		return fault.New(fault.Conflict, "The project of %s is archived.", wanted.Identifier)
+	case project.UseWorktrees:
+		return fault.New(fault.Conflict, "%s is done on a branch of its own, so it needs a run of its own. Assign it to yourself to get one.", wanted.Identifier)
+	default:
+		return nil
+	}
 }
 
 // adopt makes the first task that a run on no task checks out that run's own.

@@ -52,7 +52,7 @@ export function Sidebar({ onSearch, onNavigate }: { onSearch: () => void; onNavi
         <Search /> <span className="flex-1">Search</span> <Kbd>{`${MODIFIER} K`}</Kbd>
       </button>
       {/* The middle scrolls by itself, so that the switch that pauses everything stays in sight. */}
-      <div className="-m-1 flex min-h-20 flex-1 flex-col gap-px overflow-y-auto p-1">
+      <div className="flex min-h-20 flex-1 flex-col gap-px overflow-y-auto">
         {links(WORK)}
         {staff.length > 0 && <p className="mt-5 mb-1 px-2.5 text-xs font-medium text-muted">Team</p>}
         {staff.map(({ id, name, urlKey, status }) => (
