@@ -31,7 +31,10 @@ func Discard(ctx context.Context, tx *store.Tx, dir datadir.Dir, paths ...string
 func SweepFiles(ctx context.Context, data *store.Store, dir datadir.Dir) {
 	paths, err := store.Value(ctx, data.Read, func(tx *store.Tx) ([]string, error) { return tx.ListStrayFiles(ctx) })
 	gone := slices.DeleteFunc(paths, func(path string) bool {
-		failure := cmp.Or(ctx.Err(), dir.Remove(path))
+		if ctx.Err() != nil {
+			return true
+		}
+		failure := dir.Remove(path)
 		err = cmp.Or(err, failure)
 		return failure != nil
 	})
