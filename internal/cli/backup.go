@@ -21,6 +21,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/instance"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
 )
 
 // restorePoll spaces out the questions to an app that has not begun its restore yet.
@@ -47,7 +48,7 @@ func backupCommand(o *options) *cobra.Command {
 			}
 			cmd.Printf("Saved %s to %s.\n", summarize(contents), file)
 			if contents.MissingFiles > 0 {
-				cmd.PrintErrf("The data folder had already lost the files of %s.\n", counted(int64(contents.MissingFiles), "attachment", "attachments"))
+				cmd.PrintErrf("The data folder had already lost the files of %s.\n", text.Count(contents.MissingFiles, "attachment", "attachments"))
 			}
 			return nil
 		},
@@ -129,14 +130,7 @@ func backupTarget(dir datadir.Dir, given string, force bool) (string, error) {
 }
 
 func summarize(contents backup.Contents) string {
-	return counted(int64(len(contents.Companies)), "company", "companies") + " with " + counted(contents.Tasks, "task", "tasks")
-}
-
-func counted(n int64, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprint(n, " ", many)
+	return text.Count(len(contents.Companies), "company", "companies") + " with " + text.Count(contents.Tasks, "task", "tasks")
 }
 
 // restoreThrough has a running app do the restore, and waits until it is back.

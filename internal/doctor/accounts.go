@@ -30,7 +30,7 @@ func (d *Doctor) checkKeychain(ctx context.Context, known records) Check {
 	status := d.Accounts.Keychain.Status(ctx)
 	if status.State == keychain.StateReady {
 		if d.Accounts.MemoryOnly && kept > 0 {
-			return failed(fmt.Sprintf("--keychain memory puts the %s in this computer’s keychain out of reach.", plural(kept, "item")), "Start the app without that flag.")
+			return failed(fmt.Sprintf("--keychain memory puts the %s in this computer’s keychain out of reach.", text.Count(kept, "item", "items")), "Start the app without that flag.")
 		}
 		return passed("%s", status.Message)
 	}
@@ -38,7 +38,7 @@ func (d *Doctor) checkKeychain(ctx context.Context, known records) Check {
 	if kept == 0 {
 		return warned(cause+".", fix)
 	}
-	return failed(fmt.Sprintf("%s. The app has %s in it.", cause, plural(kept, "item")), fix)
+	return failed(fmt.Sprintf("%s. The app has %s in it.", cause, text.Count(kept, "item", "items")), fix)
 }
 
 // accountProbes leaves out simulated accounts, which have no key or provider.

@@ -51,7 +51,7 @@ func (d *Doctor) checkProgram(ctx context.Context, program registry.Program, use
 	if path == "" && users == 0 {
 		return skipped("Not installed, and no agent needs it.")
 	}
-	check := failed(fmt.Sprintf("Not installed, so %s cannot run.", plural(users, "agent")), install)
+	check := failed(fmt.Sprintf("Not installed, so %s cannot run.", text.Count(users, "agent", "agents")), install)
 	if path != "" {
 		version, err := d.versionOf(ctx, program, path)
 		switch {
@@ -107,7 +107,7 @@ func (d *Doctor) checkCommands(ctx context.Context, agents []db.ListAgentProgram
 		}
 	}
 	if len(missing) == 0 {
-		return passed("Found for %s.", plural(len(agents), "agent"))
+		return passed("Found for %s.", text.Count(len(agents), "agent", "agents"))
 	}
 	if len(missing) > mostNamed {
 		missing = append(missing[:mostNamed:mostNamed], fmt.Sprintf("and %d more", len(missing)-mostNamed))

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
 )
 
 // Status is the outcome of a check.
@@ -67,7 +68,7 @@ func (r Report) String() string {
 			fmt.Fprintf(&out, "%s     %s\n", indent, printable(check.Command))
 		}
 	}
-	fmt.Fprintf(&out, "\nPaperclip Desktop %s: %d ok, %s, %d failed.", r.Version, counts[Passed], plural(counts[Warned], "warning"), counts[Failed])
+	fmt.Fprintf(&out, "\nPaperclip Desktop %s: %d ok, %s, %d failed.", r.Version, counts[Passed], text.Count(counts[Warned], "warning", "warnings"), counts[Failed])
 	if slices.ContainsFunc(r.Checks, func(check Check) bool { return check.StopsStart && check.Status == Failed }) {
 		out.WriteString(" It would not start now.")
 	}
@@ -82,11 +83,4 @@ func printable(value string) string {
 		}
 		return r
 	}, value)
-}
-
-func plural(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", count, noun)
 }

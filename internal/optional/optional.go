@@ -54,3 +54,6 @@ func Value[T any](pointer *T) T {
 
 // Is reports whether pointer points to value.
 func Is[T comparable](pointer *T, value T) bool { return pointer != nil && *pointer == value }
+
+// NewlySet reports whether a reference now points to something that it did not before.
+func NewlySet[T comparable](before, after *T) bool { return after != nil && !Is(before, *after) }

@@ -189,7 +189,7 @@ func validate(ctx context.Context, tx *store.Tx, by actor.Actor, before db.Routi
 		oneOf("catchUpPolicy", row.CatchUpPolicy, SkipMissed, EnqueueMissed)); err != nil {
 		return err
 	}
-	if newlySet(before.AssigneeAgentID, row.AssigneeAgentID) {
+	if optional.NewlySet(before.AssigneeAgentID, row.AssigneeAgentID) {
 		assignee, err := tx.GetAgent(ctx, *row.AssigneeAgentID)
 		if err := store.Reference(err, assignee.CompanyID == row.CompanyID, "assignee"); err != nil {
 			return err
@@ -198,27 +198,25 @@ func validate(ctx context.Context, tx *store.Tx, by actor.Actor, before db.Routi
 			return fault.New(fault.Conflict, "%s was terminated and cannot take tasks.", assignee.Name)
 		}
 	}
-	if newlySet(before.ProjectID, row.ProjectID) {
+	if optional.NewlySet(before.ProjectID, row.ProjectID) {
 		project, err := tx.GetProject(ctx, *row.ProjectID)
 		if err := store.Reference(err, project.CompanyID == row.CompanyID, "project"); err != nil {
 			return err
 		}
 	}
-	if newlySet(before.GoalID, row.GoalID) {
+	if optional.NewlySet(before.GoalID, row.GoalID) {
 		goal, err := tx.GetGoal(ctx, *row.GoalID)
 		if err := store.Reference(err, goal.CompanyID == row.CompanyID, "goal"); err != nil {
 			return err
 		}
 	}
-	if newlySet(before.ParentIssueID, row.ParentIssueID) {
+	if optional.NewlySet(before.ParentIssueID, row.ParentIssueID) {
 		parent, err := task.Related(ctx, tx, by, row.CompanyID, *row.ParentIssueID, "parent task")
 		row.ParentIssueID = &parent.ID
 		return err
 	}
 	return nil
 }
-
-func newlySet(before, after *string) bool { return after != nil && !optional.Is(before, *after) }
 
 // oneOf checks what the API's schema checks too, for callers that come another way.
 func oneOf(field, value string, allowed ...string) error {

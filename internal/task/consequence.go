@@ -32,7 +32,7 @@ func follow(ctx context.Context, tx *store.Tx, by actor.Actor, before, after db.
 }
 
 func followForAssignee(ctx context.Context, tx *store.Tx, by actor.Actor, before, after db.Issue, blockersChanged bool) error {
-	takenByUser := newlySet(before.AssigneeUserID, after.AssigneeUserID)
+	takenByUser := optional.NewlySet(before.AssigneeUserID, after.AssigneeUserID)
 	moved := before.Status != after.Status || Live(before) != Live(after) || takenByUser
 	if !moved && !reassigned(before, after) {
 		switch {

@@ -29,9 +29,6 @@ func (d *UnblockDescriptor) object() column.Object {
 
 func assigned(row db.Issue) bool { return row.AssigneeAgentID != nil || row.AssigneeUserID != nil }
 
-// newlySet reports whether a reference now points somewhere that it did not before.
-func newlySet(before, after *string) bool { return after != nil && !optional.Is(before, *after) }
-
 // validate checks what changed between before and after, and tidies the title. A parent given
 // by its identifier is replaced by its id.
 func validate(ctx context.Context, tx *store.Tx, by actor.Actor, before db.Issue, after *db.Issue) (err error) {
@@ -47,23 +44,23 @@ func validate(ctx context.Context, tx *store.Tx, by actor.Actor, before db.Issue
 	if after.Status == InProgress && !assigned(*after) {
 		return fault.New(fault.Refused, "A task that is in progress needs an assignee.")
 	}
-	if newlySet(before.AssigneeAgentID, after.AssigneeAgentID) {
+	if optional.NewlySet(before.AssigneeAgentID, after.AssigneeAgentID) {
 		if err := validateAssignee(ctx, tx, by, *after); err != nil {
 			return err
 		}
 	}
-	if newlySet(before.ProjectID, after.ProjectID) {
+	if optional.NewlySet(before.ProjectID, after.ProjectID) {
 		project, err := tx.GetProject(ctx, *after.ProjectID)
 		if err := store.Reference(err, project.CompanyID == after.CompanyID, "project"); err != nil {
 			return err
 		}
 	}
-	if newlySet(before.GoalID, after.GoalID) {
+	if optional.NewlySet(before.GoalID, after.GoalID) {
 		if _, err := goal.Require(ctx, tx, after.CompanyID, *after.GoalID); err != nil {
 			return err
 		}
 	}
-	if newlySet(before.ParentID, after.ParentID) {
+	if optional.NewlySet(before.ParentID, after.ParentID) {
 		return validateParent(ctx, tx, by, after)
 	}
 	return nil

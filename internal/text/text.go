@@ -2,6 +2,7 @@
 package text
 
 import (
+	"fmt"
 	"strings"
 	"unicode/utf8"
 
@@ -35,4 +36,12 @@ func Sentence(value string) string {
 		return value
 	}
 	return value + "."
+}
+
+// Count returns a number with its noun, as in "1 company" and "2 companies".
+func Count[N int | int64](n N, one, several string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprint(n, " ", several)
 }
