@@ -139,7 +139,7 @@ func TestASignInIsInNoBackupAndOutlivesARestore(t *testing.T) {
 	p := startWithFakePrograms(t)
 	before := p.backUp()
 	attempt := p.signIn(object{"provider": "anthropic"})
-	p.post(attempt+"/code", object{"code": "good-code"})
+	p.enterCode(attempt, "good-code")
 	p.until(attempt, "phase", "done")
 	signedIn := p.restore(before)
 	p.restore(signedIn)

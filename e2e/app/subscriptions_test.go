@@ -27,6 +27,13 @@ func (p *process) signIn(request object) string {
 	return attempt
 }
 
+// enterCode waits for the program's prompt, which follows the address.
+func (p *process) enterCode(attempt, code string) {
+	p.t.Helper()
+	p.until(attempt, "needsCode", "true")
+	p.post(attempt+"/code", object{"code": code})
+}
+
 func (p *process) signedInHere(folder string) {
 	p.t.Helper()
 	check(p.t, os.MkdirAll(filepath.Join(p.home, folder), 0o700))
@@ -53,7 +60,7 @@ func TestSigningInFromTheCardResumesTheTask(t *testing.T) {
 
 	attempt := p.signIn(request)
 	equal(t, p.signIn(request), attempt)
-	p.post(attempt+"/code", object{"code": " good-code\n"})
+	p.enterCode(attempt, " good-code\n")
 	accountID := p.until(attempt, "phase", "done").Get("connectionId").Str
 	has(t, p.settled(issue, 2)[0], object{
 		"status": "succeeded", "contextSnapshot.aiConnection.method": "subscription", "contextSnapshot.aiConnection.connectionId": accountID,
@@ -67,7 +74,7 @@ func TestSigningInFromTheCardResumesTheTask(t *testing.T) {
 	check(t, os.Remove(filepath.Join(p.dataDir, "accounts", accountID, "fake-login")))
 	expired := p.assign(mara, "")
 	has(t, p.get(p.card(expired)+"/setup-options"), object{"aiRepair.connection.problem": "signed_out"})
-	p.post(p.signIn(object{"provider": "anthropic", "connectionId": accountID})+"/code", object{"code": "good-code"})
+	p.enterCode(p.signIn(object{"provider": "anthropic", "connectionId": accountID}), "good-code")
 	p.until(expired, "status", "done")
 
 	p.expect(http.StatusOK, "DELETE", "/tool-connections/"+accountID+"/grants/"+listed.Get("grantId").Str, nil)
