@@ -57,6 +57,13 @@ type Request struct {
 	GatewayToken string
 	// Subscription, if set, takes the gateway's place: the program uses its own stored login.
 	Subscription *Subscription
+	// Folder is where the program works, and Workspace holds its files.
+	Folder    string
+	Workspace Workspace
+	// Tools is set for a native run.
+	Tools *ToolServer
+	// Permit is asked before each call that the agent's permission mode leaves to the user.
+	Permit Permit
 	// AsRoot says that the program will run as root.
 	AsRoot bool
 }

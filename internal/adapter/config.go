@@ -18,6 +18,14 @@ type Config struct {
 	// BypassSandbox lets Codex run any command outside its own sandbox.
 	BypassSandbox bool `json:"dangerouslyBypassApprovalsAndSandbox"`
 
+	// Runner is the program that paperclip_runner drives: codex, acpx or opencode.
+	Runner    string `json:"provider"`
+	ACPXAgent string `json:"acpxAgent"`
+	// Each program has its own names for its permission modes.
+	CodexPermissionMode    string `json:"codexPermissionMode"`
+	ACPXPermissionMode     string `json:"acpxPermissionMode"`
+	OpenCodePermissionMode string `json:"opencodePermissionMode"`
+
 	URL             string            `json:"url"`
 	Method          string            `json:"method"`
 	Headers         map[string]string `json:"headers"`

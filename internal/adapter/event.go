@@ -55,4 +55,12 @@ type ToolCall struct {
 	Input  string    `json:"input,omitempty"`
 	State  ToolState `json:"state" enum:"running,succeeded,failed"`
 	Output string    `json:"output,omitempty"`
+	Diffs  []Diff    `json:"diffs,omitempty"`
+}
+
+// Diff is a change to one file.
+type Diff struct {
+	Path string `json:"path"`
+	// Patch holds the hunks of a unified diff.
+	Patch string `json:"patch"`
 }

@@ -29,6 +29,19 @@ func (t *Tools) Start(call ToolCall) {
 	t.emit(Event{Kind: KindTool, Tool: &call})
 }
 
+// Update changes the call with the given id, if it is running.
+func (t *Tools) Update(id string, change func(*ToolCall)) {
+	index := slices.IndexFunc(t.running, func(call ToolCall) bool { return call.ID == id })
+	if index < 0 {
+		return
+	}
+	call := t.running[index]
+	change(&call)
+	call.ID, call.State, call.Title = id, ToolRunning, OneLine(call.Title)
+	t.running[index] = call
+	t.emit(Event{Kind: KindTool, Tool: &call})
+}
+
 // Finish ends the call with the given id, if it is running.
 func (t *Tools) Finish(id string, succeeded bool, output string) {
 	index := slices.IndexFunc(t.running, func(call ToolCall) bool { return call.ID == id })

@@ -2804,6 +2804,10 @@ export interface components {
             responsibleUserId: string;
             runId: string | null;
         };
+        AdapterDiff: {
+            patch: string;
+            path: string;
+        };
         AdapterOverride: {
             adapterConfig?: {
                 [key: string]: unknown;
@@ -5480,6 +5484,7 @@ export interface components {
             totalBytes: number;
         };
         ToolCall: {
+            diffs?: components["schemas"]["AdapterDiff"][];
             id: string;
             input?: string;
             name: string;

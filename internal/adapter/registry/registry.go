@@ -16,10 +16,14 @@ import (
 
 // The adapter types.
 const (
-	Claude  = "claude_local"
-	Codex   = "codex_local"
-	Process = "process"
-	HTTP    = "http"
+	Claude = "claude_local"
+	Codex  = "codex_local"
+	// Runner drives the program that its provider setting names.
+	Runner   = "paperclip_runner"
+	OpenCode = "opencode_local"
+	ACP      = "acp"
+	Process  = "process"
+	HTTP     = "http"
 )
 
 var adapters = map[string]adapter.Adapter{
@@ -28,6 +32,9 @@ var adapters = map[string]adapter.Adapter{
 	Process: process.Adapter{},
 	HTTP:    webhook.Adapter{},
 }
+
+// Native reports whether an adapter's agents work through the app's tools instead of its API.
+func Native(adapterType string) bool { return adapterType == Runner || adapterType == ACP }
 
 // Lookup returns an adapter, or a fault that lists the ones there are.
 func Lookup(adapterType string) (adapter.Adapter, error) {
