@@ -9,7 +9,7 @@ missing=
 
 have() { command -v "$1" >/dev/null 2>&1; }
 have_library() { pkg-config --exists "$1" 2>/dev/null; }
-have_browser() { [ -n "${CHROMIUM:-}" ] || have chromium || have chromium-browser || have google-chrome; }
+have_browser() { [ -n "${CHROMIUM:-}" ] || have chromium-headless-shell || have chromium || have chromium-browser || have google-chrome; }
 have_accessibility() { [ -x /usr/libexec/at-spi2-registryd ] || [ -x /usr/lib/at-spi2-registryd ]; }
 have_font() { [ -n "$(fc-list "$@" 2>/dev/null)" ]; }
 
@@ -41,7 +41,7 @@ find_missing() {
 		need dbus dbus-daemon dbus have dbus-daemon
 		need gnome-keyring gnome-keyring gnome-keyring have gnome-keyring-daemon
 		need libglib2.0-bin glib2 glib2 have gdbus
-		need chromium chromium chromium have_browser
+		need chromium-headless-shell chromium chromium have_browser
 		need xvfb xorg-x11-server-Xvfb xorg-server-xvfb have Xvfb
 		need openbox openbox openbox have openbox
 		need xdotool xdotool xdotool have xdotool
