@@ -23,7 +23,7 @@ type Program interface {
 	Adapter
 	Launch(request Request) (Launch, error)
 	// Converse gives the started program its prompt and reads stdout to the end.
-	// It calls emit from one goroutine, and leaves no tool call without a terminal state.
+	// It never calls emit twice at once, and leaves no tool call without a terminal state.
 	Converse(ctx context.Context, request Request, stdin io.WriteCloser, stdout io.Reader, emit func(Event)) Result
 	// Conclude completes a Result with what is known only once the program has exited.
 	Conclude(result Result, exitCode int, stderrTail string) Result

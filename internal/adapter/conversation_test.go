@@ -68,27 +68,6 @@ func TestConclude(t *testing.T) {
 	}
 }
 
-func TestEveryToolCallEndsOnce(t *testing.T) {
-	t.Parallel()
-	var transcript adaptertest.Transcript
-	tools := adapter.NewTools(transcript.Add)
-	tools.Finish("unknown", true, "")
-	for range 2 {
-		tools.Start(adapter.ToolCall{ID: "1", Name: "Bash", Title: " cd x\nls"})
-		tools.Start(adapter.ToolCall{ID: "2", Name: "Read", Title: strings.Repeat("é", 201)})
-		tools.Finish("1", true, "out")
-	}
-	tools.Close()
-	transcript.CheckTools(t)
-	want := []adapter.ToolCall{
-		{ID: "1", Name: "Bash", Title: "cd x …", State: adapter.ToolSucceeded, Output: "out"},
-		{ID: "2", Name: "Read", Title: strings.Repeat("é", 200) + "…", State: adapter.ToolFailed, Output: "The run ended before this finished."},
-	}
-	if !slices.Equal(transcript.Finished(), want) {
-		t.Errorf("got\n%s", transcript)
-	}
-}
-
 func TestValidateProgramNamesTheSetting(t *testing.T) {
 	t.Parallel()
 	for setting, config := range map[string]adapter.Config{

@@ -3,11 +3,13 @@ package run
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"strings"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/connection"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/runlog"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
@@ -115,6 +117,9 @@ func (s *Scheduler) Recover(ctx context.Context) error {
 		}
 		for _, row := range lost {
 			s.removeScratch(row.ID)
+			if err := runlog.EndOpenCalls(s.Dir.RunLog(row.ID)); err != nil {
+				slog.Warn("a lost run's tool calls stay open in its transcript", "run", row.ID, "error", err)
+			}
 			if err := s.settle(ctx, tx, row.ID, report{outcome: interruption("process_lost", "Interrupted when the app stopped unexpectedly.")}); err != nil {
 				return err
 			}

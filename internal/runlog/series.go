@@ -58,9 +58,7 @@ func (s *series) append(position int64, value any) int64 {
 
 func (s *series) write(position int64, value any) error {
 	s.line.Reset()
-	encoder := json.NewEncoder(&s.line)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
+	if err := encodeLine(&s.line, value); err != nil {
 		return err
 	}
 	if s.last().size >= s.limits.segment {
@@ -78,10 +76,20 @@ func (s *series) write(position int64, value any) error {
 	return nil
 }
 
+func encodeLine(lines *bytes.Buffer, value any) error {
+	encoder := json.NewEncoder(lines)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+func segmentName(series string, position int64) string {
+	return fmt.Sprintf("%s-%016d.jsonl", series, position)
+}
+
 func (s *series) last() *segment { return &s.segments[len(s.segments)-1] }
 
 func (s *series) startSegment(position int64) error {
-	path := filepath.Join(s.dir, fmt.Sprintf("%s-%016d.jsonl", s.name, position))
+	path := filepath.Join(s.dir, segmentName(s.name, position))
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err

@@ -19,7 +19,6 @@ import (
 const (
 	logName        = "log"
 	transcriptName = "transcript"
-	timeFormat     = "2006-01-02T15:04:05.000Z"
 
 	maxText  = 256 << 10
 	maxField = 64 << 10
@@ -100,13 +99,7 @@ func (w *Writer) Stream(name string) io.Writer {
 func (w *Writer) Event(event adapter.Event) {
 	event.Text = w.clean(event.Text, maxText)
 	if event.Tool != nil {
-		tool := *event.Tool
-		tool.ID = w.clean(tool.ID, maxLabel)
-		tool.Name = w.clean(tool.Name, maxLabel)
-		tool.Title = w.clean(tool.Title, maxLabel)
-		tool.Input = w.clean(tool.Input, maxField)
-		tool.Output = w.clean(tool.Output, maxField)
-		event.Tool = &tool
+		event.Tool = w.cleanCall(*event.Tool)
 	}
 
 	w.mu.Lock()
@@ -171,4 +164,4 @@ func (w *Writer) clean(text string, limit int) string {
 	return fmt.Sprintf("%s [… %d bytes left out …] %s", head, len(text)-len(head)-len(tail), tail)
 }
 
-func now() string { return time.Now().UTC().Format(timeFormat) }
+func now() string { return time.Now().UTC().Format(adapter.TimeFormat) }

@@ -97,6 +97,7 @@ func TestEventsAreRedactedThenClipped(t *testing.T) {
 	call := adapter.ToolCall{
 		ID: "call", Name: canary, Title: "echo " + canary, Input: canary, State: adapter.ToolSucceeded,
 		Output: "start " + strings.Repeat("é"+canary, 20_000) + " end",
+		Label:  canary, Diffs: []adapter.Diff{{Path: canary, Patch: "@@ -0,0 +1 @@\n+" + canary + "\n"}},
 	}
 	original := call
 	w.Event(adapter.Event{Kind: adapter.KindText, Text: "the key is " + canary})
@@ -106,7 +107,7 @@ func TestEventsAreRedactedThenClipped(t *testing.T) {
 	if len(entries) != 2 || !reflect.DeepEqual(entries, heard) {
 		t.Fatalf("read %d entries, which differ from the %d heard", len(entries), len(heard))
 	}
-	if call != original {
+	if !reflect.DeepEqual(call, original) || call.Diffs[0].Path != canary {
 		t.Error("the caller's event was changed")
 	}
 	if got := entries[0]; got.Seq != 1 || got.At == "" || got.Text != "the key is [redacted]" {

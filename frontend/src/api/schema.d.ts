@@ -5484,11 +5484,18 @@ export interface components {
             totalBytes: number;
         };
         ToolCall: {
+            cutOff?: boolean;
             diffs?: components["schemas"]["AdapterDiff"][];
+            /** Format: int64 */
+            durationMs?: number;
             id: string;
             input?: string;
+            label?: string;
             name: string;
             output?: string;
+            /** @enum {string} */
+            permission?: "waiting" | "allowed" | "denied";
+            startedAt?: string;
             /** @enum {string} */
             state: "running" | "succeeded" | "failed";
             title: string;

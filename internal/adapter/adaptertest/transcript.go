@@ -53,18 +53,36 @@ func (t Transcript) Finished() []adapter.ToolCall {
 	return calls
 }
 
-// CheckTools fails the test unless every tool call starts once and then ends once.
-func (t Transcript) CheckTools(test testing.TB) {
+// Reporter is the part of a test, or of one case of a property test, that a check needs.
+type Reporter interface {
+	Helper()
+	Errorf(format string, args ...any)
+}
+
+// CheckTools fails the test unless every tool call starts as running and ends once, with its last
+// event, and one that was cut off has failed with no output.
+func (t Transcript) CheckTools(test Reporter) {
 	test.Helper()
-	running := map[string][]bool{}
+	states := map[string]adapter.ToolState{}
 	for _, event := range t {
-		if event.Kind == adapter.KindTool {
-			running[event.Tool.ID] = append(running[event.Tool.ID], event.Tool.State == adapter.ToolRunning)
+		call := event.Tool
+		if call == nil {
+			continue
+		}
+		before, ended := states[call.ID], call.State != adapter.ToolRunning
+		states[call.ID] = call.State
+		switch {
+		case before == "" && ended, before != "" && before != adapter.ToolRunning:
+			test.Errorf("tool call %q went from %q to %q:\n%s", call.ID, before, call.State, t)
+		case call.ID == "" || call.StartedAt == "" || ended != (call.DurationMs != nil):
+			test.Errorf("a tool call lacks its id or its times: %+v", call)
+		case call.CutOff && (call.State != adapter.ToolFailed || call.Output != ""), ended && call.Permission == adapter.ConsentWaiting:
+			test.Errorf("a tool call ended wrongly: %+v", call)
 		}
 	}
-	for id, states := range running {
-		if len(states) != 2 || !states[0] || states[1] {
-			test.Errorf("tool call %q did not start once and end once:\n%s", id, t)
+	for id, state := range states {
+		if state == adapter.ToolRunning {
+			test.Errorf("tool call %q never ended:\n%s", id, t)
 		}
 	}
 }

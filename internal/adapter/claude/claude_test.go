@@ -129,7 +129,7 @@ running Read "a.png" ""
 running Plan "Plan" ""
 succeeded Read "a.png" "A cat\n[image]"
 thought "A subagent."
-failed Plan "Plan" "The run ended before this finished."
+failed Plan "Plan" ""
 `
 	result, transcript := adaptertest.Replay(t, claude.Adapter{}, output)
 	if transcript.String() != want || result != (adapter.Result{Summary: "Reading."}) {

@@ -106,7 +106,7 @@ running t "s: t" ""
 succeeded t "s: t" "ok"
 running Shell "ls" ""
 text "Done."
-failed Shell "ls" "The run ended before this finished."
+failed Shell "ls" ""
 `
 	result, transcript := adaptertest.Replay(t, codex.Adapter{}, output)
 	if transcript.String() != want || result != (adapter.Result{Summary: "Done."}) {

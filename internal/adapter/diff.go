@@ -1,0 +1,29 @@
+package adapter
+
+import (
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+)
+
+// NewDiff returns the change from one text of a file to another. A file that is made or deleted
+// has an empty text on one side.
+func NewDiff(path, before, after string) Diff {
+	patch, err := udiff.ToUnified("", "", before, udiff.Lines(before, after), udiff.DefaultContextLines)
+	if err != nil {
+		// The library's edits always fit the text that they were made from.
+		return Diff{Path: path}
+	}
+	return Diff{Path: path, Patch: Hunks(patch)}
+}
+
+// Hunks returns a unified diff of one file without the lines that name the file.
+func Hunks(unified string) string {
+	if strings.HasPrefix(unified, "@@") {
+		return unified
+	}
+	if _, hunks, found := strings.Cut(unified, "\n@@"); found {
+		return "@@" + hunks
+	}
+	return ""
+}
