@@ -48,6 +48,7 @@ sql:
           - { column: routine_runs.signature_hash, go_struct_tag: 'json:"-"' }
           - { column: secrets.key_id, go_struct_tag: 'json:"-"' }
           - { column: secrets.key_store, go_struct_tag: 'json:"-"' }
+          - { column: runs.program, go_struct_tag: 'json:"-"' }
           - { column: runs.stop_reason, go_struct_tag: 'json:"-"' }
           - { column: cost_events.nano_dollars, go_struct_tag: 'json:"-"' }
           - { column: budget_policies.id, go_struct_tag: 'json:"policyId"' }
@@ -93,6 +94,8 @@ sql:
             go_struct_tag: 'enum:"critical,high,medium,low"'
           - column: comments.author_type
             go_struct_tag: 'enum:"user,agent,system"'
+          - column: runs.runtime_mode
+            go_struct_tag: 'enum:"legacy,native"'
           - column: runs.status
             go_struct_tag: 'enum:"queued,running,succeeded,failed,cancelled,timed_out,interrupted"'
           - column: routines.status

@@ -38,6 +38,7 @@ type briefing struct {
 	goals      []db.Goal
 	approval   *db.Approval
 	decisions  decisions
+	native     bool
 	// sessionID names the conversation to resume, or is empty.
 	sessionID string
 	// rotated says that there was one, which had grown too long.
@@ -57,8 +58,8 @@ type briefing struct {
 	latestComment   int64
 }
 
-func brief(ctx context.Context, tx *store.Tx, owner db.Agent, claimed db.Wake, checkedOut bool) (briefing, error) {
-	b := briefing{wake: claimed, agent: owner, checkedOut: checkedOut}
+func brief(ctx context.Context, tx *store.Tx, row db.Run, owner db.Agent, claimed db.Wake, checkedOut bool) (briefing, error) {
+	b := briefing{wake: claimed, agent: owner, checkedOut: checkedOut, native: row.RuntimeMode == Native}
 	var companyErr, colleaguesErr, approvalErr error
 	b.company, companyErr = tx.GetCompany(ctx, claimed.CompanyID)
 	b.colleagues, colleaguesErr = tx.ListAgents(ctx, claimed.CompanyID)
@@ -66,7 +67,7 @@ func brief(ctx context.Context, tx *store.Tx, owner db.Agent, claimed db.Wake, c
 	var goalsErr error
 	b.goals, goalsErr = goal.Behind(ctx, tx, claimed.CompanyID, optional.Value(claimed.IssueID))
 	known, err := conversationOf(ctx, tx, claimed.AgentID, claimed.IssueID)
-	if known.AdapterType == owner.AdapterType && !claimed.FreshSession {
+	if known.AdapterType == programOf(row) && !claimed.FreshSession {
 		if b.rotated = outgrown(known, claimed); !b.rotated {
 			b.sessionID = known.SessionID
 		}

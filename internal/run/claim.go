@@ -86,11 +86,12 @@ func (s *Scheduler) claim(ctx context.Context, tx *store.Tx, j *job, obstacle *o
 		return false, err
 	}
 	describeWake(&j.row, pending)
+	j.resolveRuntime()
 	checkedOut, err := j.takeTask(ctx, tx, queued)
 	if err != nil {
 		return false, err
 	}
-	if j.briefing, err = brief(ctx, tx, j.agent, pending, checkedOut); err != nil {
+	if j.briefing, err = brief(ctx, tx, j.row, j.agent, pending, checkedOut); err != nil {
 		return false, err
 	}
 	j.briefing.loan = j.loan
@@ -141,7 +142,7 @@ func (j *job) takeTask(ctx context.Context, tx *store.Tx, queued db.ListQueueRow
 
 func (j *job) markRunning(now column.Time) {
 	row := &j.row
-	row.Status, row.StartedAt, row.AdapterType = Running, &now, cmp.Or(j.agent.AdapterType, row.AdapterType)
+	row.Status, row.StartedAt = Running, &now
 	row.Folder, row.SessionIDBefore = optional.Of(j.folder), optional.Of(j.briefing.sessionID)
 	maps.Copy(row.ContextSnapshot, column.Object{
 		checkedOutKey:          j.briefing.checkedOut,

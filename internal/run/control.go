@@ -24,24 +24,44 @@ const runTokenPrefix = "pcr_"
 // IsToken reports whether token has the form of a run's, whether or not that run is live.
 func IsToken(token string) bool { return strings.HasPrefix(token, runTokenPrefix) }
 
-// Authenticate returns the actor for a run's token, which ends as soon as the run is told to
-// stop. runID is what the request says its run is, and may be empty.
+// Authenticate returns the actor for a legacy run's token, which ends as soon as the run is told
+// to stop. runID is what the request says its run is, and may be empty.
 func (s *Scheduler) Authenticate(ctx context.Context, tx *store.Tx, token, runID string) (actor.Actor, error) {
-	slots := s.takenSlots()
-	index := slices.IndexFunc(slots, func(live *slot) bool { return subtle.ConstantTimeCompare([]byte(live.token), []byte(token)) == 1 })
-	if index < 0 {
-		return actor.Actor{}, agent.ErrBadToken
-	}
-	row, err := tx.GetRun(ctx, slots[index].runID)
+	row, err := s.runWithToken(ctx, tx, token)
 	switch {
 	case err != nil:
 		return actor.Actor{}, err
-	case row.Status != Running || row.StopReason != nil:
-		return actor.Actor{}, agent.ErrBadToken
+	case row.RuntimeMode == Native:
+		return actor.Actor{}, fault.New(fault.Forbidden, "This run's token is for its tools alone. Use call_api.")
 	case runID != "" && runID != row.ID:
 		return actor.Actor{}, fault.New(fault.Refused, "X-Paperclip-Run-Id names another run than the token's.").WithCode("agent_jwt_run_id_mismatch")
 	}
 	return actorOf(row), nil
+}
+
+// AuthenticateTools is Authenticate for a native run's token, which opens the tools and nothing else.
+func (s *Scheduler) AuthenticateTools(ctx context.Context, tx *store.Tx, token string) (actor.Actor, error) {
+	row, err := s.runWithToken(ctx, tx, token)
+	switch {
+	case err != nil:
+		return actor.Actor{}, err
+	case row.RuntimeMode != Native:
+		return actor.Actor{}, fault.New(fault.Forbidden, "The tools are for native runs. Use the API.")
+	}
+	return actorOf(row), nil
+}
+
+func (s *Scheduler) runWithToken(ctx context.Context, tx *store.Tx, token string) (db.Run, error) {
+	slots := s.takenSlots()
+	index := slices.IndexFunc(slots, func(live *slot) bool { return subtle.ConstantTimeCompare([]byte(live.token), []byte(token)) == 1 })
+	if index < 0 {
+		return db.Run{}, agent.ErrBadToken
+	}
+	row, err := tx.GetRun(ctx, slots[index].runID)
+	if err == nil && (row.Status != Running || row.StopReason != nil) {
+		return db.Run{}, agent.ErrBadToken
+	}
+	return row, err
 }
 
 // Cancel is for the board. It returns once no process of the run is left. The task then waits

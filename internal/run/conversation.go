@@ -52,8 +52,8 @@ func remember(ctx context.Context, tx *store.Tx, row db.Run, change func(*db.Con
 	if err != nil {
 		return err
 	}
-	if known.AdapterType != row.AdapterType {
-		known.AdapterType, known.SessionID = row.AdapterType, ""
+	if known.AdapterType != programOf(row) {
+		known.AdapterType, known.SessionID = programOf(row), ""
 	}
 	change(&known)
 	return tx.SaveConversation(ctx, db.SaveConversationParams(known))

@@ -110,9 +110,10 @@ func (p *performance) setUp() error {
 	}
 	request := &p.request
 	request.RunID, request.AgentID, request.Config, request.Context = p.row.ID, p.agent.ID, p.config.Config, p.row.ContextSnapshot
-	request.Instructions = standingOrders(p.agent, instructions, p.Dir.Instructions(p.agent.ID))
+	request.Instructions = p.briefing.standingOrders(instructions, p.Dir.Instructions(p.agent.ID))
+	request.Folder, request.Tools = p.folder, p.toolServer()
 	request.SessionID, request.AsRoot = p.briefing.sessionID, os.Geteuid() == 0
-	request.ConfigDir, request.ScratchDir = p.Dir.ProgramConfig(p.agent.ID, p.agent.AdapterType), p.scratchDir(p.row.ID)
+	request.ConfigDir, request.ScratchDir = p.Dir.ProgramConfig(p.agent.ID, configName(p.row)), p.scratchDir(p.row.ID)
 	if err := cmp.Or(os.MkdirAll(request.ConfigDir, 0o700), os.Mkdir(request.ScratchDir, 0o700)); err != nil {
 		return err
 	}
@@ -209,7 +210,12 @@ func (p *performance) emit(step adapter.Event) {
 // rememberSession stores the id at once, so that work cut off by a crash resumes in the same conversation.
 func (p *performance) rememberSession(id string) {
 	p.record("store a conversation's id", func(ctx context.Context, tx *store.Tx) error {
-		if err := amend(ctx, tx, p.row.ID, func(row *db.Run) { row.SessionIDAfter = &id }); err != nil {
+		err := amend(ctx, tx, p.row.ID, func(row *db.Run) {
+			if row.SessionIDAfter = &id; row.RuntimeMode == Native {
+				row.NativeSessionID = &id
+			}
+		})
+		if err != nil {
 			return err
 		}
 		return remember(ctx, tx, p.row, func(known *db.Conversation) {

@@ -46,8 +46,12 @@ var wakeExplanations = map[string]string{
 }
 
 // standingOrders is what an agent is told in every run, whatever the task.
-func standingOrders(row db.Agent, instructions, folder string) string {
-	orders := fmt.Sprintf("You are %s, an agent in a company run with Paperclip Desktop.\n\n%s", row.Name, guide)
+func (b briefing) standingOrders(instructions, folder string) string {
+	howTo := guide
+	if b.native {
+		howTo = nativeGuide
+	}
+	orders := fmt.Sprintf("You are %s, an agent in a company run with Paperclip Desktop.\n\n%s", b.agent.Name, howTo)
 	if strings.TrimSpace(instructions) == "" {
 		return orders
 	}

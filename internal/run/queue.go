@@ -149,7 +149,7 @@ func enqueue(ctx context.Context, tx *store.Tx, pending *db.Wake) error {
 	}
 	row := db.Run{
 		ID: store.NewID(), CompanyID: pending.CompanyID, AgentID: pending.AgentID, IssueID: pending.IssueID, Status: Queued,
-		AdapterType: owner.AdapterType, RuntimeMode: "legacy", WakeupRequestID: pending.ID, CreatedAt: tx.Now,
+		AdapterType: owner.AdapterType, RuntimeMode: runtimeMode(owner.AdapterType), WakeupRequestID: pending.ID, CreatedAt: tx.Now,
 	}
 	describeWake(&row, *pending)
 	pending.RunID = &row.ID

@@ -28,7 +28,6 @@ func (p *performance) runVariables() map[string]string {
 	b, scratch := p.briefing, p.request.ScratchDir
 	payload, _ := json.Marshal(b.payload()) // It holds only what came from JSON or from rows.
 	set := map[string]string{
-		"PAPERCLIP_API_URL": p.Origin, "PAPERCLIP_API_KEY": p.slot.token,
 		"PAPERCLIP_RUN_ID": p.row.ID, "PAPERCLIP_AGENT_ID": p.row.AgentID, "PAPERCLIP_COMPANY_ID": p.row.CompanyID,
 		"PAPERCLIP_WAKE_REASON": b.wake.Reason, "PAPERCLIP_WAKE_PAYLOAD_JSON": string(payload),
 		"PAPERCLIP_WAKE_COMMENT_ID": optional.Value(b.wake.CommentID),
@@ -36,6 +35,9 @@ func (p *performance) runVariables() map[string]string {
 		"AGENT_HOME":                p.Dir.Workspace(p.row.AgentID),
 		"PAPERCLIP_RUN_SCRATCH_DIR": scratch, "PAPERCLIP_TASK_SCRATCH_DIR": scratch, "PAPERCLIP_SCRATCH_DIR": scratch,
 		"PAPERCLIP_TMPDIR": scratch, "TMPDIR": scratch,
+	}
+	if !b.native {
+		set["PAPERCLIP_API_URL"], set["PAPERCLIP_API_KEY"] = p.Origin, p.slot.token
 	}
 	if b.issue != nil {
 		set["PAPERCLIP_TASK_ID"], set["PAPERCLIP_ISSUE_WORK_MODE"] = b.issue.ID, b.issue.WorkMode

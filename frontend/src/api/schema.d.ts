@@ -4438,11 +4438,13 @@ export interface components {
             adapterType: string;
             agentId: string;
             companyId: string;
+            completionContractId: string | null;
             contextIssueId: string;
             contextSnapshot: {
                 [key: string]: unknown;
             };
             createdAt: string;
+            driverKind: string | null;
             error: string | null;
             errorCode: string | null;
             /** Format: int64 */
@@ -4456,6 +4458,7 @@ export interface components {
             /** Format: int64 */
             logBytes: number | null;
             logPrunedAt: string | null;
+            nativeSessionId: string | null;
             /** Format: int64 */
             processPid: number | null;
             responsibleUserId: string;
@@ -4464,7 +4467,9 @@ export interface components {
             } | null;
             retryOfRunId: string | null;
             runId: string;
-            runtimeMode: string;
+            runnerInstanceId: string | null;
+            /** @enum {string} */
+            runtimeMode: "legacy" | "native";
             /** Format: int64 */
             scheduledRetryAttempt: number;
             sessionIdAfter: string | null;
@@ -5241,10 +5246,12 @@ export interface components {
             adapterType: string;
             agentId: string;
             companyId: string;
+            completionContractId: string | null;
             contextSnapshot: {
                 [key: string]: unknown;
             };
             createdAt: string;
+            driverKind: string | null;
             error: string | null;
             errorCode: string | null;
             /** Format: int64 */
@@ -5258,6 +5265,7 @@ export interface components {
             /** Format: int64 */
             logBytes: number | null;
             logPrunedAt: string | null;
+            nativeSessionId: string | null;
             /** Format: int64 */
             processPid: number | null;
             responsibleUserId: string;
@@ -5265,7 +5273,9 @@ export interface components {
                 [key: string]: unknown;
             } | null;
             retryOfRunId: string | null;
-            runtimeMode: string;
+            runnerInstanceId: string | null;
+            /** @enum {string} */
+            runtimeMode: "legacy" | "native";
             /** Format: int64 */
             scheduledRetryAttempt: number;
             sessionIdAfter: string | null;

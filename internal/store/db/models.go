@@ -199,6 +199,14 @@ type Company struct {
 	UpdatedAt                        column.Time `json:"updatedAt"`
 }
 
+type CompletionContract struct {
+	ID        string        `json:"id"`
+	IssueID   string        `json:"issueId"`
+	Revision  int64         `json:"revision"`
+	Terms     column.Object `json:"terms"`
+	CreatedAt column.Time   `json:"createdAt"`
+}
+
 type Conversation struct {
 	AgentID      string `json:"agentId"`
 	IssueID      string `json:"issueId"`
@@ -514,7 +522,7 @@ type Run struct {
 	InvocationSource      string        `json:"invocationSource"`
 	TriggerDetail         string        `json:"triggerDetail"`
 	ResponsibleUserID     string        `json:"responsibleUserId"`
-	RuntimeMode           string        `json:"runtimeMode"`
+	RuntimeMode           string        `enum:"legacy,native" json:"runtimeMode"`
 	WakeupRequestID       string        `json:"wakeupRequestId"`
 	AccountID             *string       `json:"-"`
 	Folder                *string       `json:"folder"`
@@ -540,6 +548,11 @@ type Run struct {
 	ContextSnapshot       column.Object `json:"contextSnapshot"`
 	CreatedAt             column.Time   `json:"createdAt"`
 	UpdatedAt             column.Time   `json:"updatedAt"`
+	RunnerInstanceID      *string       `json:"runnerInstanceId"`
+	DriverKind            *string       `json:"driverKind"`
+	NativeSessionID       *string       `json:"nativeSessionId"`
+	CompletionContractID  *string       `json:"completionContractId"`
+	Program               *string       `json:"-"`
 }
 
 type RunEvent struct {

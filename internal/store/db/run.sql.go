@@ -53,7 +53,7 @@ func (q *Queries) GetConversation(ctx context.Context, arg GetConversationParams
 }
 
 const getRun = `-- name: GetRun :one
-SELECT id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail, responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason, started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json, session_id_before, session_id_after, log_bytes, log_pruned_at, stdout_excerpt, stderr_excerpt, process_pid, retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at, updated_at FROM runs WHERE id = ?
+SELECT id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail, responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason, started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json, session_id_before, session_id_after, log_bytes, log_pruned_at, stdout_excerpt, stderr_excerpt, process_pid, retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at, updated_at, runner_instance_id, driver_kind, native_session_id, completion_contract_id, program FROM runs WHERE id = ?
 `
 
 func (q *Queries) GetRun(ctx context.Context, id string) (Run, error) {
@@ -95,6 +95,11 @@ func (q *Queries) GetRun(ctx context.Context, id string) (Run, error) {
 		&i.ContextSnapshot,
 		&i.CreatedAt,
 		&i.UpdatedAt,
+		&i.RunnerInstanceID,
+		&i.DriverKind,
+		&i.NativeSessionID,
+		&i.CompletionContractID,
+		&i.Program,
 	)
 	return i, err
 }
@@ -161,7 +166,7 @@ func (q *Queries) LargestCallOfRun(ctx context.Context, heartbeatRunID *string) 
 }
 
 const listLiveRuns = `-- name: ListLiveRuns :many
-SELECT id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail, responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason, started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json, session_id_before, session_id_after, log_bytes, log_pruned_at, stdout_excerpt, stderr_excerpt, process_pid, retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at, updated_at FROM runs WHERE status IN ('queued', 'running') AND company_id = ? ORDER BY created_at DESC
+SELECT id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail, responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason, started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json, session_id_before, session_id_after, log_bytes, log_pruned_at, stdout_excerpt, stderr_excerpt, process_pid, retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at, updated_at, runner_instance_id, driver_kind, native_session_id, completion_contract_id, program FROM runs WHERE status IN ('queued', 'running') AND company_id = ? ORDER BY created_at DESC
 `
 
 func (q *Queries) ListLiveRuns(ctx context.Context, companyID string) ([]Run, error) {
@@ -209,6 +214,11 @@ func (q *Queries) ListLiveRuns(ctx context.Context, companyID string) ([]Run, er
 			&i.ContextSnapshot,
 			&i.CreatedAt,
 			&i.UpdatedAt,
+			&i.RunnerInstanceID,
+			&i.DriverKind,
+			&i.NativeSessionID,
+			&i.CompletionContractID,
+			&i.Program,
 		); err != nil {
 			return nil, err
 		}
@@ -224,7 +234,7 @@ func (q *Queries) ListLiveRuns(ctx context.Context, companyID string) ([]Run, er
 }
 
 const listLiveRunsOfIssues = `-- name: ListLiveRunsOfIssues :many
-SELECT id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail, responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason, started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json, session_id_before, session_id_after, log_bytes, log_pruned_at, stdout_excerpt, stderr_excerpt, process_pid, retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at, updated_at FROM runs WHERE status IN ('queued', 'running') AND issue_id IN (/*SLICE:ids*/?)
+SELECT id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail, responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason, started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json, session_id_before, session_id_after, log_bytes, log_pruned_at, stdout_excerpt, stderr_excerpt, process_pid, retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at, updated_at, runner_instance_id, driver_kind, native_session_id, completion_contract_id, program FROM runs WHERE status IN ('queued', 'running') AND issue_id IN (/*SLICE:ids*/?)
 `
 
 func (q *Queries) ListLiveRunsOfIssues(ctx context.Context, ids []*string) ([]Run, error) {
@@ -282,6 +292,11 @@ func (q *Queries) ListLiveRunsOfIssues(ctx context.Context, ids []*string) ([]Ru
 			&i.ContextSnapshot,
 			&i.CreatedAt,
 			&i.UpdatedAt,
+			&i.RunnerInstanceID,
+			&i.DriverKind,
+			&i.NativeSessionID,
+			&i.CompletionContractID,
+			&i.Program,
 		); err != nil {
 			return nil, err
 		}
@@ -342,7 +357,7 @@ func (q *Queries) ListRunEvents(ctx context.Context, arg ListRunEventsParams) ([
 }
 
 const listRunningRuns = `-- name: ListRunningRuns :many
-SELECT id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail, responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason, started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json, session_id_before, session_id_after, log_bytes, log_pruned_at, stdout_excerpt, stderr_excerpt, process_pid, retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at, updated_at FROM runs WHERE status = 'running'
+SELECT id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail, responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason, started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json, session_id_before, session_id_after, log_bytes, log_pruned_at, stdout_excerpt, stderr_excerpt, process_pid, retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at, updated_at, runner_instance_id, driver_kind, native_session_id, completion_contract_id, program FROM runs WHERE status = 'running'
 `
 
 func (q *Queries) ListRunningRuns(ctx context.Context) ([]Run, error) {
@@ -390,6 +405,11 @@ func (q *Queries) ListRunningRuns(ctx context.Context) ([]Run, error) {
 			&i.ContextSnapshot,
 			&i.CreatedAt,
 			&i.UpdatedAt,
+			&i.RunnerInstanceID,
+			&i.DriverKind,
+			&i.NativeSessionID,
+			&i.CompletionContractID,
+			&i.Program,
 		); err != nil {
 			return nil, err
 		}
@@ -405,7 +425,7 @@ func (q *Queries) ListRunningRuns(ctx context.Context) ([]Run, error) {
 }
 
 const listRunsOfAgent = `-- name: ListRunsOfAgent :many
-SELECT id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail, responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason, started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json, session_id_before, session_id_after, log_bytes, log_pruned_at, stdout_excerpt, stderr_excerpt, process_pid, retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at, updated_at FROM runs WHERE agent_id = ? ORDER BY created_at DESC, rowid DESC LIMIT ?
+SELECT id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail, responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason, started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json, session_id_before, session_id_after, log_bytes, log_pruned_at, stdout_excerpt, stderr_excerpt, process_pid, retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at, updated_at, runner_instance_id, driver_kind, native_session_id, completion_contract_id, program FROM runs WHERE agent_id = ? ORDER BY created_at DESC, rowid DESC LIMIT ?
 `
 
 type ListRunsOfAgentParams struct {
@@ -458,6 +478,11 @@ func (q *Queries) ListRunsOfAgent(ctx context.Context, arg ListRunsOfAgentParams
 			&i.ContextSnapshot,
 			&i.CreatedAt,
 			&i.UpdatedAt,
+			&i.RunnerInstanceID,
+			&i.DriverKind,
+			&i.NativeSessionID,
+			&i.CompletionContractID,
+			&i.Program,
 		); err != nil {
 			return nil, err
 		}
@@ -473,7 +498,7 @@ func (q *Queries) ListRunsOfAgent(ctx context.Context, arg ListRunsOfAgentParams
 }
 
 const listRunsOfCompany = `-- name: ListRunsOfCompany :many
-SELECT id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail, responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason, started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json, session_id_before, session_id_after, log_bytes, log_pruned_at, stdout_excerpt, stderr_excerpt, process_pid, retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at, updated_at FROM runs WHERE company_id = ? ORDER BY created_at DESC, rowid DESC LIMIT ?
+SELECT id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail, responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason, started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json, session_id_before, session_id_after, log_bytes, log_pruned_at, stdout_excerpt, stderr_excerpt, process_pid, retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at, updated_at, runner_instance_id, driver_kind, native_session_id, completion_contract_id, program FROM runs WHERE company_id = ? ORDER BY created_at DESC, rowid DESC LIMIT ?
 `
 
 type ListRunsOfCompanyParams struct {
@@ -526,6 +551,11 @@ func (q *Queries) ListRunsOfCompany(ctx context.Context, arg ListRunsOfCompanyPa
 			&i.ContextSnapshot,
 			&i.CreatedAt,
 			&i.UpdatedAt,
+			&i.RunnerInstanceID,
+			&i.DriverKind,
+			&i.NativeSessionID,
+			&i.CompletionContractID,
+			&i.Program,
 		); err != nil {
 			return nil, err
 		}
@@ -541,7 +571,7 @@ func (q *Queries) ListRunsOfCompany(ctx context.Context, arg ListRunsOfCompanyPa
 }
 
 const listRunsOfIssue = `-- name: ListRunsOfIssue :many
-SELECT id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail, responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason, started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json, session_id_before, session_id_after, log_bytes, log_pruned_at, stdout_excerpt, stderr_excerpt, process_pid, retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at, updated_at FROM runs WHERE issue_id = ? ORDER BY created_at DESC, rowid DESC
+SELECT id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail, responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason, started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json, session_id_before, session_id_after, log_bytes, log_pruned_at, stdout_excerpt, stderr_excerpt, process_pid, retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at, updated_at, runner_instance_id, driver_kind, native_session_id, completion_contract_id, program FROM runs WHERE issue_id = ? ORDER BY created_at DESC, rowid DESC
 `
 
 func (q *Queries) ListRunsOfIssue(ctx context.Context, issueID *string) ([]Run, error) {
@@ -589,6 +619,11 @@ func (q *Queries) ListRunsOfIssue(ctx context.Context, issueID *string) ([]Run, 
 			&i.ContextSnapshot,
 			&i.CreatedAt,
 			&i.UpdatedAt,
+			&i.RunnerInstanceID,
+			&i.DriverKind,
+			&i.NativeSessionID,
+			&i.CompletionContractID,
+			&i.Program,
 		); err != nil {
 			return nil, err
 		}
@@ -674,8 +709,8 @@ INSERT INTO runs (
     started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json,
     session_id_before, session_id_after, log_bytes, log_pruned_at, stdout_excerpt, stderr_excerpt, process_pid,
     retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at,
-    updated_at
-) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+    updated_at, runner_instance_id, driver_kind, native_session_id, completion_contract_id, program
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (id) DO UPDATE SET
     issue_id = excluded.issue_id, status = excluded.status, adapter_type = excluded.adapter_type,
     invocation_source = excluded.invocation_source, trigger_detail = excluded.trigger_detail,
@@ -690,7 +725,9 @@ ON CONFLICT (id) DO UPDATE SET
     process_pid = excluded.process_pid, retry_of_run_id = excluded.retry_of_run_id,
     scheduled_retry_attempt = excluded.scheduled_retry_attempt,
     liveness_state = excluded.liveness_state, context_snapshot = excluded.context_snapshot,
-    updated_at = excluded.updated_at
+    updated_at = excluded.updated_at, runner_instance_id = excluded.runner_instance_id,
+    driver_kind = excluded.driver_kind, native_session_id = excluded.native_session_id,
+    completion_contract_id = excluded.completion_contract_id, program = excluded.program
 `
 
 type SaveRunParams struct {
@@ -703,7 +740,7 @@ type SaveRunParams struct {
 	InvocationSource      string        `json:"invocationSource"`
 	TriggerDetail         string        `json:"triggerDetail"`
 	ResponsibleUserID     string        `json:"responsibleUserId"`
-	RuntimeMode           string        `json:"runtimeMode"`
+	RuntimeMode           string        `enum:"legacy,native" json:"runtimeMode"`
 	WakeupRequestID       string        `json:"wakeupRequestId"`
 	AccountID             *string       `json:"-"`
 	Folder                *string       `json:"folder"`
@@ -729,6 +766,11 @@ type SaveRunParams struct {
 	ContextSnapshot       column.Object `json:"contextSnapshot"`
 	CreatedAt             column.Time   `json:"createdAt"`
 	UpdatedAt             column.Time   `json:"updatedAt"`
+	RunnerInstanceID      *string       `json:"runnerInstanceId"`
+	DriverKind            *string       `json:"driverKind"`
+	NativeSessionID       *string       `json:"nativeSessionId"`
+	CompletionContractID  *string       `json:"completionContractId"`
+	Program               *string       `json:"-"`
 }
 
 func (q *Queries) SaveRun(ctx context.Context, arg SaveRunParams) error {
@@ -768,6 +810,11 @@ func (q *Queries) SaveRun(ctx context.Context, arg SaveRunParams) error {
 		arg.ContextSnapshot,
 		arg.CreatedAt,
 		arg.UpdatedAt,
+		arg.RunnerInstanceID,
+		arg.DriverKind,
+		arg.NativeSessionID,
+		arg.CompletionContractID,
+		arg.Program,
 	)
 	return err
 }

@@ -5,8 +5,8 @@ INSERT INTO runs (
     started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json,
     session_id_before, session_id_after, log_bytes, log_pruned_at, stdout_excerpt, stderr_excerpt, process_pid,
     retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at,
-    updated_at
-) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+    updated_at, runner_instance_id, driver_kind, native_session_id, completion_contract_id, program
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (id) DO UPDATE SET
     issue_id = excluded.issue_id, status = excluded.status, adapter_type = excluded.adapter_type,
     invocation_source = excluded.invocation_source, trigger_detail = excluded.trigger_detail,
@@ -21,7 +21,9 @@ ON CONFLICT (id) DO UPDATE SET
     process_pid = excluded.process_pid, retry_of_run_id = excluded.retry_of_run_id,
     scheduled_retry_attempt = excluded.scheduled_retry_attempt,
     liveness_state = excluded.liveness_state, context_snapshot = excluded.context_snapshot,
-    updated_at = excluded.updated_at;
+    updated_at = excluded.updated_at, runner_instance_id = excluded.runner_instance_id,
+    driver_kind = excluded.driver_kind, native_session_id = excluded.native_session_id,
+    completion_contract_id = excluded.completion_contract_id, program = excluded.program;
 
 -- name: GetRun :one
 SELECT * FROM runs WHERE id = ?;
