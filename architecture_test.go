@@ -22,7 +22,7 @@ var layers = [][]string{
 	{"desktop"},
 	{"run", "doctor", "storage", "backup", "transfer"},
 	{"work", "inbox", "dashboard"},
-	{"routine", "vault"},
+	{"routine", "vault", "permission"},
 	{"company", "agent", "task", "label", "search", "project", "goal", "worktree", "connection", "cost", "budget", "approval", "settings", "runaway"},
 	{"activity", "wake", "wait", "interaction"},
 	{"store"},

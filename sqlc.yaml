@@ -122,6 +122,8 @@ sql:
             go_struct_tag: 'enum:"hire_agent,change_agent,start_routine,budget_override_required,approve_ceo_strategy,request_board_approval,runaway_work"'
           - column: waits.kind
             go_struct_tag: 'enum:"account,keychain,secret,program,rate_limit,offline,disk,retry,blocker,subtasks,paused,agent_paused,archived,folder,capacity,lease,budget,approval,answer,stopped,failed,stalled,blocked,runaway"'
+          - column: permission_rules.scope
+            go_struct_tag: 'enum:"command,edits,call"'
           - column: interactions.kind
             go_struct_tag: 'enum:"connection_intent,ask_user_questions,request_confirmation,request_checkbox_confirmation,suggest_tasks"'
           - column: interactions.status

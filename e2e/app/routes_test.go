@@ -34,7 +34,7 @@ func wellFormed() object {
 		"name": "x", "title": "x", "body": "x", "format": "markdown", "path": "x.md", "content": "x", "agentId": "x", "grantId": "x",
 		"value":            "x",
 		"expectedStatuses": []string{"todo"}, "provider": "openai", "method": "api_key", "ownership": "personal", "apiKey": canary,
-		"connectionId": "x", "line": 1, "code": "x",
+		"connectionId": "x", "line": 1, "code": "x", "decision": "deny",
 		"kind": "request_confirmation", "type": "request_board_approval", "payload": object{"prompt": "x"}, "answers": []object{}, "approvalId": "x",
 		"scopeType": "agent", "scopeId": "x", "amount": 1, "budgetMonthlyCents": 1, "action": "keep_paused", "model": "x", "costCents": 1, "occurredAt": "2026-01-31T09:00:00Z",
 		"color": "#3d5ce0", "issueIds": []string{"x"},

@@ -89,6 +89,7 @@ func New(config Config) *Server {
 	s.findingRoutes()
 	s.attachmentRoutes()
 	s.runRoutes()
+	s.permissionRoutes()
 	s.transferRoutes()
 	s.backupRoutes()
 	s.mux.HandleFunc("GET /api/companies/{companyId}/events/ws", s.serveEvents)

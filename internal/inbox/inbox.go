@@ -29,7 +29,7 @@ var (
 
 const maxPage = 100
 
-// position is one row of items.sql. id is that of an approval, a card or else a task.
+// position is one row of items.sql. id is that of an approval, a card, a permission request or else a task.
 type position struct {
 	kind, id string
 	since    column.Time

@@ -10,6 +10,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/approval"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/interaction"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/permission"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
@@ -18,13 +19,14 @@ import (
 )
 
 const (
-	kindApproval = "approval"
-	kindCard     = "card"
-	kindWait     = "wait"
-	kindBlocked  = "blocked"
-	kindReview   = "review"
-	kindChanges  = "changes"
-	kindNeeded   = "needed"
+	kindApproval   = "approval"
+	kindCard       = "card"
+	kindPermission = "permission"
+	kindWait       = "wait"
+	kindBlocked    = "blocked"
+	kindReview     = "review"
+	kindChanges    = "changes"
+	kindNeeded     = "needed"
 
 	summaryBytes = 200
 )
@@ -33,7 +35,7 @@ const (
 type Headline struct {
 	// Key stays the same for as long as the item is there.
 	Key  string `json:"key"`
-	Kind string `json:"kind" enum:"approval,card,wait,blocked,review,changes,assigned,needed"`
+	Kind string `json:"kind" enum:"approval,card,permission,wait,blocked,review,changes,assigned,needed"`
 	// Title is the task's, or the request's if it has no task.
 	Title   string      `json:"title"`
 	Summary string      `json:"summary" doc:"What is needed, as a sentence."`
@@ -50,6 +52,8 @@ type Entry struct {
 	Card     *db.Interaction `json:"card"`
 	Approval *db.Approval    `json:"approval"`
 	Comment  *db.Comment     `json:"comment" doc:"The latest that an agent wrote, for an item that is a task."`
+
+	Permission *permission.Request `json:"permission,omitempty"`
 }
 
 func load(ctx context.Context, tx *store.Tx, found position) (Entry, error) {
@@ -71,6 +75,8 @@ func outline(ctx context.Context, tx *store.Tx, found position) (Entry, error) {
 		describe = item.describeApproval
 	case kindCard:
 		describe = item.describeCard
+	case kindPermission:
+		describe = item.describePermission
 	}
 	err := describe(ctx, tx, found.id)
 	item.Summary = text.Clip(strings.Join(strings.Fields(item.Summary), " "), summaryBytes)
@@ -102,6 +108,23 @@ func (i *Entry) describeCard(ctx context.Context, tx *store.Tx, id string) error
 		i.Summary = cmp.Or(optional.Value(card.Title), payload.Gist())
 	}
 	return err
+}
+
+func (i *Entry) describePermission(ctx context.Context, tx *store.Tx, id string) error {
+	row, err := tx.GetPermissionRequest(ctx, id)
+	if err != nil {
+		return err
+	}
+	request, showErr := permission.Show(row)
+	asker, askerErr := tx.GetAgent(ctx, row.AgentID)
+	run, runErr := tx.GetRun(ctx, row.RunID)
+	issue, err := store.Maybe(tx.GetIssue(ctx, optional.Value(run.IssueID)))
+	i.Permission, i.AgentID = &request, &row.AgentID
+	i.Title, i.Summary = asker.Name+" needs your permission", asker.Name+" asks to "+row.Summary+"."
+	if issue != nil {
+		i.Title, i.Identifier = issue.Title, issue.Identifier
+	}
+	return errors.Join(showErr, askerErr, runErr, err)
 }
 
 func (i *Entry) describeTask(ctx context.Context, tx *store.Tx, id string) error {

@@ -9,6 +9,10 @@ SELECT 'card', id, created_at
 FROM interactions WHERE company_id = :company AND status = 'pending'
 
 UNION ALL
+SELECT 'permission', id, created_at
+FROM permission_requests WHERE company_id = :company AND status = 'pending'
+
+UNION ALL
 SELECT needs.kind, needs.id, needs.since FROM (
     -- A budget stop, like any other that has an approval, is listed as that approval.
     SELECT 'wait' AS kind, issue_id AS id, since,

@@ -66,11 +66,9 @@ type performance struct {
 func (s *Scheduler) perform(ctx, runCtx context.Context, j *job) report {
 	p := &performance{Scheduler: s, job: j}
 	p.record = func(doing string, write func(context.Context, *store.Tx) error) { s.persist(ctx, doing, write) }
-	if j.config.TimeoutSec > 0 {
-		var cancel context.CancelFunc
-		runCtx, cancel = context.WithTimeoutCause(runCtx, agent.Seconds(j.config.TimeoutSec), errTimedOut)
-		defer cancel()
-	}
+	runCtx, limit, release := limitTime(runCtx, agent.Seconds(j.config.TimeoutSec))
+	defer release()
+	p.request.Permit = p.permit(runCtx, limit)
 	revoke := p.openAccount(runCtx)
 	defer revoke()
 	// A run that is told to stop spends nothing more, however long its program takes to go.

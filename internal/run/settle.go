@@ -9,6 +9,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/connection"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/permission"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/runlog"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
@@ -32,6 +33,9 @@ func (s *Scheduler) settle(ctx context.Context, tx *store.Tx, runID string, done
 		if err := connection.Flag(ctx, tx, done.account.Account, done.problem); err != nil {
 			return err
 		}
+	}
+	if err := permission.WithdrawAll(ctx, tx, row.ID); err != nil {
+		return err
 	}
 	held, err := task.LetGo(ctx, tx, row.ID)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/approval"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/cost"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/permission"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
@@ -24,6 +25,8 @@ type Thread struct {
 	Approvals    []db.Approval     `json:"approvals"`
 	Interactions []db.Interaction  `json:"interactions"`
 	Cost         cost.Totals       `json:"cost"`
+
+	PermissionRequests []permission.Request `json:"permissionRequests,omitempty" doc:"The pending ones."`
 }
 
 // ThreadOf is for anyone in the company.
@@ -37,7 +40,7 @@ func ThreadOf(ctx context.Context, tx *store.Tx, by actor.Actor, reference strin
 		return Thread{}, err
 	}
 	var thread Thread
-	var errs [8]error
+	var errs [9]error
 	thread.Comments, errs[0] = tx.ListCommentsAfter(ctx, db.ListCommentsAfterParams{IssueID: issue.ID, Limit: -1})
 	thread.Runs, errs[1] = tx.ListRunsOfIssue(ctx, &issue.ID)
 	thread.Children, errs[2] = task.Show(ctx, tx, children)
@@ -46,6 +49,7 @@ func ThreadOf(ctx context.Context, tx *store.Tx, by actor.Actor, reference strin
 	thread.Approvals, errs[5] = approval.OfIssue(ctx, tx, by, issue)
 	thread.Cost, errs[6] = cost.OfIssue(ctx, tx, issue)
 	thread.Interactions, errs[7] = tx.ListInteractions(ctx, issue.ID)
+	thread.PermissionRequests, errs[8] = awaitedOn(ctx, tx, issue, thread.Runs)
 	slices.Reverse(thread.Runs)
 	for i := range thread.Runs {
 		row := &thread.Runs[i]

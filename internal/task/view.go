@@ -3,6 +3,7 @@ package task
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
@@ -32,6 +33,7 @@ type ActiveRun struct {
 	TriggerDetail    string       `json:"triggerDetail"`
 	StartedAt        *column.Time `json:"startedAt"`
 	CreatedAt        column.Time  `json:"createdAt"`
+	AwaitsPermission bool         `json:"awaitsPermission,omitempty" doc:"Set while it waits for the user to allow a tool call."`
 }
 
 // Link is another task, as one that is related to it shows it.
@@ -150,7 +152,13 @@ func Show(ctx context.Context, tx *store.Tx, rows []db.Issue) ([]Issue, error) {
 			shown[i].ActiveRun = activeRun(holder)
 		}
 	}
-	return shown, nil
+	asking, err := tx.ListRunsAwaitingPermission(ctx)
+	for _, issue := range shown {
+		if issue.ActiveRun != nil {
+			issue.ActiveRun.AwaitsPermission = slices.Contains(asking, issue.ActiveRun.ID)
+		}
+	}
+	return shown, err
 }
 
 func activeRun(row db.Run) *ActiveRun {

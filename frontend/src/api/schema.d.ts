@@ -179,6 +179,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/agents/{id}/permission-rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List what an agent is always allowed */
+        get: operations["listPermissionRules"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/agents/{id}/permission-rules/{ruleId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Have an agent ask again */
+        delete: operations["removePermissionRule"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/agents/{id}/permissions": {
         parameters: {
             query?: never;
@@ -2489,6 +2523,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/permission-requests/{id}/answer": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Allow or deny a tool call that a run waits to make */
+        post: operations["answerPermissionRequest"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{id}": {
         parameters: {
             query?: never;
@@ -2779,6 +2830,8 @@ export interface components {
         };
         ActiveRun: {
             agentId: string;
+            /** @description Set while it waits for the user to allow a tool call. */
+            awaitsPermission?: boolean;
             createdAt: string;
             id: string;
             invocationSource: string;
@@ -3947,7 +4000,8 @@ export interface components {
             issue: components["schemas"]["IssueDetail"] | null;
             key: string;
             /** @enum {string} */
-            kind: "approval" | "card" | "wait" | "blocked" | "review" | "changes" | "assigned" | "needed";
+            kind: "approval" | "card" | "permission" | "wait" | "blocked" | "review" | "changes" | "assigned" | "needed";
+            permission?: components["schemas"]["PermissionRequest"];
             since: string;
             /** @description What is needed, as a sentence. */
             summary: string;
@@ -4913,6 +4967,41 @@ export interface components {
             old?: number;
             text: string;
         };
+        PermissionReply: {
+            /** @enum {string} */
+            decision: "allow" | "always" | "deny";
+        };
+        PermissionRequest: {
+            /** @enum {string} */
+            action?: "read" | "edit" | "execute" | "other";
+            agentId: string;
+            /**
+             * @description What an answer of always would allow. Left out if it cannot be given.
+             * @enum {string}
+             */
+            always?: "command" | "edits" | "call";
+            callId?: string;
+            command?: string;
+            createdAt: string;
+            diffs?: components["schemas"]["AdapterDiff"][];
+            folder?: string;
+            id: string;
+            input?: string;
+            runId: string;
+            /** @enum {string} */
+            status: "pending" | "allowed" | "denied" | "withdrawn";
+            /** @description Completes "asks to". */
+            summary: string;
+            title?: string;
+        };
+        PermissionRule: {
+            agentId: string;
+            createdAt: string;
+            id: string;
+            /** @enum {string} */
+            scope: "command" | "edits" | "call";
+            text: string;
+        };
         PermissionsChange: {
             canAssignTasks?: boolean;
             canCreateAgents?: boolean;
@@ -5327,6 +5416,8 @@ export interface components {
             cost: components["schemas"]["CostTotals"];
             documents: components["schemas"]["Document"][];
             interactions: components["schemas"]["Interaction"][];
+            /** @description The pending ones. */
+            permissionRequests?: components["schemas"]["PermissionRequest"][];
             /** @description Oldest first, without their output and most of their snapshots. */
             runs: components["schemas"]["Run"][];
         };
@@ -6331,6 +6422,75 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Agent"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listPermissionRules: {
+        parameters: {
+            query?: {
+                companyId?: string;
+            };
+            header?: never;
+            path: {
+                /** @description An id, "me", or a urlKey together with companyId. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PermissionRule"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    removePermissionRule: {
+        parameters: {
+            query?: {
+                companyId?: string;
+            };
+            header?: never;
+            path: {
+                /** @description An id, "me", or a urlKey together with companyId. */
+                id: string;
+                ruleId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Acknowledged"];
                 };
             };
             /** @description Error */
@@ -11874,6 +12034,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    answerPermissionRequest: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PermissionReply"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PermissionRequest"];
                 };
             };
             /** @description Error */

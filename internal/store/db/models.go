@@ -394,6 +394,27 @@ type Label struct {
 	UpdatedAt column.Time `json:"updatedAt"`
 }
 
+type PermissionRequest struct {
+	ID          string        `json:"id"`
+	CompanyID   string        `json:"companyId"`
+	AgentID     string        `json:"agentId"`
+	RunID       string        `json:"runId"`
+	Status      string        `json:"status"`
+	Summary     string        `json:"summary"`
+	Particulars column.Object `json:"particulars"`
+	RuleScope   string        `json:"ruleScope"`
+	RuleText    string        `json:"ruleText"`
+	CreatedAt   column.Time   `json:"createdAt"`
+}
+
+type PermissionRule struct {
+	ID        string      `json:"id"`
+	AgentID   string      `json:"agentId"`
+	Scope     string      `enum:"command,edits,call" json:"scope"`
+	Text      string      `json:"text"`
+	CreatedAt column.Time `json:"createdAt"`
+}
+
 type PriceOverride struct {
 	Provider       string `json:"provider"`
 	Model          string `json:"model"`
