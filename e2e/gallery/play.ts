@@ -7,10 +7,13 @@ import { chromiumPath } from "../support/programs";
 const PAGES = 3;
 const STORY_TIMEOUT_MS = 60_000;
 
-/** Left to itself, Chromium starts a spare process for every story and draws through an emulated GPU. */
+/**
+ * Left to itself, Chromium starts a spare process for every story, draws through an emulated GPU,
+ * and optimises scripts that are thrown away a moment later.
+ */
 export const launchOptions = {
   executablePath: chromiumPath(),
-  args: ["--disable-gpu", `--renderer-process-limit=${PAGES}`],
+  args: ["--disable-gpu", `--renderer-process-limit=${PAGES}`, "--js-flags=--max-opt=1"],
 };
 
 export async function listStories(origin: string): Promise<Entry[]> {
