@@ -22,6 +22,11 @@ func Exchange(prompt string, stdin io.WriteCloser, stdout io.Reader, emit func(E
 		_, _ = io.WriteString(stdin, prompt)
 		_ = stdin.Close()
 	}()
+	return ReadLines(stdout, emit, onLine)
+}
+
+// ReadLines is the reading half of Exchange, for a program that is written to more than once.
+func ReadLines(stdout io.Reader, emit func(Event), onLine func([]byte)) (failure string) {
 
 	reader := bufio.NewReaderSize(stdout, 64<<10)
 	var line []byte

@@ -27,6 +27,8 @@ type Tools struct {
 	open   map[string]*openCall
 	known  map[string]bool
 	closed bool
+	// turn is nil unless Within was called.
+	turn context.Context
 }
 
 type openCall struct {
@@ -46,6 +48,13 @@ type openCall struct {
 // NewTools returns a Tools for one conversation. emit must not call it.
 func NewTools(emit func(Event)) *Tools {
 	return &Tools{emit: emit, open: map[string]*openCall{}, known: map[string]bool{}}
+}
+
+// Within ties t, before its first use, to a turn that is cancelled when ctx ends. A call that fails
+// after that counts as cut off, since its error would tell only of the program being stopped.
+func (t *Tools) Within(ctx context.Context) *Tools {
+	t.turn = ctx
+	return t
 }
 
 // Emit passes on an event of another kind, for an adapter that has several goroutines.
@@ -99,7 +108,7 @@ func (t *Tools) Stream(id, output string) {
 // either way, for the program to end. The question is withdrawn, and the answer is no, if ctx or
 // the call ends first. A nil permit denies.
 func (t *Tools) Ask(ctx context.Context, permit Permit, request Permission) (allowed bool) {
-	t.Start(ToolCall{ID: request.CallID, Name: request.Action.toolName(), Title: request.Title, Input: cmp.Or(request.Command, request.Input)})
+	t.Start(request.Call())
 	ctx, withdraw := context.WithCancel(ctx)
 	defer withdraw()
 	asking := t.with(request.CallID, func(call *openCall) {
@@ -138,6 +147,8 @@ func (t *Tools) Finish(id string, succeeded bool, output string) {
 		call.State, call.Output = ToolFailed, output
 		if succeeded {
 			call.State = ToolSucceeded
+		} else if t.turn != nil && t.turn.Err() != nil {
+			call.ToolCall = call.Abandoned()
 		}
 		t.end(call)
 	})
@@ -208,9 +219,10 @@ func (c *openCall) describe(from ToolCall) (changed bool) {
 	return changed
 }
 
-// toolName names a call that is known only from its request for permission.
-func (a Action) toolName() string {
-	return cmp.Or(map[Action]string{ActionRead: "Read", ActionEdit: "Edit", ActionExecute: "Shell"}[a], "Tool")
+// Call describes a call that is known only from its request for permission.
+func (p Permission) Call() ToolCall {
+	name := cmp.Or(map[Action]string{ActionRead: "Read", ActionEdit: "Edit", ActionExecute: "Shell"}[p.Action], "Tool")
+	return ToolCall{ID: p.CallID, Name: name, Title: p.Title, Input: cmp.Or(p.Command, p.Input), Diffs: p.Diffs}
 }
 
 // OneLine shortens text to a title.

@@ -78,8 +78,8 @@ func useGateway(launch *adapter.Launch, request adapter.Request) {
 }
 
 // Converse implements adapter.Program.
-func (Adapter) Converse(_ context.Context, request adapter.Request, stdin io.WriteCloser, stdout io.Reader, emit func(adapter.Event)) adapter.Result {
-	talk := conversation{emit: emit, tools: adapter.NewTools(emit)}
+func (Adapter) Converse(ctx context.Context, request adapter.Request, stdin io.WriteCloser, stdout io.Reader, emit func(adapter.Event)) adapter.Result {
+	talk := conversation{emit: emit, tools: adapter.NewTools(emit).Within(ctx)}
 	defer talk.tools.Close()
 	if request.Subscription != nil {
 		talk.plan = newPlan(emit)

@@ -1,11 +1,11 @@
 package claude
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter"
@@ -23,6 +23,7 @@ type record struct {
 		Content []block      `json:"content"`
 		Usage   messageUsage `json:"usage"`
 	} `json:"message"`
+	Edit edit `json:"tool_use_result"`
 	// ParentCall is set on what a subagent says and does.
 	ParentCall string `json:"parent_tool_use_id"`
 	IsAPIError bool   `json:"is_api_error_message"`
@@ -87,11 +88,7 @@ func (c *conversation) read(line []byte) {
 	case "assistant":
 		c.readAssistant(event)
 	case "user":
-		for _, part := range event.Message.Content {
-			if part.Type == "tool_result" {
-				c.tools.Finish(part.CallID, !part.IsError, resultText(part.Content))
-			}
-		}
+		c.readToolResults(event)
 	case "result":
 		c.readResult(event)
 	}
@@ -136,6 +133,17 @@ func (c *conversation) readAssistant(event record) {
 	}
 }
 
+func (c *conversation) readToolResults(event record) {
+	results := slices.DeleteFunc(event.Message.Content, func(part block) bool { return part.Type != "tool_result" })
+	for _, part := range results {
+		// The edit names no call, so it can be placed only beside a lone result.
+		if diff := event.Edit.diff(); diff.Patch != "" && len(results) == 1 && !part.IsError {
+			c.tools.Update(part.CallID, func(call *adapter.ToolCall) { call.Diffs = []adapter.Diff{diff} })
+		}
+		c.tools.Finish(part.CallID, !part.IsError, resultText(part.Content))
+	}
+}
+
 // readResult cannot go by the subtype alone, which is "success" even after an API failure.
 func (c *conversation) readResult(event record) {
 	for _, denial := range event.Denials {
@@ -176,10 +184,7 @@ func describe(raw json.RawMessage) (title, input string) {
 	if fields.Command != "" {
 		return fields.Command, fields.Command
 	}
-	var indented bytes.Buffer
-	// Indenting fails only for a call that has no input.
-	_ = json.Indent(&indented, raw, "", "  ")
-	return cmp.Or(fields.File, fields.Notebook, fields.Pattern, fields.URL, fields.Query, fields.Skill, fields.Description), indented.String()
+	return cmp.Or(fields.File, fields.Notebook, fields.Pattern, fields.URL, fields.Query, fields.Skill, fields.Description), adapter.IndentJSON(raw)
 }
 
 // resultText reads a tool's result, which is a string or a list of blocks.

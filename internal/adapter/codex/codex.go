@@ -1,4 +1,4 @@
-// Package codex runs Codex through `codex exec`, one process for each run.
+// Package codex runs Codex through `codex exec` or `codex app-server`, one process for each run.
 package codex
 
 import (
@@ -14,7 +14,12 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
 )
 
-const tokenVariable = "PAPERCLIP_GATEWAY_TOKEN"
+const (
+	tokenVariable = "PAPERCLIP_GATEWAY_TOKEN"
+
+	sessionLost = "Codex no longer has the conversation to resume."
+	noReason    = "Codex failed and gave no reason."
+)
 
 // settings go on the command line, where they outrank a repository's own.
 var settings = []string{
@@ -58,7 +63,8 @@ func (a Adapter) Launch(request adapter.Request) (adapter.Launch, error) {
 		Args:    appendSettings([]string{"exec", "--json", "--skip-git-repo-check"}, settings...),
 	}
 	if request.Subscription != nil {
-		useSubscription(&launch, request)
+		useSubscription(&launch, *request.Subscription)
+		launch.Args = appendSettings(launch.Args, instructionsSetting(request))
 	} else {
 		useGateway(&launch, request)
 	}
@@ -86,13 +92,20 @@ func useGateway(launch *adapter.Launch, request adapter.Request) {
 	profile := []byte("developer_instructions = " + tomlString(request.Instructions+replaceableNote) + "\n")
 	profileName := "instructions-" + edition(request.Instructions)
 	launch.Files = map[string][]byte{path.Join(request.ConfigDir, profileName+".config.toml"): profile}
-	launch.Args = appendSettings(append(launch.Args, "--profile="+profileName),
-		`model_providers.paperclip.name="Paperclip Desktop"`,
-		`model_providers.paperclip.base_url=`+tomlString(request.GatewayURL),
+	launch.Args = appendSettings(append(launch.Args, "--profile="+profileName), gatewaySettings(request)...)
+	launch.Args = appendSettings(launch.Args,
 		`model_providers.paperclip.env_key="`+tokenVariable+`"`,
-		`shell_environment_policy.exclude=["`+tokenVariable+`"]`,
-		`cli_auth_credentials_store="ephemeral"`)
+		`shell_environment_policy.exclude=["`+tokenVariable+`"]`)
 	launch.Env = map[string]string{"CODEX_HOME": request.ConfigDir, tokenVariable: request.GatewayToken}
+}
+
+// gatewaySettings lack only the token.
+func gatewaySettings(request adapter.Request) []string {
+	return []string{
+		`model_providers.paperclip.name="Paperclip Desktop"`,
+		`model_providers.paperclip.base_url=` + tomlString(request.GatewayURL),
+		`cli_auth_credentials_store="ephemeral"`,
+	}
 }
 
 func appendSettings(args []string, settings ...string) []string {
@@ -117,11 +130,11 @@ func tomlString(text string) string {
 }
 
 // Converse implements adapter.Program.
-func (Adapter) Converse(_ context.Context, request adapter.Request, stdin io.WriteCloser, stdout io.Reader, emit func(adapter.Event)) adapter.Result {
-	talk := conversation{emit: emit, tools: adapter.NewTools(emit), request: request, session: parseSession(request.SessionID)}
+func (Adapter) Converse(ctx context.Context, request adapter.Request, stdin io.WriteCloser, stdout io.Reader, emit func(adapter.Event)) adapter.Result {
+	talk := conversation{emit: emit, tools: adapter.NewTools(emit).Within(ctx), request: request, session: parseSession(request.SessionID)}
 	defer talk.tools.Close()
 	// Codex refuses a prompt that is not UTF-8.
-	lost := adapter.Exchange(strings.ToValidUTF8(prompt(request), "\uFFFD"), stdin, stdout, emit, talk.read)
+	lost := adapter.Exchange(strings.ToValidUTF8(prompt(request, !instructionsNeedPrompt(request)), "\uFFFD"), stdin, stdout, emit, talk.read)
 	talk.result.Failure = cmp.Or(lost, talk.result.Failure)
 	if request.Subscription != nil {
 		diagnose(&talk.result, time.Now())
@@ -131,10 +144,14 @@ func (Adapter) Converse(_ context.Context, request adapter.Request, stdin io.Wri
 
 // Conclude implements adapter.Program.
 func (Adapter) Conclude(result adapter.Result, exitCode int, stderrTail string) adapter.Result {
+	if !result.Closed && exitCode > 0 && strings.Contains(stderrTail, "no rollout found") {
+		return adapter.Result{Failure: sessionLost, SessionLost: true}
+	}
+	return conclude(result, exitCode, stderrTail)
+}
+
+func conclude(result adapter.Result, exitCode int, stderrTail string) adapter.Result {
 	if !result.Closed && exitCode > 0 {
-		if strings.Contains(stderrTail, "no rollout found") {
-			return adapter.Result{Failure: "Codex no longer has the conversation to resume.", SessionLost: true}
-		}
 		// After a mistake in its arguments, Codex gives the cause first and then its usage.
 		stderrTail, _, result.Permanent = strings.Cut(stderrTail, "\nUsage: codex")
 	}

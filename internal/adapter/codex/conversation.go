@@ -33,7 +33,7 @@ type item struct {
 
 	Command  string `json:"command"`
 	Output   string `json:"aggregated_output"`
-	ExitCode int    `json:"exit_code"`
+	ExitCode *int   `json:"exit_code"`
 
 	Changes []struct {
 		Path string `json:"path"`
@@ -45,11 +45,25 @@ type item struct {
 	Tool      string          `json:"tool"`
 	Arguments json.RawMessage `json:"arguments"`
 	Error     problem         `json:"error"`
-	Result    struct {
-		Content []struct {
-			Text string `json:"text"`
-		} `json:"content"`
-	} `json:"result"`
+	Result    mcpResult       `json:"result"`
+}
+
+type mcpResult struct {
+	Content []struct {
+		Type string `json:"type"`
+		Text string `json:"text"`
+	} `json:"content"`
+}
+
+func (r mcpResult) text() string {
+	parts := make([]string, len(r.Content))
+	for i, part := range r.Content {
+		parts[i] = part.Text
+		if part.Text == "" && part.Type != "text" {
+			parts[i] = "[" + part.Type + "]"
+		}
+	}
+	return strings.Join(parts, "\n")
 }
 
 type conversation struct {
@@ -57,7 +71,9 @@ type conversation struct {
 	tools   *adapter.Tools
 	request adapter.Request
 	session session
-	result  adapter.Result
+	// model is the one that Codex chose, if it said.
+	model  string
+	result adapter.Result
 }
 
 func (c *conversation) read(line []byte) {
@@ -70,13 +86,7 @@ func (c *conversation) read(line []byte) {
 	_ = json.Unmarshal(line, &event)
 	switch event.Type {
 	case "thread.started":
-		if event.ThreadID != "" {
-			if event.ThreadID != c.session.thread {
-				c.session = session{thread: event.ThreadID}
-			}
-			c.session.edition = edition(c.request.Instructions)
-			c.say(adapter.KindSession, c.session.String())
-		}
+		c.enter(event.ThreadID)
 	case "item.started":
 		// A search names its query only once it has ended.
 		if call, ok := event.Item.toolCall(); ok && call.Title != "" {
@@ -93,18 +103,30 @@ func (c *conversation) read(line []byte) {
 		}
 	case "turn.failed":
 		c.result.Closed = true
-		c.result.Failure = cmp.Or(plainWords(event.Error.Message), "Codex failed and gave no reason.")
+		c.result.Failure = cmp.Or(plainWords(event.Error.Message), noReason)
 	}
 }
 
-// meter reports the thread's growth. Codex gives no usage for a turn that fails or is stopped,
+// enter notes the thread that Codex has started or resumed.
+func (c *conversation) enter(thread string) {
+	if thread == "" {
+		return
+	}
+	if thread != c.session.thread {
+		c.session = session{thread: thread}
+	}
+	c.session.edition = edition(c.request.Instructions)
+	c.say(adapter.KindSession, c.session.String())
+}
+
+// meter reports the thread's growth. `codex exec` gives no usage for a turn that fails or is stopped,
 // so that is counted with the thread's next completed turn.
 func (c *conversation) meter(now totals) {
 	tokens := now.since(c.session.metered)
 	if tokens == (provider.Usage{}) {
 		return
 	}
-	c.emit(adapter.Event{Kind: adapter.KindUsage, Usage: &adapter.Usage{Model: c.request.Config.Model, Tokens: tokens}})
+	c.emit(adapter.Event{Kind: adapter.KindUsage, Usage: &adapter.Usage{Model: cmp.Or(c.model, c.request.Config.Model), Tokens: tokens}})
 	c.session.metered = now
 	c.say(adapter.KindSession, c.session.String())
 }
@@ -130,10 +152,26 @@ func (c *conversation) readCompleted(done item) {
 		return
 	}
 	c.tools.Start(call)
-	declined := done.Status == "declined"
-	c.tools.Finish(call.ID, !declined && done.Status != "failed" && done.ExitCode == 0, done.output())
-	if declined {
+	if succeeded, ended := verdict(done.Type == "command_execution", done.Status, done.ExitCode); ended {
+		c.tools.Finish(call.ID, succeeded, done.output())
+	}
+	if done.Status == "declined" {
 		c.say(adapter.KindNotice, "This agent's permissions do not allow: "+adapter.OneLine(call.Title))
+	}
+}
+
+// verdict reads a completed item. Codex also completes those that are still going when a turn ends,
+// which have not ended in truth: they are left to be cut off.
+func verdict(isCommand bool, status string, exitCode *int) (succeeded, ended bool) {
+	switch {
+	case status == "failed" || status == "declined":
+		return false, true
+	case status != "" && status != "completed":
+		return false, false
+	case exitCode != nil:
+		return *exitCode == 0, true
+	default:
+		return !isCommand, !isCommand
 	}
 }
 
@@ -160,13 +198,7 @@ func (i item) toolCall() (adapter.ToolCall, bool) {
 	return call, true
 }
 
-func (i item) output() string {
-	var parts []string
-	for _, part := range i.Result.Content {
-		parts = append(parts, part.Text)
-	}
-	return cmp.Or(i.Output, i.Error.Message, strings.Join(parts, "\n"))
-}
+func (i item) output() string { return cmp.Or(i.Output, i.Error.Message, i.Result.text()) }
 
 // plainWords takes the message out of a provider's error, which Codex can quote whole.
 func plainWords(message string) string {

@@ -48,9 +48,10 @@ func (s session) String() string {
 	return id
 }
 
-func prompt(request adapter.Request) string {
+// prompt repeats the instructions unless the thread has them. briefed says that a new one will.
+func prompt(request adapter.Request, briefed bool) string {
 	known := parseSession(request.SessionID)
-	if known.edition == edition(request.Instructions) || known.thread == "" && !instructionsNeedPrompt(request) {
+	if known.edition == edition(request.Instructions) || known.thread == "" && briefed {
 		return request.Prompt
 	}
 	return newInstructionsTag + "\n" + request.Instructions + "\n</new_instructions>\n\n" + request.Prompt

@@ -14,21 +14,24 @@ const mostArgumentBytes = 100_000
 // useSubscription has Codex use its stored login. The provider has no address, so Codex takes
 // ChatGPT's own, whatever the user's settings say of other providers. forced_login_method is no
 // way to keep an API key out: Codex answers it by deleting the user's login.
-func useSubscription(launch *adapter.Launch, request adapter.Request) {
+func useSubscription(launch *adapter.Launch, subscription adapter.Subscription) {
+	launch.Args = appendSettings(launch.Args,
+		// Codex turns on what only OpenAI serves, such as compaction, by this name.
+		`model_providers.paperclip.name="OpenAI"`,
+		`model_providers.paperclip.requires_openai_auth=true`)
+	// Each of these would take the login's place.
+	launch.Env = map[string]string{"CODEX_API_KEY": "", "CODEX_ACCESS_TOKEN": "", "OPENAI_API_KEY": "", "OPENAI_BASE_URL": ""}
+	if dir := subscription.ConfigDir; dir != "" {
+		launch.Env["CODEX_HOME"] = dir
+	}
+}
+
+func instructionsSetting(request adapter.Request) string {
 	instructions := replaceableNote
 	if !instructionsNeedPrompt(request) {
 		instructions = request.Instructions + replaceableNote
 	}
-	launch.Args = appendSettings(launch.Args,
-		// Codex turns on what only OpenAI serves, such as compaction, by this name.
-		`model_providers.paperclip.name="OpenAI"`,
-		`model_providers.paperclip.requires_openai_auth=true`,
-		"developer_instructions="+tomlString(instructions))
-	// Each of these would take the login's place.
-	launch.Env = map[string]string{"CODEX_API_KEY": "", "CODEX_ACCESS_TOKEN": "", "OPENAI_API_KEY": "", "OPENAI_BASE_URL": ""}
-	if dir := request.Subscription.ConfigDir; dir != "" {
-		launch.Env["CODEX_HOME"] = dir
-	}
+	return "developer_instructions=" + tomlString(instructions)
 }
 
 // instructionsNeedPrompt says that the instructions fit no argument, while a file for them
