@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
-import { Check, Info, LoaderCircle, X } from "lucide-react";
+import { Info } from "lucide-react";
 import { memo, useMemo, useState } from "react";
 import { transcriptQuery } from "@/api/runOutput";
-import type { Run, ToolCall, TranscriptEntry } from "@/api/types";
+import type { Run, TranscriptEntry } from "@/api/types";
 import { Button } from "@/ui/Button";
 import { Clipped } from "@/ui/Clipped";
 import { Fold } from "@/ui/Fold";
@@ -10,8 +10,8 @@ import { plural } from "@/ui/format";
 import { Markdown } from "@/ui/Markdown";
 import { Loaded } from "@/ui/states";
 import { isLive } from "./facts";
-import { Output } from "./Output";
 import { toSteps } from "./steps";
+import { ToolStep } from "./ToolStep";
 
 const MORE_STEPS = 200;
 
@@ -30,9 +30,15 @@ export function Transcript({ run, latest }: { run: Run; latest: number }) {
               Show {plural(Math.min(hidden, MORE_STEPS), "earlier step")}
             </Button>
           )}
-          {steps.slice(hidden).map((step) => (
-            <Step key={step.seq} kind={step.kind} text={step.text} tool={step.tool} />
-          ))}
+          {steps
+            .slice(hidden)
+            .map(({ seq, kind, text, tool }) =>
+              tool ? (
+                <ToolStep key={seq} call={tool} live={isLive(run)} folder={run.folder} />
+              ) : (
+                <Step key={seq} kind={kind} text={text} />
+              ),
+            )}
           {steps.length === 0 && (
             <p className="px-1.5 py-1 text-muted">
               {run.status === "queued"
@@ -48,8 +54,7 @@ export function Transcript({ run, latest }: { run: Run; latest: number }) {
   );
 }
 
-const Step = memo(function Step({ kind, text = "", tool }: Pick<TranscriptEntry, "kind" | "text" | "tool">) {
-  if (tool) return <Tool call={tool} />;
+const Step = memo(function Step({ kind, text = "" }: Pick<TranscriptEntry, "kind" | "text">) {
   switch (kind) {
     case "thought":
       return (
@@ -75,30 +80,3 @@ const Step = memo(function Step({ kind, text = "", tool }: Pick<TranscriptEntry,
       );
   }
 });
-
-const TOOL_MARKS = {
-  running: <LoaderCircle role="img" aria-label="running" className="size-3.5 animate-spin text-accent-ink" />,
-  succeeded: <Check role="img" aria-label="succeeded" className="size-3.5 text-muted" />,
-  failed: <X role="img" aria-label="failed" className="size-3.5 text-bad" />,
-};
-
-function Tool({ call }: { call: ToolCall }) {
-  return (
-    <Fold
-      summary={
-        <>
-          <Clipped className="max-w-2/5 shrink-0 font-medium text-soft">{call.name}</Clipped>
-          <Clipped className="flex-1 font-mono text-xs text-muted">
-            {call.title.startsWith(`${call.name} `) ? call.title.slice(call.name.length) : call.title}
-          </Clipped>
-          {TOOL_MARKS[call.state]}
-        </>
-      }
-    >
-      <div className="space-y-1.5 pt-0.5 pr-1.5 pb-2 pl-7">
-        <Output label="Input">{call.input || call.title}</Output>
-        {call.output && <Output label="Output">{call.output}</Output>}
-      </div>
-    </Fold>
-  );
-}

@@ -15,3 +15,12 @@ export function toSteps(entries: TranscriptEntry[]): TranscriptEntry[] {
   }
   return steps;
 }
+
+/** Shortens the paths that a title or a diff starts with, or lists, to what follows the run's folder. */
+export function withinFolder(paths: string, folder?: string | null): string {
+  if (!folder) return paths;
+  return paths
+    .split(", ")
+    .map((path) => (path.startsWith(`${folder}/`) ? path.slice(folder.length + 1) : path))
+    .join(", ");
+}
