@@ -16,7 +16,6 @@ const LOOKS = {
 /** The changes that one tool call makes, file by file. Paths inside `folder` are shown from there. */
 export function DiffView({ diffs, folder }: { diffs: Diff[]; folder?: string | null }) {
   return diffs.map(({ path, patch }, index) => (
-    // biome-ignore lint/suspicious/noArrayIndexKey: One call can change a file twice, and its list never reorders.
     <FileDiff key={index} path={visible(withinFolder(path, folder))} patch={patch} />
   ));
 }
@@ -40,7 +39,6 @@ function FileDiff({ path, patch }: Diff) {
           className="max-h-80 overflow-y-auto border-t leading-5 -outline-offset-2"
         >
           {rows.map((row, index) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: A patch's rows never reorder.
             <Row key={index} {...row} />
           ))}
         </figure>
