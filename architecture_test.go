@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"api"},
 	{"desktop"},
 	{"run", "doctor", "storage", "backup", "transfer"},
-	{"work", "inbox", "dashboard"},
+	{"work", "completion", "inbox", "dashboard"},
 	{"routine", "vault", "permission"},
 	{"company", "agent", "task", "label", "search", "project", "goal", "worktree", "connection", "cost", "budget", "approval", "settings", "runaway"},
 	{"activity", "wake", "wait", "interaction"},

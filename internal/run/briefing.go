@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/completion"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/goal"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
@@ -45,8 +46,11 @@ type briefing struct {
 	rotated bool
 
 	// issue is nil for a run on no task, and the rest then empty.
-	issue       *db.Issue
-	checkedOut  bool
+	issue      *db.Issue
+	checkedOut bool
+	// contract is set for a native run on a task of its own.
+	contract    *completion.Contract
+	keptClaim   *completion.Claim
 	project     *db.Project
 	loan        *worktree.Loan
 	ancestors   []db.Issue
@@ -68,7 +72,7 @@ func brief(ctx context.Context, tx *store.Tx, row db.Run, owner db.Agent, claime
 	b.goals, goalsErr = goal.Behind(ctx, tx, claimed.CompanyID, optional.Value(claimed.IssueID))
 	known, err := conversationOf(ctx, tx, claimed.AgentID, claimed.IssueID)
 	if known.AdapterType == programOf(row) && !claimed.FreshSession {
-		if b.rotated = outgrown(known, claimed); !b.rotated {
+		if b.rotated = outgrown(known, claimed, b.native); !b.rotated {
 			b.sessionID = known.SessionID
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/completion"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/connection"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/interaction"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
@@ -95,6 +96,9 @@ func (s *Scheduler) claim(ctx context.Context, tx *store.Tx, j *job, obstacle *o
 		return false, err
 	}
 	j.briefing.loan = j.loan
+	if err := j.bindContract(ctx, tx); err != nil {
+		return false, err
+	}
 	j.markRunning(tx.Now)
 	if err := wake.SaveRunStatus(ctx, tx, j.row); err != nil {
 		return false, err
@@ -131,7 +135,11 @@ func (j *job) takeTask(ctx context.Context, tx *store.Tx, queued db.ListQueueRow
 	if err != nil {
 		return false, err
 	}
-	checkedOut = forAssignee(queued)
+	reviewed, err := completion.Reviewed(ctx, tx, issue)
+	if err != nil {
+		return false, err
+	}
+	checkedOut = forAssignee(queued) || (reviewed && optional.Is(issue.AssigneeAgentID, j.row.AgentID))
 	if checkedOut && j.loaded && j.account.Trouble == "" {
 		if err := interaction.SettleCard(ctx, tx, actor.System(), issue, j.account.Provider, j.account.Account.ID); err != nil {
 			return false, err

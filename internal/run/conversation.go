@@ -20,8 +20,9 @@ const (
 const rotationNotice = "The conversation had grown long, so a new one starts from the task and its latest comments."
 
 // outgrown spares a conversation that was cut off, since only it knows what is half done.
-func outgrown(known db.Conversation, claimed db.Wake) bool {
-	return known.SessionID != "" && claimed.Reason != wake.Resumed && (known.Tokens >= rotateAtTokens || known.Runs >= rotateAtRuns)
+func outgrown(known db.Conversation, claimed db.Wake, native bool) bool {
+	cutOff := claimed.Reason == wake.Resumed || (native && claimed.Reason == wake.TransientRetry)
+	return known.SessionID != "" && !cutOff && (known.Tokens >= rotateAtTokens || known.Runs >= rotateAtRuns)
 }
 
 // measureConversation adds a finished run to its conversation's size. A call's input is the whole

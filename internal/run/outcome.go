@@ -46,7 +46,12 @@ type outcome struct {
 	notBefore time.Time
 	// problem, with needAccount, is what is wrong with the account that the run used.
 	problem connection.Problem
+	// usesAttempt, with resume, counts the run as a failed one.
+	usesAttempt bool
 }
+
+// codeProcessLost marks a run that was live when the app died.
+const codeProcessLost = "process_lost"
 
 var (
 	errStopRequested = errors.New("the run was told to stop")

@@ -38,12 +38,16 @@ var wakeExplanations = map[string]string{
 	wake.RevisionRequested: "The board sent a request back for changes.",
 	wake.ApprovalCommented: "The board commented on a request. Reply with `POST /api/approvals/<id>/comments`.",
 	wake.Handoff:           "Your last run left this task open. Finish it, or mark it blocked and say what you need. There is no further reminder.",
+	wake.Continued:         "Your last run yielded with nothing to wait for. Carry on.",
 	wake.TransientRetry:    "Your last run failed partway. Check what is already done, then carry on.",
 	wake.Resumed:           "Your last run was interrupted. Check what is already done, then carry on.",
 	wake.Retried:           "The board asked you to try again.",
 	wake.AccountConnected:  "The account that you were waiting for is connected.",
 	wake.Timer:             "Your timer fired.",
 }
+
+const nativeHandoff = "Your last run left this task open: it made no claim that holds, or the task was edited since. " +
+	"Check the contract, and end with paperclip_finish or paperclip_block. There is no further reminder."
 
 // standingOrders is what an agent is told in every run, whatever the task.
 func (b briefing) standingOrders(instructions, folder string) string {
@@ -79,13 +83,14 @@ func (b briefing) prompt(resumed bool) string {
 			}
 		}
 	}
-	p.block("Why you are running now: %s", cmp.Or(wakeExplanations[b.wake.Reason], text.Sentence(b.wake.Reason)))
+	b.writeContract(&p)
+	p.block("Why you are running now: %s", b.why())
 	if len(b.wake.Payload) > 0 {
 		payload, _ := json.Marshal(b.wake.Payload) // It came from JSON.
 		p.line("It came with this data: %s", payload)
 	}
 	if b.issue == nil {
-		p.block("No task is named. Look at `GET /api/agents/me/inbox-lite`, and end the run if it holds nothing to do.")
+		p.block("No task is named. %s", b.withoutTask())
 		b.writeDecisions(&p)
 		return p.String()
 	}
@@ -98,6 +103,20 @@ func (b briefing) prompt(resumed bool) string {
 		}
 	}
 	return p.String()
+}
+
+func (b briefing) why() string {
+	if b.native && b.wake.Reason == wake.Handoff {
+		return nativeHandoff
+	}
+	return cmp.Or(wakeExplanations[b.wake.Reason], text.Sentence(b.wake.Reason))
+}
+
+func (b briefing) withoutTask() string {
+	if b.native {
+		return "Each of your tasks gets a run of its own. Do what this wake or your instructions call for, if anything, and end your turn with no claim."
+	}
+	return "Look at `GET /api/agents/me/inbox-lite`, and end the run if it holds nothing to do."
 }
 
 func (b briefing) writeCompany(p *page) {
@@ -144,7 +163,11 @@ func (b briefing) writeSurroundings(p *page) {
 		facts = append(facts, fmt.Sprintf("Subtask %s (%s): %s", child.Identifier, child.Status, child.Title))
 	}
 	for _, document := range b.documents {
-		facts = append(facts, fmt.Sprintf("Document: GET /api/issues/%s/documents/%s", b.issue.Identifier, document.Key))
+		if b.native {
+			facts = append(facts, fmt.Sprintf("Document: read_document with the key %q", document.Key))
+		} else {
+			facts = append(facts, fmt.Sprintf("Document: GET /api/issues/%s/documents/%s", b.issue.Identifier, document.Key))
+		}
 	}
 	for _, attachment := range b.attachments {
 		facts = append(facts, fmt.Sprintf("Attachment %q: GET /api/attachments/%s/content", attachment.OriginalFilename, attachment.ID))
@@ -158,6 +181,10 @@ func (b briefing) writeTask(p *page) {
 	issue := b.issue
 	p.block("## Task %s: %s", issue.Identifier, issue.Title)
 	switch {
+	case !b.checkedOut && b.contract != nil:
+		p.block("It is yours, and is %s. Your last message is your comment on it. Claim an outcome only if what it waited for has come.", issue.Status)
+	case !b.checkedOut && b.native:
+		p.block("It is %s and is not yours to finish. Make no claim: your last message is your comment on it.", issue.Status)
 	case !b.checkedOut:
 		p.block("It is %s and is not checked out to you. Answer in a comment. Change its status only if it is yours and what it waited for has come.", issue.Status)
 	case issue.WorkMode == "ask":

@@ -83,6 +83,9 @@ func (f followOn) arrange(ctx context.Context) error {
 	case checkFinished:
 		return f.followUp(ctx)
 	case resume:
+		if f.done.usesAttempt {
+			f.again.Failures++
+		}
 		return f.requeue(ctx, wake.Resumed, nil)
 	case delay:
 		return f.requeue(ctx, wake.Resumed, new(f.putOff(&f.again, f.done.outcome, f.tx.Now)))
@@ -135,11 +138,20 @@ func (f followOn) followUp(ctx context.Context) error {
 	case children > 0:
 		return f.park(ctx, f.issue.Status, wait.Reason{Kind: wait.Subtasks, Message: "Waiting for its subtasks."})
 	case f.again.FollowUp:
-		return f.block(ctx, wait.Reason{Kind: wait.Stalled, Message: f.agent.Name + " stopped twice without finishing this task or saying what it needs."})
+		return f.stall(ctx)
 	default:
 		request.Reason, request.FollowUp = wake.Handoff, true
 	}
 	return wake.Add(ctx, f.tx, actorOf(f.run), request)
+}
+
+// stall leaves the task for the user. A native run's keeps its status, which no claim has changed.
+func (f followOn) stall(ctx context.Context) error {
+	reason := wait.Reason{Kind: wait.Stalled, Message: f.agent.Name + " stopped twice without finishing this task or saying what it needs."}
+	if f.run.RuntimeMode != Native {
+		return f.block(ctx, reason)
+	}
+	return errors.Join(f.park(ctx, f.issue.Status, reason), task.Note(ctx, f.tx, actor.System(), *f.issue, reason.Message))
 }
 
 func (f followOn) retry(ctx context.Context) error {

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"maps"
 	"strings"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/completion"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/connection"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/permission"
@@ -29,6 +31,7 @@ func (s *Scheduler) settle(ctx context.Context, tx *store.Tx, runID string, done
 	if row.StopReason != nil {
 		done.outcome = stopped(wake.StopReason(*row.StopReason))
 	}
+	done.outcome = s.rationAttempts(row, done.outcome)
 	if done.problem.Code != "" {
 		if err := connection.Flag(ctx, tx, done.account.Account, done.problem); err != nil {
 			return err
@@ -36,6 +39,11 @@ func (s *Scheduler) settle(ctx context.Context, tx *store.Tx, runID string, done
 	}
 	if err := permission.WithdrawAll(ctx, tx, row.ID); err != nil {
 		return err
+	}
+	if done.status == Succeeded {
+		if err := completion.Decide(ctx, tx, actorOf(row), &row); err != nil {
+			return err
+		}
 	}
 	held, err := task.LetGo(ctx, tx, row.ID)
 	if err != nil {
@@ -54,7 +62,9 @@ func recordEnd(ctx context.Context, tx *store.Tx, row *db.Run, done report) erro
 	row.Status, row.FinishedAt = done.status, &tx.Now
 	row.Error, row.ErrorCode = optional.Of(done.message), optional.Of(done.code)
 	row.LogBytes, row.StdoutExcerpt, row.StderrExcerpt = optional.Of(done.logBytes), optional.Of(done.stdout), optional.Of(done.stderr)
-	row.ResultJSON = column.Object{"summary": text.Clip(done.summary, earlierCommentBytes), "timeoutFired": done.status == TimedOut}
+	result := column.Object{"summary": text.Clip(done.summary, earlierCommentBytes), "timeoutFired": done.status == TimedOut}
+	maps.Copy(result, row.ResultJSON)
+	row.ResultJSON = result
 	if done.exit != nil {
 		row.Signal = optional.Of(done.exit.Signal)
 		if row.Signal == nil {
@@ -89,17 +99,28 @@ func recordEnd(ctx context.Context, tx *store.Tx, row *db.Run, done report) erro
 
 // postSummary makes a successful run's last message its comment, if it left none.
 func postSummary(ctx context.Context, tx *store.Tx, row db.Run, done report) error {
-	if done.status != Succeeded || row.IssueID == nil || strings.TrimSpace(done.summary) == "" {
+	if done.status != Succeeded || row.IssueID == nil {
 		return nil
 	}
-	if commented, err := tx.RunHasCommented(ctx, db.RunHasCommentedParams{IssueID: *row.IssueID, CreatedByRunID: &row.ID}); err != nil || commented {
+	answer, err := owedAnswer(ctx, tx, row, done.summary)
+	if err != nil || strings.TrimSpace(answer) == "" {
 		return err
 	}
 	issue, err := tx.GetIssue(ctx, *row.IssueID)
 	if err != nil {
 		return err
 	}
-	return task.Note(ctx, tx, actorOf(row), issue, done.summary)
+	return task.Note(ctx, tx, actorOf(row), issue, answer)
+}
+
+func owedAnswer(ctx context.Context, tx *store.Tx, row db.Run, lastMessage string) (string, error) {
+	if row.RuntimeMode == Native {
+		return completion.Answer(ctx, tx, row, lastMessage)
+	}
+	if commented, err := tx.RunHasCommented(ctx, db.RunHasCommentedParams{IssueID: *row.IssueID, CreatedByRunID: &row.ID}); err != nil || commented {
+		return "", err
+	}
+	return lastMessage, nil
 }
 
 func amend(ctx context.Context, tx *store.Tx, runID string, change func(*db.Run)) error {
@@ -124,7 +145,7 @@ func (s *Scheduler) Recover(ctx context.Context) error {
 			if err := runlog.EndOpenCalls(s.Dir.RunLog(row.ID)); err != nil {
 				slog.Warn("a lost run's tool calls stay open in its transcript", "run", row.ID, "error", err)
 			}
-			if err := s.settle(ctx, tx, row.ID, report{outcome: interruption("process_lost", "Interrupted when the app stopped unexpectedly.")}); err != nil {
+			if err := s.settle(ctx, tx, row.ID, report{outcome: interruption(codeProcessLost, "Interrupted when the app stopped unexpectedly.")}); err != nil {
 				return err
 			}
 		}

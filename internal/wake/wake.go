@@ -29,6 +29,7 @@ const (
 	RevisionRequested = "approval_revision_requested"
 	ApprovalCommented = "approval_commented"
 	Handoff           = "finish_successful_run_handoff"
+	Continued         = "native_continuation"
 	TransientRetry    = "transient_failure_retry"
 	Resumed           = "interrupted_run_resumed"
 	Retried           = "retry_requested"

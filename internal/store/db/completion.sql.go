@@ -67,3 +67,21 @@ func (q *Queries) InsertContract(ctx context.Context, arg InsertContractParams) 
 	)
 	return err
 }
+
+const runHasAnswered = `-- name: RunHasAnswered :one
+SELECT count(*) > 0 FROM comments
+WHERE issue_id = ?1 AND created_by_run_id = ?2 AND coalesce(client_request_id, '') NOT LIKE CAST(?3 AS TEXT)
+`
+
+type RunHasAnsweredParams struct {
+	IssueID  string  `json:"issueId"`
+	RunID    *string `json:"runId"`
+	Progress string  `json:"progress"`
+}
+
+func (q *Queries) RunHasAnswered(ctx context.Context, arg RunHasAnsweredParams) (bool, error) {
+	row := q.db.QueryRowContext(ctx, runHasAnswered, arg.IssueID, arg.RunID, arg.Progress)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}

@@ -50,6 +50,7 @@ const CAUSES: Record<string, string> = {
   approval_approved: "A request was approved",
   approval_rejected: "A request was declined",
   finish_successful_run_handoff: "Reminded to finish a task",
+  native_continuation: "Carried on with a task",
   transient_failure_retry: "Another try",
   retry_requested: "You asked for another try",
   interrupted_run_resumed: "Resumed after an interruption",
