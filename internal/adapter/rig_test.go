@@ -38,6 +38,10 @@ type rig struct {
 	env  []string
 	// detour wins over the adapter's own variables.
 	detour []string
+	// script is what the model follows.
+	script scripted.Script
+	// stop ends the run in progress, as the app does.
+	stop context.CancelFunc
 }
 
 // outcome is all that one run gave.
@@ -51,7 +55,8 @@ type outcome struct {
 
 func newRig(t *testing.T, program adapter.Program) *rig {
 	t.Helper()
-	r := &rig{t: t, program: program, model: scripted.New(nil, canaryKey), root: filepath.Join(t.TempDir(), "Zoë's files")}
+	r := &rig{t: t, program: program, script: scripted.Directives, root: filepath.Join(t.TempDir(), "Zoë's files")}
+	r.model = scripted.New(func(turn scripted.Turn) []scripted.Step { return r.script(turn) }, canaryKey)
 	upstream := httptest.NewServer(r.model)
 	t.Cleanup(upstream.Close)
 	client, err := provider.NewClient(map[provider.ID]string{provider.Anthropic: upstream.URL, provider.OpenAI: upstream.URL + "/v1"})
@@ -93,6 +98,7 @@ func (r *rig) run(request adapter.Request) outcome {
 	process := r.start(request)
 	ctx, cancel := context.WithTimeout(r.t.Context(), 2*time.Minute)
 	defer cancel()
+	r.stop = cancel
 	context.AfterFunc(ctx, process.Stop)
 	stderr := make(chan []byte)
 	go func() {

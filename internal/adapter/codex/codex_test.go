@@ -85,6 +85,7 @@ const output = `A plain warning
 {"type":"item.completed","item":{"id":"5","type":"web_search","query":"cats"}}
 {"type":"item.completed","item":{"id":"6","type":"mcp_tool_call","server":"s","tool":"t","result":{"content":[{"text":"ok"}]}}}
 {"type":"item.started","item":{"id":"7","type":"command_execution","command":"/bin/bash -lc ls"}}
+{"type":"item.completed","item":{"id":"7","type":"command_execution","aggregated_output":"so far","exit_code":null,"status":"completed"}}
 {"type":"item.completed","item":{"id":"8","type":"agent_message","text":"Done."}}
 `
 
