@@ -82,3 +82,17 @@ func TestValidateProgramNamesTheSetting(t *testing.T) {
 		}
 	}
 }
+
+func FuzzReadLines(f *testing.F) {
+	f.Add("one\r\n\ntwo\xff")
+	f.Fuzz(func(t *testing.T, stdout string) {
+		var got, want []string
+		failure := adapter.ReadLines(iotest.HalfReader(strings.NewReader(stdout)), nil, func(line []byte) { got = append(got, string(line)) })
+		for line := range strings.Lines(stdout) {
+			want = append(want, strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"))
+		}
+		if failure != "" || !slices.Equal(got, want) {
+			t.Errorf("got %q and %q", got, failure)
+		}
+	})
+}

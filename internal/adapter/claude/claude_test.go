@@ -165,3 +165,19 @@ func FuzzConverse(f *testing.F) {
 		}
 	})
 }
+
+func TestAnEditCarriesItsDiff(t *testing.T) {
+	t.Parallel()
+	const call = `{"type":"assistant","message":{"content":[{"type":"tool_use","id":"1","name":"Edit"}]}}
+{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"1"}]},"tool_use_result":`
+	for result, want := range map[string]string{
+		`{"type":"create","filePath":"/a","content":"new\n","structuredPatch":[]}`:                                        "[{/a @@ -0,0 +1 @@\n+new\n}]",
+		`{"filePath":"/a","structuredPatch":[{"oldStart":7,"oldLines":1,"newStart":7,"newLines":1,"lines":["-a","+b"]}]}`: "[{/a @@ -7,1 +7,1 @@\n-a\n+b\n}]",
+		`"Error: no such file"`: "[]",
+	} {
+		_, transcript := adaptertest.Replay(t, claude.Adapter{}, call+result+"}")
+		if got := fmt.Sprint(transcript.Finished()[0].Diffs); got != want {
+			t.Errorf("%s gives %q", result, got)
+		}
+	}
+}

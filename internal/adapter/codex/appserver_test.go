@@ -60,6 +60,7 @@ func TestAnAppServerCanFailWithExitCodeZero(t *testing.T) {
 	t.Parallel()
 	const ended = handshake + `{"method":"turn/completed","params":{"threadId":"t","turn":%s}}`
 	for stdout, want := range map[string]string{
+		`{"id":"thread/start","error":{"message":"required MCP servers failed to initialize: paperclip: Transport<A<B>>"}}`: "Codex could not reach the app's tools. The raw log has its reason.",
 		handshake: "Codex stopped before it had finished.",
 		`{"id":"thread/start","error":{"message":"No tools."}}`: "Codex could not start: No tools.",
 		`{"id":"thread/start","result":{}}`:                     "Codex could not start: it named no conversation.",
@@ -88,7 +89,7 @@ func TestAnAppServerGetsAnAnswerToEachRequestAndAnInterrupt(t *testing.T) {
 	_, _ = io.WriteString(server, handshake+`{"id":0,"method":"mcpServer/elicitation/request"}`+"\n"+`{"id":"x","method":"unknown"}`+"\nstop\n")
 	all, _ := io.ReadAll(sent)
 	const want = `["decline",-32601,{"threadId":"t","turnId":"u"}]`
-	if got := gjson.GetBytes(all, `..@this.[4.result.action,5.error.code,#(method=="turn/interrupt").params]`).Raw; got != want {
+	if got := gjson.Get("["+strings.ReplaceAll(string(all), "\n{", ",{")+"]", `[4.result.action,5.error.code,6.params]`).Raw; got != want {
 		t.Errorf("got %s from\n%s", got, all)
 	}
 }

@@ -144,6 +144,8 @@ func (t *turn) readAnswer(answer message) {
 	case answer.Error != nil && method == "thread/resume" && threadGone.MatchString(answer.Error.Message):
 		t.result.SessionLost = true
 		t.end(sessionLost)
+	case answer.Error != nil && strings.Contains(answer.Error.Message, "MCP servers failed to initialize: "+adapter.ToolServerName+":"):
+		t.end("Codex could not reach the app's tools. The raw log has its reason.")
 	case answer.Error != nil:
 		t.end("Codex could not start: " + cmp.Or(answer.Error.Message, "it gave no reason."))
 	case method == "initialize":
@@ -241,12 +243,15 @@ func (t *turn) readRequest(ctx context.Context, request message) {
 	}
 }
 
-// commandPermission has an Input if there is more to know than the command. Codex gives a reason
-// when it wants more than its sandbox allows.
+// commandPermission has an Input if there is more to know than the command. Codex takes an
+// approval as leave to run it again, unasked, where its sandbox stops it.
 func (t *turn) commandPermission(p params) adapter.Permission {
 	command, remarks := withoutShell(p.Command), p.Reason
 	if p.Folder != "" && p.Folder != t.folder {
 		remarks = strings.TrimSpace("It runs in " + p.Folder + ". " + remarks)
+	}
+	if !t.request.Config.BypassSandbox {
+		remarks = strings.TrimSpace(remarks + " Once allowed, it can run outside Codex's sandbox.")
 	}
 	return adapter.Permission{CallID: p.ItemID, Action: adapter.ActionExecute, Title: cmp.Or(command, p.Reason), Command: command, Input: remarks}
 }
