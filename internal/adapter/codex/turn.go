@@ -243,15 +243,12 @@ func (t *turn) readRequest(ctx context.Context, request message) {
 	}
 }
 
-// commandPermission has an Input if there is more to know than the command. Codex takes an
-// approval as leave to run it again, unasked, where its sandbox stops it.
+// commandPermission has an Input if there is more to know than the command. Codex gives a reason
+// when it wants more than its sandbox allows.
 func (t *turn) commandPermission(p params) adapter.Permission {
 	command, remarks := withoutShell(p.Command), p.Reason
 	if p.Folder != "" && p.Folder != t.folder {
 		remarks = strings.TrimSpace("It runs in " + p.Folder + ". " + remarks)
-	}
-	if !t.request.Config.BypassSandbox {
-		remarks = strings.TrimSpace(remarks + " Once allowed, it can run outside Codex's sandbox.")
 	}
 	return adapter.Permission{CallID: p.ItemID, Action: adapter.ActionExecute, Title: cmp.Or(command, p.Reason), Command: command, Input: remarks}
 }
