@@ -19,7 +19,7 @@ func TestOutputSoFarHoldsNoPartOfASecret(t *testing.T) {
 		tools.Stream("1", string(letter))
 	}
 	for _, entry := range readTranscript(t, dir, 0, 0) {
-		if !strings.HasPrefix("key: [redacted]\n", entry.Tool.Output) {
+		if whole := "key: [redacted]\n"; !strings.HasPrefix(whole, entry.Tool.Output) {
 			t.Fatalf("the output so far is %q", entry.Tool.Output)
 		}
 	}
