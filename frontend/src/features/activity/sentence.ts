@@ -3,6 +3,7 @@ import type { Activity } from "@/api/types";
 import { PRIORITY_NAMES, STATUS_NAMES } from "@/features/tasks/vocabulary";
 import { isolated, words } from "@/ui/format";
 import { moneyPhrase } from "./money";
+import { permissionPhrase } from "./permissions";
 
 /** In each phrase, % stands for the record that was acted on, and # for what an approval is for. */
 export const PHRASES: Record<string, string> = {
@@ -82,6 +83,7 @@ export const PHRASES: Record<string, string> = {
   "approval.revision_requested": "asked for changes to the request #",
   "approval.resubmitted": "revised the request #",
   "approval.comment_added": "commented on the request #",
+  "permission.requested": "asked for your permission",
   "heartbeat.invoked": "woke %",
   "heartbeat.cancelled": "stopped a run",
 };
@@ -167,7 +169,7 @@ export function sentenceOf(
   const actor = { user: "You", system: "Paperclip", agent: nameOf(actorId) }[actorType];
   const name = subjectOf(details, nameOf);
   const unknown = `recorded “${words(action).replace(/^issue/, "task")}”${name ? " for %" : ""}`;
-  const phrase = moneyPhrase(row) ?? phraseOf(row, nameOf) ?? unknown;
+  const phrase = moneyPhrase(row) ?? permissionPhrase(row) ?? phraseOf(row, nameOf) ?? unknown;
   const slot = phrase.indexOf("%");
   if (slot < 0) return { actor, before: phrase, after: "" };
   return { actor, before: phrase.slice(0, slot), subject: name, after: phrase.slice(slot + 1) };

@@ -3,6 +3,7 @@ import { ApprovalCard } from "@/features/approvals/ApprovalCard";
 import { Changes } from "@/features/changes/Changes";
 import { useAgent, useAgentName } from "@/features/company/context";
 import { ThreadCard } from "@/features/interactions/ThreadCard";
+import { PermissionCard } from "@/features/permissions/PermissionCard";
 import { Composer } from "@/features/task/Composer";
 import { useTaskChange } from "@/features/task/useTaskChange";
 import { WaitNotice } from "@/features/task/WaitNotice";
@@ -22,6 +23,7 @@ export function Answer({ entry }: { entry: Entry }) {
   const { approval, card, issue: task, comment } = entry;
   if (approval) return <ApprovalCard approval={approval} />;
   if (card) return <ThreadCard card={card} />;
+  if (entry.permission) return <PermissionCard request={entry.permission} />;
   if (!task) return null;
   const saysWhy = entry.kind !== "wait" || task.wait?.kind === "blocked" || task.wait?.kind === "stalled";
   return (

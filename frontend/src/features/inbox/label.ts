@@ -20,6 +20,7 @@ const STOPS: Partial<Record<Approval["type"], string>> = {
 export function labelOf({ kind, card, approval, issue }: Entry): { label: string; tone: BadgeTone } {
   if (card) return { label: CARDS[card.kind], tone: card.kind === "connection_intent" ? "warn" : "accent" };
   if (approval) return { label: STOPS[approval.type] ?? "Approval", tone: STOPS[approval.type] ? "warn" : "accent" };
+  if (kind === "permission") return { label: "Permission", tone: "warn" };
   if (kind === "review") return { label: "To review", tone: "good" };
   if (kind === "changes") return { label: "To merge", tone: "good" };
   if (kind === "assigned") return { label: "Yours to do", tone: "plain" };

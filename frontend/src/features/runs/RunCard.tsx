@@ -22,10 +22,12 @@ interface Props {
   run: Run;
   /** Set while the task's wait keeps this run from starting. */
   held?: boolean;
+  /** Set while it waits for the user to allow a tool call. */
+  asking?: boolean;
 }
 
 /** A run within a task's story: open while it is live, then one line, unless the user has been looking inside. */
-export function RunCard({ run, held }: Props) {
+export function RunCard({ run, held, asking }: Props) {
   const live = isLive(run) && !held;
   const [chosen, setChosen] = useState<boolean>();
   const open = chosen ?? live;
@@ -50,7 +52,7 @@ export function RunCard({ run, held }: Props) {
           <span className={clsx("flex min-w-0", live && "font-medium text-ink", tone === "bad" && "text-bad")}>
             <Clipped>{name}</Clipped>
             <span className="whitespace-pre">
-              {` ${held ? "is waiting to start" : verb}`}
+              {` ${held ? "is waiting to start" : asking ? "is waiting for you" : verb}`}
               {run.status === "succeeded" && ` for ${lengthOf(run)}`}
             </span>
           </span>

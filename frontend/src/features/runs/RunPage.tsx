@@ -57,7 +57,8 @@ function RunReport({ run, agentName }: { run: Run; agentName: string }) {
   const taskId = textOf(run.contextSnapshot, "issueId");
   const task = useQuery({ ...taskQuery(taskId ?? ""), enabled: !!taskId }).data;
   const { verb, tone } = stateOf(run);
-  const context = [causeOf(run), fullTime(run.createdAt), textOf(run.usageJson, "model")];
+  const runner = run.runtimeMode === "native" ? "Native run, with typed tools" : undefined;
+  const context = [causeOf(run), fullTime(run.createdAt), textOf(run.usageJson, "model"), runner];
   return (
     <Column>
       <div className="space-y-4">

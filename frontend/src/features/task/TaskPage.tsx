@@ -20,6 +20,9 @@ import { useFollow } from "./useFollow";
 import { WaitNotice } from "./WaitNotice";
 
 const Changes = lazy(async () => ({ default: (await import("@/features/changes/Changes")).Changes }));
+const PermissionCards = lazy(async () => ({
+  default: (await import("@/features/permissions/PermissionCard")).PermissionCards,
+}));
 
 export function TaskPage() {
   const { prefix, identifier } = useParams({ from: "/$prefix/shell/issues/$identifier" });
@@ -81,6 +84,7 @@ function TaskView({ task, thread }: { task: TaskDetail; thread: Thread }) {
             {cards.map((card) => (
               <ThreadCard key={card.id} card={card} />
             ))}
+            <Suspense>{thread.permissionRequests && <PermissionCards requests={thread.permissionRequests} />}</Suspense>
             {task.wait && !explained && <WaitNotice key={task.wait.kind} task={task} wait={task.wait} />}
           </div>
           <div className="sticky bottom-0 -mx-1 bg-linear-to-b from-transparent to-surface to-[1.25rem] px-1 pt-5 pb-4">

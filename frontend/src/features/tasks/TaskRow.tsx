@@ -53,7 +53,8 @@ export function Assignee({ task, nameLook }: { task: Task; nameLook?: string }) 
 }
 
 /** Says that an agent is working on the task, or what it waits for. */
-export function TaskState({ task: { executionRunId, wait } }: { task: Task }) {
+export function TaskState({ task: { executionRunId, activeRun, wait } }: { task: Task }) {
+  if (activeRun?.awaitsPermission) return <Badge tone="warn">Needs permission</Badge>;
   if (executionRunId) {
     return (
       <Badge tone="accent">
