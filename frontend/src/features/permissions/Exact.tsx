@@ -15,7 +15,6 @@ export function Exact({ text, className }: { text: string; className?: string })
     >
       {spellOut(text).map((piece, at) =>
         at % 2 ? (
-          // biome-ignore lint/suspicious/noArrayIndexKey: the pieces of a text never move.
           <mark key={at} className="mx-px rounded-sm border border-warn/40 bg-warn-wash px-0.5 text-warn">
             {piece}
           </mark>

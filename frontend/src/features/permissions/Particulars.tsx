@@ -43,7 +43,6 @@ function Patch({ patch }: { patch: string }) {
     <Lines text={patch}>
       {(lines) =>
         lines.map((line, at) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: the lines of a patch never move.
           <Exact key={at} text={line} className={clsx("block min-h-5 px-3 leading-5", LINE_LOOKS[line.charAt(0)])} />
         ))
       }

@@ -34,7 +34,13 @@ export function Story({ task, thread }: { task: TaskDetail; thread: Thread }) {
     ...runs.map((run) => ({
       id: run.id,
       at: run.startedAt ?? run.createdAt,
-      view: <RunCard run={run} held={isHeld(run, task)} asking={thread.permissionRequests?.some(({ runId }) => runId === run.id)} />,
+      view: (
+        <RunCard
+          run={run}
+          held={isHeld(run, task)}
+          asking={thread.permissionRequests?.some(({ runId }) => runId === run.id)}
+        />
+      ),
     })),
   ].sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
 
