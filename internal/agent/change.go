@@ -51,11 +51,11 @@ func Changed(ctx context.Context, tx *store.Tx, before db.Agent, change Change) 
 	}
 	row.AdapterConfig = merged(row.AdapterConfig, unredacted(change.AdapterConfig, before.AdapterConfig))
 	row.RuntimeConfig = merged(row.RuntimeConfig, change.RuntimeConfig)
-	unrestricted, err := Unrestricted(before)
+	mode, err := ModeOf(before)
 	if err != nil {
 		return db.Agent{}, err
 	}
-	fillPermissionMode(&row, unrestricted)
+	fillMode(&row, mode)
 	err = prepare(ctx, tx, before, &row)
 	return row, err
 }

@@ -21,8 +21,6 @@ import (
 
 const (
 	redactedValue    = "***REDACTED***"
-	skipPermissions  = "dangerouslySkipPermissions"
-	bypassSandbox    = "dangerouslyBypassApprovalsAndSandbox"
 	maxSeconds       = 365 * 24 * 60 * 60
 	defaultRunsLimit = 20
 )

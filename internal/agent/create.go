@@ -33,9 +33,9 @@ type NewAgent struct {
 	Metadata           column.Object      `json:"metadata,omitempty"`
 }
 
-// Draft returns the checked row for input, not yet stored. An agent that is not told whether
-// to skip permission prompts does so if unrestricted is true.
-func Draft(ctx context.Context, tx *store.Tx, companyID string, input NewAgent, unrestricted bool) (db.Agent, error) {
+// Draft returns the checked row for input, not yet stored. An agent that is given no
+// permission mode gets its program's nearest to mode.
+func Draft(ctx context.Context, tx *store.Tx, companyID string, input NewAgent, mode Mode) (db.Agent, error) {
 	row := db.Agent{
 		ID: store.NewID(), CompanyID: companyID, Name: input.Name, Role: cmp.Or(input.Role, "general"),
 		Title: input.Title, Icon: input.Icon, Status: Idle, ReportsTo: input.ReportsTo, Capabilities: input.Capabilities,
@@ -53,16 +53,9 @@ func Draft(ctx context.Context, tx *store.Tx, companyID string, input NewAgent, 
 		}
 		row.InstructionsEntryFile = input.InstructionsBundle.entryFile()
 	}
-	fillPermissionMode(&row, unrestricted)
+	fillMode(&row, mode)
 	err := prepare(ctx, tx, db.Agent{}, &row)
 	return row, err
-}
-
-func fillPermissionMode(row *db.Agent, unrestricted bool) {
-	key, has := map[string]string{registry.Claude: skipPermissions, registry.Codex: bypassSandbox}[row.AdapterType]
-	if _, chosen := row.AdapterConfig[key]; has && !chosen {
-		row.AdapterConfig[key] = unrestricted
-	}
 }
 
 // prepare checks row, and fills in what follows from its name and settings.

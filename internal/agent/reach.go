@@ -6,38 +6,23 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/registry"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 )
-
-// Unrestricted reports whether an agent runs commands without asking. One that is an arbitrary
-// program or service always does.
-func Unrestricted(row db.Agent) (bool, error) {
-	config, _, err := Settings(row)
-	switch row.AdapterType {
-	case registry.Claude:
-		return config.SkipPermissions, err
-	case registry.Codex:
-		return config.BypassSandbox, err
-	default:
-		return true, err
-	}
-}
 
 // Widenings lists, in words, how after reaches further than caller may grant by itself.
 // For a hire, before is the zero row.
 func Widenings(caller, before, after db.Agent) ([]string, error) {
 	old, oldRuntime, oldErr := Settings(before)
 	config, newRuntime, configErr := Settings(after)
-	callerFree, callerErr := Unrestricted(caller)
-	wasFree, beforeErr := Unrestricted(before)
-	isFree, afterErr := Unrestricted(after)
+	callerMode, callerErr := ModeOf(caller)
+	oldMode, beforeErr := ModeOf(before)
+	mode, afterErr := ModeOf(after)
 	loosened := func(was, now float64) bool { return was > 0 && (now == 0 || now > was) }
 	liftsLimit := loosened(old.TimeoutSec, config.TimeoutSec) || loosened(float64(old.MaxTurns), float64(config.MaxTurns))
-	// Settings that one adapter ignores come alive under another.
-	if before.AdapterType != after.AdapterType {
-		old, wasFree = Config{}, false
+	// Settings that one program ignores come alive under another.
+	if before.AdapterType != after.AdapterType || old.Runner != config.Runner || old.ACPXAgent != config.ACPXAgent {
+		old, oldMode = Config{}, Refusing
 	}
 	var found []string
 	note := func(applies bool, what string) {
@@ -49,7 +34,9 @@ func Widenings(caller, before, after db.Agent) ([]string, error) {
 	note(config.Cwd != old.Cwd, "sets a folder")
 	note(!maps.Equal(config.Env, old.Env), "sets environment variables")
 	note(config.URL != old.URL || config.Method != old.Method || !maps.Equal(config.Headers, old.Headers), "sets an address to call")
-	note(isFree && !wasFree && !callerFree, "skips permission prompts")
+	looser := mode > max(oldMode, callerMode)
+	note(looser && mode == Unrestricted, "skips permission prompts")
+	note(looser && mode != Unrestricted, "loosens the permission mode")
 	note(liftsLimit, "lifts a limit on its runs")
 	timer := newRuntime.Heartbeat
 	note(optional.Is(timer.SkipWhenIdle, false) && !reflect.DeepEqual(timer, oldRuntime.Heartbeat), "runs on a timer with nothing to do")

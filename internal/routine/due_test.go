@@ -51,7 +51,7 @@ func open(t *testing.T, concurrency, catchUp string) *office {
 		return company.Create(ctx, tx, board, company.NewCompany{Name: "Lantern Maps"})
 	}).ID
 	o.agent.ID = do(o, func(ctx context.Context, tx *store.Tx) (string, error) {
-		row, err := agent.Draft(ctx, tx, o.companyID, agent.NewAgent{Name: "Mara"}, true)
+		row, err := agent.Draft(ctx, tx, o.companyID, agent.NewAgent{Name: "Mara"}, agent.Usual)
 		return row.ID, cmp.Or(err, agent.Save(ctx, tx, board, &row, "agent.created", nil))
 	})
 	o.id = do(o, func(ctx context.Context, tx *store.Tx) (routine.Routine, error) {

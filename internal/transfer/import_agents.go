@@ -73,7 +73,11 @@ func (i *importer) hire(ctx context.Context, subject, name string, member pack.A
 		return db.Agent{}, err
 	}
 	// Paperclip leaves out a setting that has its default, and only Claude Code's is to skip prompts.
-	row, err := agent.Draft(ctx, i.tx, i.company.ID, input, program.Type == registry.Claude && member.Adapter.Type == registry.Claude)
+	mode := agent.Careful
+	if program.Type == registry.Claude && member.Adapter.Type == registry.Claude {
+		mode = agent.Unrestricted
+	}
+	row, err := agent.Draft(ctx, i.tx, i.company.ID, input, mode)
 	if err != nil {
 		return row, err
 	}
@@ -171,7 +175,7 @@ func (i *importer) setPermissions(subject string, member pack.Agent, row *db.Age
 // so that no spelling of a key can hide one from the preview.
 func reachOf(row db.Agent) ([]AgentReach, error) {
 	config, runtime, settingsErr := agent.Settings(row)
-	unrestricted, err := agent.Unrestricted(row)
+	mode, err := agent.ModeOf(row)
 	reach := []AgentReach{}
 	list := func(applies bool, kind, value string) {
 		if applies {
@@ -191,8 +195,8 @@ func reachOf(row db.Agent) ([]AgentReach, error) {
 		list(true, "header", literal(name)+": "+literal(config.Headers[name]))
 	}
 	list(runtime.Heartbeat.NextTimer(0) != nil, "timer", fmt.Sprintf("every %g seconds", runtime.Heartbeat.IntervalSec))
-	_, isVendors := registry.ProgramOf(row.AdapterType)
-	list(unrestricted && isVendors, "unrestricted", "runs any command without asking")
+	hasModes := row.AdapterType != registry.Process && row.AdapterType != registry.HTTP
+	list(mode == agent.Unrestricted && hasModes, "unrestricted", "runs any command without asking")
 	return reach, errors.Join(settingsErr, err)
 }
 

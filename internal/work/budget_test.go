@@ -50,7 +50,7 @@ func withBooks(t testing.TB, test func(books)) {
 	err := opened.Write(ctx, func(tx *store.Tx) error {
 		tx.Now = column.At(time.Date(2026, time.December, 31, 23, 0, 0, 0, time.UTC))
 		companyID := must(company.Create(ctx, tx, board, company.NewCompany{Name: "Lantern Maps"})).ID
-		row := must(agent.Draft(ctx, tx, companyID, agent.NewAgent{Name: "Mara"}, true))
+		row := must(agent.Draft(ctx, tx, companyID, agent.NewAgent{Name: "Mara"}, agent.Usual))
 		if err := agent.Save(ctx, tx, board, &row, "agent.created", nil); err != nil {
 			return err
 		}

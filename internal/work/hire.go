@@ -133,7 +133,7 @@ func showHire(ctx context.Context, tx *store.Tx, receipt db.HireReceipt) (Hired,
 // draftHire returns the new row, and the ways in which an agent's hire would widen its reach.
 func draftHire(ctx context.Context, tx *store.Tx, by actor.Actor, companyID string, input agent.NewAgent) (db.Agent, []string, error) {
 	if !by.IsAgent() {
-		row, err := agent.Draft(ctx, tx, companyID, input, true)
+		row, err := agent.Draft(ctx, tx, companyID, input, agent.Usual)
 		return row, nil, err
 	}
 	manager, err := tx.GetAgent(ctx, by.AgentID)
@@ -143,12 +143,12 @@ func draftHire(ctx context.Context, tx *store.Tx, by actor.Actor, companyID stri
 	if !manager.CanCreateAgents {
 		return db.Agent{}, nil, fault.New(fault.Forbidden, "%s is not allowed to hire agents.", manager.Name)
 	}
-	unrestricted, err := agent.Unrestricted(manager)
+	mode, err := agent.ModeOf(manager)
 	if err != nil {
 		return db.Agent{}, nil, err
 	}
 	input.ReportsTo = cmp.Or(input.ReportsTo, &manager.ID)
-	row, err := agent.Draft(ctx, tx, companyID, input, unrestricted)
+	row, err := agent.Draft(ctx, tx, companyID, input, mode)
 	if err != nil {
 		return row, nil, err
 	}

@@ -1,6 +1,7 @@
 import type { Account } from "@/api/types";
 import { type Provider, providerName } from "@/features/accounts/providers";
 import { SelectField } from "@/ui/fields";
+import { type Kind, needsKey } from "./programs";
 
 interface Props {
   provider: Provider;
@@ -8,16 +9,20 @@ interface Props {
   /** A grant's id, or empty for the provider's default. */
   value: string;
   onChange: (grantId: string) => void;
+  /** For half a row, with no explanation. */
+  brief?: boolean;
+  kind: Kind | undefined;
 }
 
-export function AccountField({ provider, accounts, value, onChange }: Props) {
-  const suitable = accounts.filter((account) => account.provider === provider);
-  const current = suitable.find(({ isDefault }) => isDefault)?.name ?? "none yet";
+export function AccountField({ provider, accounts, value, onChange, brief, kind }: Props) {
+  const all = accounts.filter((account) => account.provider === provider);
+  const suitable = all.filter(({ method, grantId }) => method === "api_key" || !needsKey(kind) || grantId === value);
+  const current = all.find(({ isDefault }) => isDefault)?.name ?? "none yet";
   return (
     <SelectField
       label="Account"
-      hint="What it spends on. Agents that it hires for the same provider inherit this choice."
-      className="sm:col-span-2"
+      hint={!brief && "What it spends on. Agents that it hires for the same provider inherit this choice."}
+      className={brief ? undefined : "sm:col-span-2"}
       value={value}
       onChange={(event) => onChange(event.target.value)}
     >

@@ -96,7 +96,7 @@ function Profile({ agent }: { agent: Agent }) {
                 <bdi>{job}</bdi> ·{" "}
               </>
             )}
-            {programName(agent.adapterType)}
+            {programName(agent.adapterType, agent.adapterConfig)}
           </p>
         </div>
       </div>

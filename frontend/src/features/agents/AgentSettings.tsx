@@ -1,10 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
-import { type ChangeEvent, useId } from "react";
+import type { ChangeEvent } from "react";
 import { api, byId, reply } from "@/api/client";
-import { accountsQuery, pricesQuery } from "@/api/queries";
+import { accountsQuery } from "@/api/queries";
 import type { Agent, Program } from "@/api/types";
 import { useAction } from "@/api/useAction";
 import { FolderField } from "@/features/desktop/FolderField";
+import { AlwaysAllowed } from "@/features/permissions/AlwaysAllowed";
 import { InstallProgram } from "@/features/programs/InstallProgram";
 import { isInstalling, useProgram } from "@/features/programs/useProgram";
 import { Variables } from "@/features/secrets/Variables";
@@ -14,10 +15,14 @@ import { TextField } from "@/ui/fields";
 import { SaveBar } from "@/ui/SaveBar";
 import { useToast } from "@/ui/Toasts";
 import { AccountField } from "./AccountField";
+import { AcpFields } from "./AcpFields";
 import { ManagerField } from "./ManagerField";
+import { ModelField } from "./ModelField";
+import { modesOf, nearestMode } from "./modes";
+import { NativeChoice } from "./NativeChoice";
 import { PermissionChoice } from "./PermissionChoice";
-import { modelProgram } from "./programs";
-import { type SettingsForm, toChange, toForm } from "./settingsForm";
+import { KINDS, kindOf } from "./programs";
+import { providerIn, type SettingsForm, toChange, toForm } from "./settingsForm";
 
 function pathHint(program: Program): string {
   if (program.path) return `Left empty, it is ${program.path}`;
@@ -25,9 +30,11 @@ function pathHint(program: Program): string {
 }
 
 export function AgentSettings({ agent }: { agent: Agent }) {
+  const kind = kindOf(agent);
   return (
     <>
       <MainSettings agent={agent} />
+      {kind && modesOf(kind).includes("ask") && <AlwaysAllowed agent={agent} />}
       {agent.adapterType !== "http" && <Variables agent={agent} />}
     </>
   );
@@ -47,12 +54,11 @@ function MainSettings({ agent }: { agent: Agent }) {
       },
     },
   );
-  const program = modelProgram(agent.adapterType);
-  const onComputer = useProgram(agent.adapterType);
+  const { kind } = draft.value;
+  const provider = providerIn(agent, draft.value);
+  const onComputer = useProgram(kind && KINDS[kind].program);
   const foundAt = onComputer?.path;
-  const models = useQuery(pricesQuery).data?.prices.filter(({ provider }) => provider === program?.provider);
-  const modelsId = useId();
-  const bind = (field: Exclude<keyof SettingsForm, "free">) => ({
+  const bind = (field: Exclude<keyof SettingsForm, "kind" | "mode">) => ({
     value: draft.value[field],
     onChange: (event: ChangeEvent<HTMLInputElement>) => draft.change({ [field]: event.target.value }),
   });
@@ -68,40 +74,37 @@ function MainSettings({ agent }: { agent: Agent }) {
           value={draft.value.reportsTo}
           onChange={(reportsTo) => draft.change({ reportsTo })}
         />
-        {program && (
-          <TextField
-            label="Model"
-            literal
-            list={modelsId}
-            placeholder={`${program.name}’s default`}
-            {...bind("model")}
-          />
+        {kind && kind !== "acp" && (
+          <ModelField kind={kind} value={draft.value.model} onChange={(model) => draft.change({ model })} />
         )}
-        {program && accounts && (
+        {kind === "acp" && (
+          <div className="grid gap-x-4 gap-y-5 sm:col-span-2 sm:grid-cols-2">
+            <AcpFields value={draft.value} onChange={draft.change} />
+          </div>
+        )}
+        {provider && accounts && (
           <AccountField
-            provider={program.provider}
+            kind={kind}
+            provider={provider}
             accounts={accounts}
             value={draft.value.grantId}
             onChange={(grantId) => draft.change({ grantId })}
           />
         )}
-        <datalist id={modelsId}>
-          {models?.map(({ model }) => (
-            <option key={model} value={model} />
-          ))}
-        </datalist>
         {agent.adapterType === "http" ? (
           <TextField label="Address" literal required className="sm:col-span-2" {...bind("url")} />
         ) : (
           <>
-            <TextField
-              label="Program path"
-              literal
-              className="sm:col-span-2"
-              placeholder={program && (foundAt ? "Found automatically" : "Its full path")}
-              hint={onComputer && pathHint(onComputer)}
-              {...bind("command")}
-            />
+            {kind !== "acp" && (
+              <TextField
+                label="Program path"
+                literal
+                className="sm:col-span-2"
+                placeholder={kind && (foundAt ? "Found automatically" : "Its full path")}
+                hint={onComputer && pathHint(onComputer)}
+                {...bind("command")}
+              />
+            )}
             {onComputer && !foundAt && (
               <div className="-mt-2 sm:col-span-2">
                 <InstallProgram program={onComputer} watch />
@@ -132,12 +135,23 @@ function MainSettings({ agent }: { agent: Agent }) {
           {...bind("timerMinutes")}
         />
       </div>
-      {program && (
-        <PermissionChoice
-          careful={program.careful}
-          free={draft.value.free}
-          onChange={(free) => draft.change({ free })}
-        />
+      {kind && (
+        <>
+          <NativeChoice
+            kind={kind}
+            onChange={(next) =>
+              draft.change({
+                kind: next,
+                command: KINDS[next].program === KINDS[kind].program ? draft.value.command : "",
+              })
+            }
+          />
+          <PermissionChoice
+            kind={kind}
+            mode={nearestMode(kind, draft.value.mode)}
+            onChange={(mode) => draft.change({ mode })}
+          />
+        </>
       )}
       <SaveBar draft={draft} save={save} />
     </Form>

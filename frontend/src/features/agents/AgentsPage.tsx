@@ -85,7 +85,7 @@ function AgentRow({ agent }: { agent: Agent }) {
         <span className="min-w-0 flex-1">
           <Clipped className="block font-medium">{agent.name}</Clipped>
           <Byline job={jobOf(agent)} className="text-muted">
-            {programName(agent.adapterType)}
+            {programName(agent.adapterType, agent.adapterConfig)}
             {manager && (
               <span className="max-sm:hidden">
                 {" "}

@@ -4,7 +4,7 @@ import { api, inCompany, reply } from "@/api/client";
 import { accountsQuery } from "@/api/queries";
 import type { Agent } from "@/api/types";
 import { useAction } from "@/api/useAction";
-import { PROVIDERS } from "@/features/accounts/providers";
+import { PROVIDERS, type Provider } from "@/features/accounts/providers";
 import { useCompany, useStaff } from "@/features/company/context";
 import { MissingProgram } from "@/features/programs/MissingProgram";
 import { Button } from "@/ui/Button";
@@ -12,10 +12,17 @@ import { useDraft } from "@/ui/drafts";
 import { Form, FormError } from "@/ui/Form";
 import { Choices, Field, SelectField, TextArea, TextField } from "@/ui/fields";
 import { isEnter } from "@/ui/keyboard";
+import { AccountField } from "./AccountField";
+import { AcpFields } from "./AcpFields";
+import { toAcpConfig, toAcpForm } from "./acp";
 import { ManagerField } from "./ManagerField";
+import { ModelField } from "./ModelField";
+import { type Mode, nearestMode, SCALES } from "./modes";
+import { NativeChoice, pairOf } from "./NativeChoice";
 import { PermissionChoice } from "./PermissionChoice";
-import { MODEL_PROGRAMS, type ModelAdapter } from "./programs";
+import { KINDS, type Kind, providerOf } from "./programs";
 import { ROLE_NAMES, type Role } from "./roles";
+import { bindingOf } from "./settingsForm";
 
 interface Props {
   /** The company's first agent leads it and takes the connected account's program, so there is less to ask. */
@@ -25,31 +32,46 @@ interface Props {
 
 /** Enter in a field above the permissions must not agree to them unseen. */
 function leadToChoices(event: KeyboardEvent<HTMLElement>) {
-  if (!isEnter(event)) return;
+  if (!isEnter(event) || !(event.target instanceof HTMLInputElement)) return;
   event.preventDefault();
-  event.currentTarget.closest("form")?.querySelector<HTMLElement>("input:checked")?.focus();
+  const fields = event.currentTarget;
+  const chosen = fields.closest("form")?.querySelectorAll<HTMLElement>("input:checked") ?? [];
+  [...chosen].find((choice) => fields.compareDocumentPosition(choice) & Node.DOCUMENT_POSITION_FOLLOWING)?.focus();
 }
 
 export function NewAgentForm({ first, onCreated }: Props) {
   const company = useCompany();
   const staff = useStaff();
   const accounts = useQuery(accountsQuery(company.id)).data;
-  const hasAccount = (type: ModelAdapter) =>
-    accounts?.some(({ provider }) => provider === MODEL_PROGRAMS[type].provider);
+  const hasAccount = (wanted: Provider) => accounts?.some(({ provider }) => provider === wanted);
   const draft = useDraft(`new-agent:${company.id}`, {
     name: first ? "Chief" : "",
     title: "",
     role: (first ? "ceo" : "general") as Role,
-    adapterType: (hasAccount("codex_local") && !hasAccount("claude_local")
-      ? "codex_local"
-      : "claude_local") as ModelAdapter,
+    kind: (hasAccount("openai") && !hasAccount("anthropic") ? "codex" : "claude") as Kind,
     reportsTo: staff.find(({ reportsTo }) => !reportsTo)?.id ?? "",
     instructions: "",
     command: "",
-    free: true,
+    ...toAcpForm({}),
+    model: "",
+    grantId: "",
+    mode: "free" as Mode,
   });
-  const { name, title, role, adapterType, reportsTo, instructions, command, free } = draft.value;
-  const { provider, freedom, careful } = MODEL_PROGRAMS[adapterType];
+  const { name, title, role, kind, reportsTo, instructions, command, model, grantId } = draft.value;
+  const mode = nearestMode(kind, draft.value.mode);
+  const runs = {
+    adapterType: KINDS[kind].adapterType,
+    adapterConfig: {
+      ...KINDS[kind].adapterConfig,
+      ...SCALES[kind].settings[mode],
+      model: model.trim() || undefined,
+      command: command.trim() || undefined,
+      ...(kind === "acp" && toAcpConfig(draft.value)),
+    },
+  };
+  const { program, companion } = KINDS[kind];
+  const provider = providerOf(runs);
+  const account = accounts?.find((each) => each.grantId === grantId && each.provider === provider);
 
   const create = useAction(
     async () => {
@@ -58,9 +80,8 @@ export function NewAgentForm({ first, onCreated }: Props) {
         title: title.trim() || undefined,
         role,
         reportsTo: reportsTo || undefined,
-        adapterType,
-        adapterConfig: { [freedom]: free, command: command.trim() || undefined },
-        runtimeConfig: { aiConnection: { provider, method: "api_key", mode: "responsible_user" } },
+        ...runs,
+        runtimeConfig: { aiConnection: bindingOf(provider, account) },
         instructionsBundle: instructions.trim()
           ? { entryFile: "AGENTS.md", files: { "AGENTS.md": instructions } }
           : undefined,
@@ -77,12 +98,17 @@ export function NewAgentForm({ first, onCreated }: Props) {
     },
   );
 
-  const programs = (Object.keys(MODEL_PROGRAMS) as ModelAdapter[]).map((type) => {
-    const vendor = PROVIDERS[MODEL_PROGRAMS[type].provider].name;
-    const known = hasAccount(type) ? `Uses your ${vendor} account` : `Its first task will ask for an ${vendor} account`;
-    const detail = accounts ? known : `Needs an ${vendor} account`;
-    return { value: type, label: MODEL_PROGRAMS[type].name, detail };
-  });
+  const spendsOn = (id: Provider) => {
+    const vendor = PROVIDERS[id].name;
+    if (!accounts) return `Needs an ${vendor} account`;
+    return hasAccount(id) ? `Uses your ${vendor} account` : `Its first task will ask for an ${vendor} account`;
+  };
+  const programs: { value: Kind; label: string; detail: string }[] = [
+    { value: "claude", label: KINDS.claude.name, detail: spendsOn("anthropic") },
+    { value: "codex", label: KINDS.codex.name, detail: spendsOn("openai") },
+    { value: "opencode", label: KINDS.opencode.name, detail: "Uses an Anthropic or OpenAI API key" },
+    { value: "acp", label: "Another program", detail: "Any that speaks ACP, such as Gemini CLI" },
+  ];
 
   return (
     <Form onSubmit={create.run} busy={create.busy} className="space-y-5">
@@ -123,9 +149,27 @@ export function NewAgentForm({ first, onCreated }: Props) {
             label="Program"
             sideBySide
             options={programs}
-            value={adapterType}
-            onChange={(type) => draft.change({ adapterType: type, command: "" })}
+            value={pairOf(kind)?.[0] ?? kind}
+            onChange={(next) => draft.change({ kind: next, command: "", model: "" })}
           />
+          <NativeChoice kind={kind} onChange={(next) => draft.change({ kind: next, command: "" })} />
+          <div onKeyDownCapture={leadToChoices} className="grid gap-4 sm:grid-cols-2">
+            {kind === "acp" ? (
+              <AcpFields value={draft.value} onChange={draft.change} />
+            ) : (
+              <ModelField kind={kind} value={model} onChange={(next) => draft.change({ model: next })} />
+            )}
+            {provider && accounts && (
+              <AccountField
+                brief={kind !== "acp"}
+                kind={kind}
+                provider={provider}
+                accounts={accounts}
+                value={account?.grantId ?? ""}
+                onChange={(next) => draft.change({ grantId: next })}
+              />
+            )}
+          </div>
           <Field
             label="Instructions"
             hint="What it is responsible for and how you like things done. It reads this on every task."
@@ -141,8 +185,11 @@ export function NewAgentForm({ first, onCreated }: Props) {
           </Field>
         </>
       )}
-      <PermissionChoice careful={careful} free={free} onChange={(next) => draft.change({ free: next })} />
-      <MissingProgram adapterType={adapterType} path={command} onPath={(path) => draft.change({ command: path })} />
+      <PermissionChoice kind={kind} mode={mode} onChange={(next) => draft.change({ mode: next })} />
+      {program && (
+        <MissingProgram adapterType={program} path={command} onPath={(path) => draft.change({ command: path })} />
+      )}
+      {companion && <MissingProgram adapterType={companion} />}
       <FormError error={create.error} />
       <div className="flex items-center justify-end gap-4">
         {company.requireBoardApprovalForNewAgents && (

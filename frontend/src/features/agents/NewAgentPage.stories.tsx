@@ -24,6 +24,24 @@ export const Typical: StoryObj = {
   },
 };
 
+export const Native: StoryObj = {
+  parameters: { viewport: { width: 1200, height: 1150 } },
+  play: async ({ canvas, userEvent }) => {
+    await userEvent.click(await canvas.findByRole("radio", { name: "Be more careful" }));
+    await userEvent.click(canvas.getByRole("checkbox", { name: /typed tools/ }));
+    expect(canvas.getByRole("radio", { name: "Ask me first" })).toBeChecked();
+  },
+};
+
+export const AnotherProgram: StoryObj = {
+  parameters: { viewport: { width: 1200, height: 1350 } },
+  play: async ({ canvas, userEvent }) => {
+    await userEvent.click(await canvas.findByRole("radio", { name: "Another program" }));
+    await userEvent.selectOptions(canvas.getByLabelText("Pays with"), "openai");
+    expect(canvas.getByLabelText("Variable for the base URL")).toHaveValue("OPENAI_BASE_URL");
+  },
+};
+
 export const Loading: StoryObj = { parameters: { api: loading } };
 
 export const Empty: StoryObj = { parameters: { world: empty } };

@@ -1,39 +1,68 @@
-import type { Provider } from "@/features/accounts/providers";
+import { textOf } from "@/api/client";
+import { asProvider, type Provider } from "@/features/accounts/providers";
 
-interface ModelProgram {
+/** The ways in which an agent can think with a model: a program, and how the app drives it. */
+export type Kind = "claude" | "claudeNative" | "codex" | "codexNative" | "opencode" | "opencodeNative" | "acp";
+
+export interface Runs {
+  adapterType: string;
+  adapterConfig?: Record<string, unknown>;
+}
+
+interface KindFacts extends Runs {
   name: string;
-  provider: Provider;
-  /** The setting in adapterConfig that lets the program act without asking. */
-  freedom: string;
-  /** What the program may do with that setting off. */
-  careful: string;
+  /** Left out if the settings decide. */
+  provider?: Provider;
+  /** The adapter type under which the instance lists its program. */
+  program?: string;
+  /** The same for a second program, which the first one drives. */
+  companion?: string;
 }
 
-/** The agent programs that think with a provider's models, by adapter type. */
-export const MODEL_PROGRAMS = {
-  claude_local: {
-    name: "Claude Code",
+const runner = (provider: string) => ({ adapterType: "paperclip_runner", adapterConfig: { provider } });
+
+export const KINDS: Record<Kind, KindFacts> = {
+  claude: { name: "Claude Code", provider: "anthropic", program: "claude_local", adapterType: "claude_local" },
+  claudeNative: {
+    name: "Claude, native",
     provider: "anthropic",
-    freedom: "dangerouslySkipPermissions",
-    careful:
-      "Claude Code keeps its permission checks. It edits files in its own folder and can use the network, but most other commands are refused, so some tasks can’t be finished.",
+    program: "claude_acp",
+    companion: "claude_local",
+    ...runner("acpx"),
   },
-  codex_local: {
-    name: "Codex",
-    provider: "openai",
-    freedom: "dangerouslyBypassApprovalsAndSandbox",
-    careful:
-      "Codex keeps its sandbox. It still runs commands, reads your files and uses the network, but changes only its own and temporary folders, so some tasks can’t be finished.",
-  },
-} as const satisfies Record<string, ModelProgram>;
+  codex: { name: "Codex", provider: "openai", program: "codex_local", adapterType: "codex_local" },
+  codexNative: { name: "Codex, native", provider: "openai", program: "codex_local", ...runner("codex") },
+  opencode: { name: "OpenCode", program: "opencode_local", adapterType: "opencode_local" },
+  opencodeNative: { name: "OpenCode, native", program: "opencode_local", ...runner("opencode") },
+  acp: { name: "An ACP program", adapterType: "acp" },
+};
 
-export type ModelAdapter = keyof typeof MODEL_PROGRAMS;
-
-export function modelProgram(adapterType: string): ModelProgram | undefined {
-  return (MODEL_PROGRAMS as Record<string, ModelProgram>)[adapterType];
+export function kindOf({ adapterType, adapterConfig }: Runs): Kind | undefined {
+  if (adapterType !== "paperclip_runner") {
+    return (Object.keys(KINDS) as Kind[]).find((kind) => KINDS[kind].adapterType === adapterType);
+  }
+  const provider = textOf(adapterConfig, "provider");
+  if (provider === "opencode") return "opencodeNative";
+  return provider === "acpx" ? "claudeNative" : "codexNative";
 }
 
-export function programName(adapterType: string): string {
+/** Whose account an agent spends on. OpenCode's model names it, as in anthropic/claude-sonnet-5. */
+export function providerOf(agent: Runs): Provider | undefined {
+  const kind = kindOf(agent);
+  if (kind === "opencode" || kind === "opencodeNative") {
+    return asProvider(textOf(agent.adapterConfig, "model")?.trim().split("/")[0]);
+  }
+  return kind === "acp" ? asProvider(textOf(agent.adapterConfig, "provider")) : kind && KINDS[kind].provider;
+}
+
+/** Only a vendor's own program can use its subscription. */
+export function needsKey(kind: Kind | undefined): boolean {
+  return !!kind && !KINDS[kind].provider;
+}
+
+export function programName(adapterType: string, adapterConfig?: Runs["adapterConfig"]): string {
+  if (adapterType === "paperclip_runner" && !adapterConfig) return "The native runner";
+  const kind = kindOf({ adapterType, adapterConfig });
   const others: Record<string, string> = { process: "A command", http: "A webhook" };
-  return modelProgram(adapterType)?.name ?? others[adapterType] ?? adapterType;
+  return kind ? KINDS[kind].name : (others[adapterType] ?? adapterType);
 }

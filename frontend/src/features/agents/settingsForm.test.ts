@@ -26,7 +26,7 @@ test("an emptied field is removed, and minutes become seconds", () => {
   const change = toChange(agent, {
     ...toForm(agent),
     model: " ",
-    free: false,
+    mode: "careful",
     timeoutMinutes: "1.5",
     timerMinutes: "30",
   });
@@ -35,7 +35,7 @@ test("an emptied field is removed, and minutes become seconds", () => {
 });
 
 test("a chosen account becomes a shared binding, and the default a binding that names none", () => {
-  const account = { id: "account", grantId: "grant", method: "subscription" } as Account;
+  const account = { id: "account", grantId: "grant", provider: "openai", method: "subscription" } as Account;
   const shared = toChange(agent, { ...toForm(agent), grantId: "grant" }, [account]).runtimeConfig;
   expect(shared).toEqual({
     aiConnection: {
@@ -49,5 +49,25 @@ test("a chosen account becomes a shared binding, and the default a binding that 
   const bound = { ...agent, runtimeConfig: { ...shared } };
   expect(toChange(bound, { ...toForm(bound), grantId: "" }, [account]).runtimeConfig).toEqual({
     aiConnection: { provider: "openai", method: "api_key", mode: "responsible_user" },
+  });
+});
+
+test("going native keeps the settings and the account, and loosens nothing", () => {
+  const aiConnection = { provider: "anthropic", method: "api_key", mode: "shared", grantId: "grant" };
+  const careful = {
+    ...agent,
+    adapterType: "claude_local",
+    adapterConfig: { cwd: "~/site", command: "/opt/claude", dangerouslySkipPermissions: false },
+    runtimeConfig: { aiConnection },
+  };
+  const change = toChange(careful, { ...toForm(careful), kind: "claudeNative" });
+  expect(change).toMatchObject({ adapterType: "paperclip_runner", runtimeConfig: { aiConnection } });
+  expect(change.adapterConfig).toEqual({ cwd: "~/site", provider: "acpx", acpxPermissionMode: "approve-reads" });
+});
+
+test("an opencode model of another provider brings that provider's default account", () => {
+  const opencode = { ...agent, adapterType: "opencode_local", adapterConfig: { model: "openai/gpt-5.5" } };
+  expect(toChange(opencode, { ...toForm(opencode), model: "anthropic/claude-sonnet-5" }).runtimeConfig).toEqual({
+    aiConnection: { provider: "anthropic", method: "api_key", mode: "responsible_user" },
   });
 });

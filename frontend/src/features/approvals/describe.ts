@@ -26,6 +26,11 @@ const LABELS: Record<string, string> = {
   aiConnection: "Account",
   heartbeat: "Timer",
   env: "Variable",
+  urlVariable: "Variable for the base URL",
+  passVariable: "Variable for the key",
+  acpxPermissionMode: "Permission mode",
+  codexPermissionMode: "Permission mode",
+  opencodePermissionMode: "Permission mode",
   dangerouslySkipPermissions: "Acts without asking",
   dangerouslyBypassApprovalsAndSandbox: "Acts without a sandbox",
 };

@@ -1,8 +1,10 @@
 import { type QueryStatus, useQuery } from "@tanstack/react-query";
 import { type RefObject, useEffect, useRef } from "react";
-import { api, byId, reply } from "@/api/client";
+import { api, byId, reply, textOf } from "@/api/client";
 import { cardOptionsQuery } from "@/api/queries";
 import type { Account, Card } from "@/api/types";
+import { kindOf, needsKey } from "@/features/agents/programs";
+import { useAgent } from "@/features/company/context";
 import { Button } from "@/ui/Button";
 import { Loaded } from "@/ui/states";
 import { ConnectFlow } from "./ConnectFlow";
@@ -10,6 +12,8 @@ import { ConnectFlow } from "./ConnectFlow";
 /** The connect flow for one card. Every way through it settles the card, which then takes it off the page. */
 export function CardRepair({ card, onCancel }: { card: Card; onCancel: () => void }) {
   const options = useQuery(cardOptionsQuery(card.id));
+  const agent = useAgent(textOf(card.payload, "requestingAgentId"));
+  const keyOnly = needsKey(agent && kindOf(agent));
   const frame = useInView();
   useLeadFocus(frame, options.status);
   const complete = ({ id }: Account) =>
@@ -21,7 +25,8 @@ export function CardRepair({ card, onCancel }: { card: Card; onCancel: () => voi
           <ConnectFlow
             provider={service.slug}
             cardId={card.id}
-            existing={existingConnections}
+            existing={existingConnections.filter(({ method }) => !keyOnly || method === "api_key")}
+            keyOnly={keyOnly}
             onChoose={complete}
             ailing={aiRepair?.connection}
             sampleKey={sampleKey}

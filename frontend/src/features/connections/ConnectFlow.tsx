@@ -22,11 +22,13 @@ interface Props extends Omit<Target, "replacing"> {
   sampleKey?: string | null;
   /** Whether to ask what a key's account is called. */
   named?: boolean;
+  /** Set for an agent whose program cannot use a subscription. */
+  keyOnly?: boolean;
   onCancel?: () => void;
 }
 
 /** Every way to give a company an account of one provider: an existing one, a subscription or an API key. */
-export function ConnectFlow({ existing, onChoose, ailing, sampleKey, named, onCancel, ...target }: Props) {
+export function ConnectFlow({ existing, onChoose, ailing, sampleKey, named, keyOnly, onCancel, ...target }: Props) {
   const { simulated } = useCompany();
   const [method, setMethod] = useState<Account["method"]>();
   const { name: vendor, choice, plan } = PROVIDERS[target.provider];
@@ -39,11 +41,12 @@ export function ConnectFlow({ existing, onChoose, ailing, sampleKey, named, onCa
 
   if (signIn.attempt) return <SignInSteps provider={target.provider} signIn={signIn} attempt={signIn.attempt} />;
 
+  const takesPlan = !simulated && !keyOnly;
   const methods = [
     { value: "subscription" as const, label: `${plan} subscription`, detail: "Uses your plan’s allowance" },
     { value: "api_key" as const, label: `${choice} API`, detail: `${vendor} bills what is used` },
-  ].filter(({ value }) => !simulated || value === "api_key");
-  const typing = method === "api_key" || (simulated && !sampleKey);
+  ].filter(({ value }) => takesPlan || value === "api_key");
+  const typing = method === "api_key" || (!takesPlan && !sampleKey);
 
   return (
     <div className="space-y-3">
@@ -61,7 +64,7 @@ export function ConnectFlow({ existing, onChoose, ailing, sampleKey, named, onCa
         <KeyForm {...target} replacing={replacing} named={named} autoFocus onCancel={onCancel} />
       ) : (
         <>
-          {!simulated && (
+          {takesPlan && (
             <SubscriptionOffer
               target={subscription}
               signIn={signIn}

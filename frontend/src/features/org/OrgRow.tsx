@@ -76,7 +76,7 @@ export function OrgRow({ line, current, onFocus, onKeyDown, onToggle }: Props) {
               Under <bdi>{manager?.name}</bdi> · level {level}
             </span>
           ) : (
-            <Byline job={jobOf(agent)}>{programName(agent.adapterType)}</Byline>
+            <Byline job={jobOf(agent)}>{programName(agent.adapterType, agent.adapterConfig)}</Byline>
           )}
         </span>
       </span>

@@ -7,14 +7,15 @@ import { isInstalling, useProgram } from "./useProgram";
 
 interface Props {
   adapterType: string;
-  path: string;
-  onPath: (path: string) => void;
+  path?: string;
+  /** Left out for a program whose path an agent cannot set. */
+  onPath?: (path: string) => void;
 }
 
 /** The part of a new agent's form that appears when its program is not on this computer. */
-export function MissingProgram({ adapterType, path, onPath }: Props) {
+export function MissingProgram({ adapterType, path = "", onPath }: Props) {
   const program = useProgram(adapterType);
-  const field = (
+  const field = onPath && (
     <TextField label="Program path" literal value={path} onChange={(event) => onPath(event.target.value)} />
   );
   // A path typed earlier would still be used, so it stays in sight even once the program is found.
@@ -26,9 +27,11 @@ export function MissingProgram({ adapterType, path, onPath }: Props) {
     <Notice {...heading}>
       <p>You can go on without it. Tasks will wait until it is there.</p>
       <InstallProgram program={program} watch />
-      <Fold summary="I already have it" initiallyOpen={path !== ""} className="-ml-1.5">
-        <div className="pt-1 pl-1.5 text-ink">{field}</div>
-      </Fold>
+      {field && (
+        <Fold summary="I already have it" initiallyOpen={path !== ""} className="-ml-1.5">
+          <div className="pt-1 pl-1.5 text-ink">{field}</div>
+        </Fold>
+      )}
     </Notice>
   );
 }

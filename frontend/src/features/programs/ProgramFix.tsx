@@ -2,6 +2,7 @@ import { useState } from "react";
 import { api, byId, reply, textOf } from "@/api/client";
 import type { Agent } from "@/api/types";
 import { useAction } from "@/api/useAction";
+import { KINDS, kindOf } from "@/features/agents/programs";
 import { Button } from "@/ui/Button";
 import { Fold } from "@/ui/Fold";
 import { Form, FormError } from "@/ui/Form";
@@ -11,9 +12,13 @@ import { useProgram } from "./useProgram";
 
 /** Repairs an agent whose program could not be started: by installing it, or by saying where it is. */
 export function ProgramFix({ agent }: { agent: Agent }) {
-  const program = useProgram(agent.adapterType);
+  const kind = kindOf(agent);
+  const program = useProgram(kind && KINDS[kind].program);
+  const companion = useProgram(kind && KINDS[kind].companion);
   // An agent with a path of its own would not use what is installed.
-  if (!program || program.path || textOf(agent.adapterConfig, "command")) return <PathForm agent={agent} />;
+  if (!program || program.path || textOf(agent.adapterConfig, "command")) {
+    return companion && !companion.path ? <InstallProgram program={companion} /> : <PathForm agent={agent} />;
+  }
   return (
     <div className="space-y-2 pt-1.5">
       <InstallProgram program={program} />

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { instanceQuery } from "@/api/queries";
 import type { Program } from "@/api/types";
 
-export function useProgram(adapterType: string): Program | undefined {
+export function useProgram(adapterType: string | undefined): Program | undefined {
   return useQuery(instanceQuery).data?.programs.find((program) => program.adapterType === adapterType);
 }
 
