@@ -20,7 +20,7 @@ var layers = [][]string{
 	{"instance"},
 	{"api"},
 	{"desktop"},
-	{"run", "doctor", "storage", "backup", "transfer"},
+	{"run", "tool", "doctor", "storage", "backup", "transfer"},
 	{"work", "completion", "inbox", "dashboard"},
 	{"routine", "vault", "permission"},
 	{"company", "agent", "task", "label", "search", "project", "goal", "worktree", "connection", "cost", "budget", "approval", "settings", "runaway"},

@@ -21,6 +21,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/run"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/tool"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/transfer"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/trial"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/work"
@@ -40,6 +41,7 @@ type Config struct {
 	Trials    *trial.Player
 	Doctor    *doctor.Doctor
 	Backups   *backup.Service
+	ToolLimit tool.Limit
 	// LastRestore is nil if the data folder has had none.
 	LastRestore *backup.Restore
 	// Runs tells which processes belong to a run.
@@ -90,6 +92,7 @@ func New(config Config) *Server {
 	s.attachmentRoutes()
 	s.runRoutes()
 	s.permissionRoutes()
+	s.toolRoutes()
 	s.transferRoutes()
 	s.backupRoutes()
 	s.mux.HandleFunc("GET /api/companies/{companyId}/events/ws", s.serveEvents)

@@ -53,9 +53,10 @@ func (s *Server) Board() *http.Server {
 }
 
 // Agents returns the server that runs are given, where every request needs a token.
-func (s *Server) Agents(models http.Handler) *http.Server {
+func (s *Server) Agents(models, tools http.Handler) *http.Server {
 	rest := http.NewServeMux()
 	rest.Handle(gateway.Prefix, models)
+	rest.Handle(run.ToolsPath, tools)
 	rest.HandleFunc("/", unknownRoute)
 	return s.serve(false, rest)
 }
@@ -128,6 +129,10 @@ func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request, from *client, 
 	if err != nil {
 		return err
 	}
+	return s.route(w, r, by)
+}
+
+func (s *Server) route(w http.ResponseWriter, r *http.Request, by actor.Actor) error {
 	if err := checkRequest(w, r); err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"net"
+	"os"
 	"slices"
 	"sync"
 	"time"
@@ -29,6 +30,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/storage"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/tool"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/transfer"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/trial"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/work"
@@ -190,14 +192,17 @@ func (i *Instance) open(ctx context.Context) error {
 		Backups: backups, LastRestore: cmp.Or(i.lastRestore, shelf.LastRestore()),
 		Version: config.Version, Store: data, Dir: i.dir, Accounts: accounts, Scheduler: scheduler, Worktrees: worktrees,
 		Programs: finder, Trials: trials, Transfers: transfers, Runs: machine, Interface: config.Interface, Desktop: config.Desktop,
-		Doctor: newDoctor(config, accounts, i.URL),
+		Doctor: newDoctor(config, accounts, i.URL), ToolLimit: tool.LimitFrom(os.LookupEnv),
+	})
+	tools := tool.NewServer(tool.Config{
+		Version: config.Version, Store: data, Dir: i.dir, Authenticate: scheduler.AuthenticateTools, API: routes, Limit: routes.ToolLimit,
 	})
 	if config.Desktop != nil {
 		i.onClose(config.Desktop.Attach(ctx, i.URL, data))
 	}
 	// This stops after the servers, because it can be waiting behind an upload that only they can end.
 	i.background(ctx, backups.Run)
-	i.serve(ctx, routes.Agents(models), agentsListener)
+	i.serve(ctx, routes.Agents(models, tools), agentsListener)
 	i.serve(ctx, routes.Board(), boardListener)
 	i.background(ctx, scheduler.Run)
 	i.background(ctx, func(ctx context.Context) { worktrees.Tidy(ctx, worktree.Scope{}) })

@@ -1417,6 +1417,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/companies/{companyId}/runner-tools": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say which of the native runner's tools are on for a company */
+        get: operations["getCompanyTools"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Turn the API tools or hiring on or off for a company */
+        patch: operations["setCompanyTools"];
+        trace?: never;
+    };
     "/api/companies/{companyId}/search": {
         parameters: {
             query?: never;
@@ -1969,6 +1987,24 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/api/instance/runner-tools": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say which of the native runner's tools are on for the instance */
+        get: operations["getInstanceTools"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Turn the API tools or hiring on or off for the instance */
+        patch: operations["setInstanceTools"];
         trace?: never;
     };
     "/api/instance/storage": {
@@ -5584,6 +5620,15 @@ export interface components {
             /** Format: int64 */
             totalBytes: number;
         };
+        SwitchChange: {
+            apiTools?: boolean;
+            hiring?: boolean;
+        };
+        SwitchState: {
+            on: boolean;
+            /** @description The environment, or for a company the instance, has it off. */
+            overruled: boolean;
+        };
         ToolCall: {
             cutOff?: boolean;
             diffs?: components["schemas"]["AdapterDiff"][];
@@ -5600,6 +5645,14 @@ export interface components {
             /** @enum {string} */
             state: "running" | "succeeded" | "failed";
             title: string;
+        };
+        ToolSwitches: {
+            /** @description search_api and call_api. */
+            apiTools: components["schemas"]["SwitchState"];
+            /** @description hire_agent, and hiring through call_api. */
+            hiring: components["schemas"]["SwitchState"];
+            /** @description The environment variable that keeps both off, if one does. */
+            variable: string | null;
         };
         TransferInclude: {
             agents?: boolean;
@@ -9404,6 +9457,72 @@ export interface operations {
             };
         };
     };
+    getCompanyTools: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ToolSwitches"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    setCompanyTools: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SwitchChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ToolSwitches"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     search: {
         parameters: {
             query?: {
@@ -10721,6 +10840,68 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RestoreStarted"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getInstanceTools: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ToolSwitches"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    setInstanceTools: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SwitchChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ToolSwitches"];
                 };
             };
             /** @description Error */

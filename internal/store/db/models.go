@@ -238,6 +238,11 @@ type CostEvent struct {
 	CreatedAt         column.Time `json:"createdAt"`
 }
 
+type DisabledTool struct {
+	CompanyID *string `json:"companyId"`
+	Switch    string  `json:"switch"`
+}
+
 type Document struct {
 	ID                   string      `json:"id"`
 	CompanyID            string      `json:"companyId"`
