@@ -195,7 +195,8 @@ func (i *Instance) open(ctx context.Context) error {
 		Doctor: newDoctor(config, accounts, i.URL), ToolLimit: tool.LimitFrom(os.LookupEnv),
 	})
 	tools := tool.NewServer(tool.Config{
-		Version: config.Version, Store: data, Dir: i.dir, Authenticate: scheduler.AuthenticateTools, API: routes, Limit: routes.ToolLimit,
+		Version: config.Version, Store: data, Dir: i.dir, API: routes, Limit: routes.ToolLimit,
+		Authenticate: scheduler.AuthenticateTools, ScratchDir: scheduler.ScratchDir,
 	})
 	if config.Desktop != nil {
 		i.onClose(config.Desktop.Attach(ctx, i.URL, data))

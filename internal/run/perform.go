@@ -111,7 +111,7 @@ func (p *performance) setUp() error {
 	request.Instructions = p.briefing.standingOrders(instructions, p.Dir.Instructions(p.agent.ID))
 	request.Folder, request.Tools = p.folder, p.toolServer()
 	request.SessionID, request.AsRoot = p.briefing.sessionID, os.Geteuid() == 0
-	request.ConfigDir, request.ScratchDir = p.Dir.ProgramConfig(p.agent.ID, configName(p.row)), p.scratchDir(p.row.ID)
+	request.ConfigDir, request.ScratchDir = p.Dir.ProgramConfig(p.agent.ID, configName(p.row)), p.ScratchDir(p.row.ID)
 	if err := cmp.Or(os.MkdirAll(request.ConfigDir, 0o700), os.Mkdir(request.ScratchDir, 0o700)); err != nil {
 		return err
 	}
@@ -260,15 +260,15 @@ func (p *performance) conclude(ctx context.Context, result adapter.Result, start
 	}
 }
 
-// scratchDir is short, because programs make sockets in it and a socket's path has a low limit.
+// ScratchDir is short, because programs make sockets in it and a socket's path has a low limit.
 // It derives from the data folder too, so that a copy of that never removes the original's.
-func (s *Scheduler) scratchDir(runID string) string {
+func (s *Scheduler) ScratchDir(runID string) string {
 	name := sha256.Sum256([]byte(s.Dir.RunLog(runID)))
 	return filepath.Join(os.TempDir(), "paperclip-"+hex.EncodeToString(name[:6]))
 }
 
 func (s *Scheduler) removeScratch(runID string) {
-	if err := os.RemoveAll(s.scratchDir(runID)); err != nil {
+	if err := os.RemoveAll(s.ScratchDir(runID)); err != nil {
 		slog.Warn("a run's temporary folder stays on disk", "error", err)
 	}
 }

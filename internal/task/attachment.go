@@ -43,6 +43,8 @@ type Upload struct {
 	Name        string
 	ContentType string
 	Content     io.Reader
+	// Accept, if set, runs in the transaction that records the file. Its error leaves no attachment.
+	Accept func(*store.Tx, Attachment) error
 }
 
 // Attach is for anyone in the company. The file is on disk before its record commits, and no
@@ -81,7 +83,10 @@ func Attach(ctx context.Context, data *store.Store, dir datadir.Dir, by actor.Ac
 			if err := tx.InsertAttachment(ctx, db.InsertAttachmentParams(row)); err != nil {
 				return err
 			}
-			return logAttachment(ctx, tx, by, "issue.attachment_added", row)
+			if err := logAttachment(ctx, tx, by, "issue.attachment_added", row); err != nil || upload.Accept == nil {
+				return err
+			}
+			return upload.Accept(tx, showAttachment(row))
 		})
 	}
 	if err != nil {

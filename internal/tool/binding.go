@@ -84,13 +84,17 @@ func (c *Call) Write(ctx context.Context, do func(*store.Tx) error) error {
 }
 
 func (c *Call) bound(ctx context.Context, do func(*store.Tx) error) func(*store.Tx) error {
-	return func(tx *store.Tx) (err error) {
-		if c.Binding, err = c.server.bind(ctx, tx, c.By); err != nil {
-			return err
-		}
-		if err := c.tool.refusal(c.Binding); err != nil {
+	return func(tx *store.Tx) error {
+		if err := c.admit(ctx, tx); err != nil {
 			return err
 		}
 		return do(tx)
 	}
+}
+
+func (c *Call) admit(ctx context.Context, tx *store.Tx) (err error) {
+	if c.Binding, err = c.server.bind(ctx, tx, c.By); err != nil {
+		return err
+	}
+	return c.tool.refusal(c.Binding)
 }

@@ -138,5 +138,21 @@ func reading[In any](read rule[In]) Handler {
 	return handler
 }
 
+// writing makes a Handler that runs in one writing transaction, which a caller that hangs up does not abandon.
+func writing[In any](act rule[In]) Handler {
+	return Typed(func(ctx context.Context, call *Call, in In) (any, error) {
+		ctx = context.WithoutCancel(ctx)
+		return store.Value(ctx, call.Write, func(tx *store.Tx) (any, error) { return act(ctx, tx, call, in) })
+	})
+}
+
+func mapped[From, To any](items []From, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
 // object is a tool's result.
 type object = map[string]any

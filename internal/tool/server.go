@@ -34,8 +34,10 @@ type Config struct {
 	Dir     datadir.Dir
 	// Authenticate returns the actor for the token of a live native run.
 	Authenticate func(ctx context.Context, tx *store.Tx, token string) (actor.Actor, error)
-	API          API
-	Limit        Limit
+	// ScratchDir returns the temporary folder of a live run.
+	ScratchDir func(runID string) string
+	API        API
+	Limit      Limit
 	// Sources add to the app's own tools, none of which they can replace.
 	Sources []Source
 }
@@ -45,12 +47,14 @@ type Config struct {
 type Server struct {
 	Config
 	builtIn   func() []Tool
+	catalog   func() (catalog, error)
 	transport func() http.Handler
 }
 
 // NewServer returns the endpoint.
 func NewServer(config Config) *Server {
 	s := &Server{Config: config, builtIn: sync.OnceValue(builtIn)}
+	s.catalog = sync.OnceValues(func() (catalog, error) { return readCatalog(s.API) })
 	s.transport = sync.OnceValue(s.newTransport)
 	return s
 }

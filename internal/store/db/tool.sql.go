@@ -63,3 +63,87 @@ func (q *Queries) ListDisabledTools(ctx context.Context, companyID *string) ([]D
 	}
 	return items, nil
 }
+
+const listIssuesContaining = `-- name: ListIssuesContaining :many
+SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues
+WHERE company_id = ?1 AND hidden_at IS NULL
+    AND (CAST(?2 AS TEXT) = '' OR instr(CAST(?2 AS TEXT), status) > 0)
+    AND (instr(title_key, CAST(?3 AS TEXT)) > 0 OR instr(lower(identifier), CAST(?3 AS TEXT)) > 0
+        OR instr(lower(description), lower(CAST(?4 AS TEXT))) > 0)
+ORDER BY updated_at DESC, issue_number DESC LIMIT ?5
+`
+
+type ListIssuesContainingParams struct {
+	CompanyID string `json:"companyId"`
+	Statuses  string `json:"statuses"`
+	Folded    string `json:"folded"`
+	Exact     string `json:"exact"`
+	RowLimit  int64  `json:"rowLimit"`
+}
+
+// ListIssuesContaining ignores case throughout a title, and for ASCII letters in a description.
+func (q *Queries) ListIssuesContaining(ctx context.Context, arg ListIssuesContainingParams) ([]Issue, error) {
+	rows, err := q.db.QueryContext(ctx, listIssuesContaining,
+		arg.CompanyID,
+		arg.Statuses,
+		arg.Folded,
+		arg.Exact,
+		arg.RowLimit,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []Issue{}
+	for rows.Next() {
+		var i Issue
+		if err := rows.Scan(
+			&i.ID,
+			&i.CompanyID,
+			&i.Identifier,
+			&i.IssueNumber,
+			&i.Title,
+			&i.TitleKey,
+			&i.Description,
+			&i.Status,
+			&i.Priority,
+			&i.PriorityRank,
+			&i.WorkMode,
+			&i.ProjectID,
+			&i.GoalID,
+			&i.ParentID,
+			&i.AssigneeAgentID,
+			&i.AssigneeUserID,
+			&i.CheckoutRunID,
+			&i.ExecutionRunID,
+			&i.ExecutionLockedAt,
+			&i.CreatedByAgentID,
+			&i.CreatedByUserID,
+			&i.ResponsibleUserID,
+			&i.OriginKind,
+			&i.OriginID,
+			&i.OriginRunID,
+			&i.RequestDepth,
+			&i.BillingCode,
+			&i.UnblockDescriptor,
+			&i.IdempotencyKey,
+			&i.StartedAt,
+			&i.CompletedAt,
+			&i.CancelledAt,
+			&i.HiddenAt,
+			&i.LastActivityAt,
+			&i.CreatedAt,
+			&i.UpdatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
