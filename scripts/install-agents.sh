@@ -1,20 +1,47 @@
 #!/bin/sh
-# Installs the pinned Claude Code and Codex into .tools/agents, for the tests.
+# Installs the pinned agent programs for the tests, and a Node that is new enough for them.
+# All are then in .tools/agents/node_modules/.bin.
 set -eu
 
 root=$(cd "$(dirname "$0")/.." && pwd)
-pins=$root/tools/agents
-target=$root/.tools/agents
-stamp=$target/installed-lock.json
+tools=$root/.tools
+bin=$tools/agents/node_modules/.bin
 
-if cmp -s "$pins/package-lock.json" "$stamp" &&
-	[ -x "$target/node_modules/.bin/claude" ] && [ -x "$target/node_modules/.bin/codex" ]; then
+# fetch PINS TARGET NPM-ARGUMENTS installs what PINS locks, unless TARGET has that already.
+fetch() {
+	pins=$root/$1
+	target=$tools/$2
+	shift 2
+	if cmp -s "$pins/package-lock.json" "$target/installed-lock.json" && [ -d "$target/node_modules/.bin" ]; then
+		return
+	fi
+	echo "Installing agent programs into $target"
+	rm -rf "$target"
+	mkdir -p "$target"
+	cp "$pins/package.json" "$pins/package-lock.json" "$pins/.npmrc" "$target"
+	(cd "$target" && npm "$@" --no-audit --no-fund --loglevel=error)
+	cp "$pins/package-lock.json" "$target/installed-lock.json"
+}
+
+# Without optional packages, claude-agent-acp brings no second Claude Code, and opencode's script
+# fetches the one build that suits this machine. npm ci would want every other build in the lock.
+fetch tools/agents/acp acp-agents install --omit=optional &
+acp=$!
+fetch tools/agents agents ci
+wait "$acp"
+for program in claude-agent-acp opencode; do
+	ln -sf "../../../acp-agents/node_modules/.bin/$program" "$bin/$program"
+done
+
+if node -e 'process.exit(parseInt(process.versions.node) >= 22 ? 0 : 1)'; then
+	rm -f "$bin/node"
 	exit 0
 fi
-
-echo "Installing Claude Code and Codex into .tools/agents (about 320 MB to download)"
-mkdir -p "$target"
-rm -f "$stamp"
-cp "$pins/package.json" "$pins/package-lock.json" "$pins/.npmrc" "$target"
-(cd "$target" && npm ci --no-audit --no-fund --loglevel=error)
-cp "$pins/package-lock.json" "$stamp"
+if [ ! -x "$tools/node/bin/node" ]; then
+	if ! command -v micromamba >/dev/null 2>&1; then
+		echo "claude-agent-acp needs Node 22 or later. Install that, or micromamba, which then fetches it." >&2
+		exit 1
+	fi
+	micromamba create --yes --quiet --prefix "$tools/node" --override-channels --channel conda-forge nodejs=26.10.0
+fi
+ln -sf ../../../node/bin/node "$bin/node"

@@ -352,7 +352,9 @@ func TestDoctorReadsTheRealProgramsVersionsAndLeavesNothing(t *testing.T) {
 	before := s.files()
 	report := s.doctor()
 	for _, program := range registry.Programs() {
-		found(t, report, "program:"+program.AdapterType, "ok", "Version "+program.Version)
+		if !program.Optional {
+			found(t, report, "program:"+program.AdapterType, "ok", "Version "+program.Version)
+		}
 	}
 	equal(t, s.files(), before)
 }

@@ -64,6 +64,10 @@ type Request struct {
 	Tools *ToolServer
 	// Permit is asked before each call that the agent's permission mode leaves to the user.
 	Permit Permit
+	// Companion is the path of a second program, for one that only drives another.
+	Companion string
+	// Stop ends the started program, for an adapter whose program outstays its conversation.
+	Stop func()
 	// AsRoot says that the program will run as root.
 	AsRoot bool
 }

@@ -19,12 +19,17 @@ type Config struct {
 	BypassSandbox bool `json:"dangerouslyBypassApprovalsAndSandbox"`
 
 	// Runner is the program that paperclip_runner drives: codex, acpx or opencode.
+	// For the acp adapter it is the provider whose account the agent uses, if any.
 	Runner    string `json:"provider"`
 	ACPXAgent string `json:"acpxAgent"`
 	// Each program has its own names for its permission modes.
 	CodexPermissionMode    string `json:"codexPermissionMode"`
 	ACPXPermissionMode     string `json:"acpxPermissionMode"`
 	OpenCodePermissionMode string `json:"opencodePermissionMode"`
+	// URLVariable and PassVariable name the variables in which the acp adapter's program takes a
+	// provider's base URL and key. They get the gateway's address and the run's token.
+	URLVariable  string `json:"urlVariable"`
+	PassVariable string `json:"passVariable"`
 
 	URL             string            `json:"url"`
 	Method          string            `json:"method"`

@@ -24,7 +24,7 @@ type NewAgent struct {
 	Icon               *string            `json:"icon,omitempty" maxLength:"200"`
 	ReportsTo          *string            `json:"reportsTo,omitempty"`
 	Capabilities       *string            `json:"capabilities,omitempty"`
-	AdapterType        string             `json:"adapterType,omitempty" doc:"claude_local, codex_local, process (the default) or http."`
+	AdapterType        string             `json:"adapterType,omitempty" doc:"claude_local, codex_local, opencode_local, paperclip_runner, acp, process (the default) or http."`
 	AdapterConfig      column.Object      `json:"adapterConfig,omitempty"`
 	RuntimeConfig      column.Object      `json:"runtimeConfig,omitempty"`
 	InstructionsBundle *NewBundle         `json:"instructionsBundle,omitempty"`
@@ -60,11 +60,11 @@ func Draft(ctx context.Context, tx *store.Tx, companyID string, input NewAgent, 
 
 // prepare checks row, and fills in what follows from its name and settings.
 func prepare(ctx context.Context, tx *store.Tx, before db.Agent, row *db.Agent) error {
-	kind, err := registry.Lookup(row.AdapterType)
+	config, runtime, err := Settings(*row)
 	if err != nil {
 		return err
 	}
-	config, runtime, err := Settings(*row)
+	kind, err := registry.Lookup(row.AdapterType, config.Config)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/registry"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/environment/local"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/hostenv"
@@ -25,9 +26,12 @@ func (d *Doctor) programProbes(known records) []probe {
 	for _, program := range registry.Programs() {
 		users := 0
 		for _, agent := range known.agents {
-			if agent.AdapterType == program.AdapterType && agent.Command == "" {
+			if needs(agent, program) {
 				users++
 			}
+		}
+		if program.Optional && users == 0 {
+			continue
 		}
 		probes = append(probes, probe{"program:" + program.AdapterType, program.Name, func(ctx context.Context) Check {
 			return d.checkProgram(ctx, program, users)
@@ -44,6 +48,13 @@ func (d *Doctor) programProbes(known records) []probe {
 	return probes
 }
 
+func needs(agent db.ListAgentProgramsRow, program registry.Program) bool {
+	var config adapter.Config
+	_ = agent.AdapterConfig.Decode(&config) // It was checked when it was saved.
+	at := slices.Index(registry.ProgramsOf(agent.AdapterType, config), program)
+	return at > 0 || at == 0 && agent.Command == ""
+}
+
 // checkProgram fails only for a program that some agent needs.
 func (d *Doctor) checkProgram(ctx context.Context, program registry.Program, users int) Check {
 	install := "Install it from the App tab of Settings, or run:"
@@ -53,6 +64,9 @@ func (d *Doctor) checkProgram(ctx context.Context, program registry.Program, use
 	}
 	check := failed(fmt.Sprintf("Not installed, so %s cannot run.", text.Count(users, "agent", "agents")), install)
 	if path != "" {
+		if err := d.Accounts.Programs.CheckNode(ctx, program, path); err != nil {
+			return failed(err.Error(), "Install a newer Node.js from nodejs.org, or with your package manager.")
+		}
 		version, err := d.versionOf(ctx, program, path)
 		switch {
 		case err != nil:
@@ -74,18 +88,17 @@ func (d *Doctor) checkProgram(ctx context.Context, program registry.Program, use
 }
 
 func (d *Doctor) versionOf(ctx context.Context, program registry.Program, path string) (string, error) {
-	kind, err := registry.Lookup(program.AdapterType)
-	if err != nil {
-		return "", err
-	}
 	// Even for this question a program may write to its folder, so it does not get the user's.
 	scratch, err := os.MkdirTemp("", "paperclip-doctor-")
 	if err != nil {
 		return "", err
 	}
 	defer os.RemoveAll(scratch)
+	if program.SignsIn == "" {
+		return d.Accounts.Programs.Version(ctx, program.Name, path, scratch)
+	}
 	variables := programs.Entries(d.Accounts.Programs.Variables(ctx, path))
-	return signin.Program{Provider: kind.Provider(), Path: path, Env: variables, ConfigDir: scratch}.Version(ctx)
+	return signin.Program{Provider: program.SignsIn, Path: path, Env: variables, ConfigDir: scratch}.Version(ctx)
 }
 
 func numbers(version string) []int {

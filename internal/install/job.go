@@ -74,7 +74,7 @@ func (j job) stage(staging string) error {
 	manifest, err := json.Marshal(map[string]any{
 		"name": "paperclip-desktop-" + j.program.Command, "private": true,
 		"dependencies": map[string]string{j.program.Package: j.program.Version},
-		// Claude Code's install script is what puts its executable in place.
+		// The install scripts of Claude Code and OpenCode are what put their executables in place.
 		"allowScripts": map[string]bool{j.program.Package: true},
 	})
 	if err != nil {
@@ -90,11 +90,15 @@ func (j job) download(ctx context.Context, staging string) error {
 	defer watcher.Wait()
 	defer cancel(nil)
 
+	optional := "--include=optional"
+	if j.program.Lean {
+		optional = "--omit=optional"
+	}
 	_, stderr, err := j.command(staging, j.npm, "install", "--prefix="+staging,
 		// A cache of its own shows the download's progress, and goes with the staging folder.
 		"--cache="+filepath.Join(scratch(staging), "cache"),
 		// The user's settings choose the registry, but not what is installed or where.
-		"--global=false", "--include=optional", "--bin-links",
+		"--global=false", optional, "--bin-links",
 		"--no-package-lock", "--no-audit", "--no-fund", "--no-update-notifier", "--no-color", "--loglevel=error",
 		"--fetch-retry-mintimeout=500", "--fetch-retry-maxtimeout=2000",
 	).Output(ctx)

@@ -45,7 +45,7 @@ func (f *Finder) Locate(ctx context.Context, program registry.Program) string {
 // ForProvider returns the path of the program that signs in to a provider.
 func (f *Finder) ForProvider(ctx context.Context, id provider.ID) (string, error) {
 	for _, program := range registry.Programs() {
-		if kind, err := registry.Lookup(program.AdapterType); err != nil || kind.Provider() != id {
+		if program.SignsIn != id {
 			continue
 		}
 		if found := f.Locate(ctx, program); found != "" {
@@ -75,7 +75,7 @@ func Entries(variables map[string]string) []string {
 
 // ProgramStatus says whether a program is there, and how to get it.
 type ProgramStatus struct {
-	AdapterType    string         `json:"adapterType" enum:"claude_local,codex_local"`
+	AdapterType    string         `json:"adapterType" enum:"claude_local,codex_local,claude_acp,opencode_local"`
 	Name           string         `json:"name"`
 	Path           *string        `json:"path" doc:"Null if the program is not installed."`
 	Version        string         `json:"version" doc:"The version that the app installs."`
@@ -83,6 +83,9 @@ type ProgramStatus struct {
 	Instructions   string         `json:"instructions" doc:"The vendor's command, which needs no npm."`
 	GuideURL       string         `json:"guideUrl"`
 	Install        install.Status `json:"install"`
+	Optional       bool           `json:"optional,omitempty" doc:"Set if only some kinds of agent need it."`
+	Node           int            `json:"node,omitempty" doc:"The oldest major version of Node.js that runs it."`
+	Problem        string         `json:"problem,omitempty" doc:"Why it cannot run, although it is installed."`
 }
 
 // Statuses describes every program.
@@ -90,10 +93,18 @@ func (f *Finder) Statuses(ctx context.Context) []ProgramStatus {
 	var all []ProgramStatus
 	for _, program := range registry.Programs() {
 		progress := f.installer.Status(program) // Read first, so that "installed" never comes without a path.
-		all = append(all, ProgramStatus{
-			AdapterType: program.AdapterType, Name: program.Name, Path: optional.Of(f.Locate(ctx, program)), Version: program.Version,
+		path := f.Locate(ctx, program)
+		status := ProgramStatus{
+			AdapterType: program.AdapterType, Name: program.Name, Path: optional.Of(path), Version: program.Version,
 			InstallCommand: program.InstallCommand(), Instructions: program.Instructions, GuideURL: program.Guide, Install: progress,
-		})
+			Optional: program.Optional, Node: program.Node,
+		}
+		if path != "" {
+			if err := f.CheckNode(ctx, program, path); err != nil {
+				status.Problem = err.Error()
+			}
+		}
+		all = append(all, status)
 	}
 	return all
 }
@@ -111,6 +122,9 @@ func (f *Finder) Install(ctx context.Context, adapterType string) error {
 		return fault.New(fault.NotFound, "The adapter %q has no program to install.", text.Clip(adapterType, 100))
 	}
 	npm, err := f.Find(ctx, "npm", "")
+	if err := f.CheckNode(ctx, program, npm); err != nil {
+		return err
+	}
 	if err != nil {
 		return fault.New(fault.Refused, "npm is not installed. Install %s with: %s", program.Name, program.Instructions).WithCode("npm_missing")
 	}

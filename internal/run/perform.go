@@ -26,6 +26,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/workdir"
 )
 
 const (
@@ -111,6 +112,7 @@ func (p *performance) setUp() error {
 	request.Instructions = p.briefing.standingOrders(instructions, p.Dir.Instructions(p.agent.ID))
 	request.Folder, request.Tools = p.folder, p.toolServer()
 	request.SessionID, request.AsRoot = p.briefing.sessionID, os.Geteuid() == 0
+	request.Companion, request.Workspace = p.companion, workdir.Folder(p.folder)
 	request.ConfigDir, request.ScratchDir = p.Dir.ProgramConfig(p.agent.ID, configName(p.row)), p.ScratchDir(p.row.ID)
 	if err := cmp.Or(os.MkdirAll(request.ConfigDir, 0o700), os.Mkdir(request.ScratchDir, 0o700)); err != nil {
 		return err
@@ -179,6 +181,7 @@ func (p *performance) runProgram(ctx context.Context, program adapter.Program) (
 		return adapter.Result{}, err
 	}
 	defer context.AfterFunc(ctx, child.Stop)()
+	p.request.Stop = child.Stop
 	var beside sync.WaitGroup
 	beside.Go(func() { p.amend(func(row *db.Run) { row.ProcessPID = new(int64(child.PID())) }) })
 	beside.Go(func() { _, _ = io.Copy(p.log.Stream("stderr"), child.Stderr()) })

@@ -42,6 +42,8 @@ type job struct {
 	loan              *worktree.Loan
 	// program is the path of the agent's program, and is empty for a service.
 	program string
+	// companion is the path of the program that it drives, if any.
+	companion string
 	// loaded says that the agent, its settings and its account could be read.
 	loaded bool
 	// briefing is read as the run is claimed.
@@ -94,7 +96,11 @@ func (s *Scheduler) prepare(ctx context.Context, j *job) *outcome {
 
 // checkLogin keeps a subscription's run from being billed to a key that has taken the login's place.
 func (s *Scheduler) checkLogin(ctx context.Context, j *job) *outcome {
-	signedIn, err := s.Accounts.SignedIn(ctx, j.account.Account, j.program)
+	if needed := registry.ProgramsOf(j.agent.AdapterType, j.config.Config); len(needed) == 0 || needed[len(needed)-1].SignsIn == "" {
+		problem := fmt.Sprintf("“%s” is a subscription, which this agent's program cannot use. Give the agent an account with an API key.", j.account.Account.Name)
+		return new(failure("configuration_incomplete", problem, needAccount))
+	}
+	signedIn, err := s.Accounts.SignedIn(ctx, j.account.Account, cmp.Or(j.companion, j.program))
 	switch {
 	case err != nil:
 		return new(failure("adapter_failed", err.Error(), retry))
@@ -112,7 +118,7 @@ func (j *job) load(ctx context.Context, tx *store.Tx) (wasOffline bool, err erro
 	if j.config, _, err = agent.Settings(j.agent); err != nil {
 		return false, err
 	}
-	if j.adapter, err = registry.Lookup(j.agent.AdapterType); err != nil {
+	if j.adapter, err = registry.Lookup(j.agent.AdapterType, j.config.Config); err != nil {
 		return false, err
 	}
 	if j.account, err = work.AccountFor(ctx, tx, j.agent); err != nil || j.slot.issueID == "" {
@@ -155,11 +161,18 @@ func (s *Scheduler) findProgram(ctx context.Context, j *job) *outcome {
 		if j.program, err = s.Programs.Find(ctx, j.config.Command, j.folder); err != nil {
 			return new(misconfigured(err))
 		}
-		return nil
 	}
-	vendor, _ := registry.ProgramOf(j.agent.AdapterType)
-	if j.program = s.Programs.Locate(ctx, vendor); j.program == "" {
-		return new(delayed("program_missing", wait.Program, fmt.Sprintf("Waiting for %s to be installed.", vendor.Name)))
+	for at, vendor := range registry.ProgramsOf(j.agent.AdapterType, j.config.Config) {
+		path := []*string{&j.program, &j.companion}[at]
+		if at == 0 && j.config.Command != "" {
+			continue
+		}
+		if *path = s.Programs.Locate(ctx, vendor); *path == "" {
+			return new(delayed("program_missing", wait.Program, fmt.Sprintf("Waiting for %s to be installed.", vendor.Name)))
+		}
+		if err := s.Programs.CheckNode(ctx, vendor, *path); err != nil {
+			return new(delayed("program_missing", wait.Program, err.Error()))
+		}
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/registry"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/connection"
@@ -66,7 +67,7 @@ func (i *importer) hire(ctx context.Context, subject, name string, member pack.A
 	input := agent.NewAgent{
 		Name: name, Role: i.oneOf(subject, "role", member.Role, roles...), Title: optional.Of(i.fit(subject, member.Title, maxNameLength)),
 		Icon: optional.Of(member.Icon), Capabilities: optional.Of(member.Capabilities), ReportsTo: i.refer(subject, "manager", i.agents, member.ReportsTo),
-		AdapterType: program.Type, AdapterConfig: program.Config, RuntimeConfig: i.runtimeOf(subject, program.Type, member.Runtime),
+		AdapterType: program.Type, AdapterConfig: program.Config, RuntimeConfig: i.runtimeOf(subject, program, member.Runtime),
 		InstructionsBundle: i.instructionsOf(subject, member), BudgetMonthlyCents: max(member.BudgetMonthlyCents, 0), Metadata: maps.Clone(member.Metadata),
 	}
 	if err := i.setVariables(ctx, subject, member, input.AdapterConfig); err != nil {
@@ -98,8 +99,10 @@ func (i *importer) programOf(subject string, member pack.Agent) pack.Adapter {
 		}
 		program = pack.Adapter{Type: override.AdapterType, Config: override.AdapterConfig}
 	}
-	if _, err := registry.Lookup(program.Type); err != nil {
-		if program.Type != "" {
+	if _, err := adapterOf(program); err != nil {
+		if registry.Known(program.Type) {
+			i.add(subject, "its settings for %s do not work here, so it uses Claude Code without them. %s", program.Type, strings.TrimSuffix(err.Error(), "."))
+		} else if program.Type != "" {
 			i.add(subject, "its program %s does not run here, so it uses Claude Code, without its settings", program.Type)
 		}
 		program = pack.Adapter{Type: registry.Claude}
@@ -109,10 +112,17 @@ func (i *importer) programOf(subject string, member pack.Agent) pack.Adapter {
 	return pack.Adapter{Type: program.Type, Config: config}
 }
 
-func (i *importer) runtimeOf(subject, adapterType string, stated column.Object) column.Object {
+func adapterOf(program pack.Adapter) (adapter.Adapter, error) {
+	var config adapter.Config
+	// A setting of the wrong type stays empty here, and is refused by name when the agent is drafted.
+	_ = column.Object(program.Config).Decode(&config)
+	return registry.Lookup(program.Type, config)
+}
+
+func (i *importer) runtimeOf(subject string, program pack.Adapter, stated column.Object) column.Object {
 	runtime := withDefaultAccount(stated)
 	binding, bound := runtime["aiConnection"].(map[string]any)
-	kind, _ := registry.Lookup(adapterType) // programOf has checked it.
+	kind, _ := adapterOf(program) // programOf has checked it.
 	if bound && binding["provider"] != string(kind.Provider()) {
 		i.add(subject, "its choice of an account of %v is left out, since its program cannot use one", binding["provider"])
 		delete(runtime, "aiConnection")

@@ -169,7 +169,11 @@ func inheritBinding(manager db.Agent, hire *db.Agent) error {
 	if err != nil || managers.AIConnection == nil || hire.RuntimeConfig["aiConnection"] != nil {
 		return err
 	}
-	kind, err := registry.Lookup(hire.AdapterType)
+	config, _, err := agent.Settings(*hire)
+	if err != nil {
+		return err
+	}
+	kind, err := registry.Lookup(hire.AdapterType, config.Config)
 	if err != nil || kind.Provider() == "" {
 		return err
 	}

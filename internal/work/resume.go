@@ -18,12 +18,12 @@ import (
 // AccountFor returns the account that an agent would run on. Its Provider is empty if the agent
 // needs none.
 func AccountFor(ctx context.Context, tx *store.Tx, row db.Agent) (connection.Choice, error) {
-	kind, err := registry.Lookup(row.AdapterType)
-	if err != nil || kind.Provider() == "" {
+	config, settings, err := agent.Settings(row)
+	if err != nil {
 		return connection.Choice{}, err
 	}
-	_, settings, err := agent.Settings(row)
-	if err != nil {
+	kind, err := registry.Lookup(row.AdapterType, config.Config)
+	if err != nil || kind.Provider() == "" {
 		return connection.Choice{}, err
 	}
 	var grantID string

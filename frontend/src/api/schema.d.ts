@@ -3907,7 +3907,7 @@ export interface components {
             adapterConfig?: {
                 [key: string]: unknown;
             };
-            /** @description claude_local, codex_local, process (the default) or http. */
+            /** @description claude_local, codex_local, opencode_local, paperclip_runner, acp, process (the default) or http. */
             adapterType?: string;
             /** Format: int64 */
             budgetMonthlyCents?: number;
@@ -4716,7 +4716,7 @@ export interface components {
             adapterConfig?: {
                 [key: string]: unknown;
             };
-            /** @description claude_local, codex_local, process (the default) or http. */
+            /** @description claude_local, codex_local, opencode_local, paperclip_runner, acp, process (the default) or http. */
             adapterType?: string;
             /** Format: int64 */
             budgetMonthlyCents?: number;
@@ -5084,15 +5084,24 @@ export interface components {
         };
         ProgramStatus: {
             /** @enum {string} */
-            adapterType: "claude_local" | "codex_local";
+            adapterType: "claude_local" | "codex_local" | "claude_acp" | "opencode_local";
             guideUrl: string;
             install: components["schemas"]["InstallStatus"];
             installCommand: string;
             /** @description The vendor's command, which needs no npm. */
             instructions: string;
             name: string;
+            /**
+             * Format: int64
+             * @description The oldest major version of Node.js that runs it.
+             */
+            node?: number;
+            /** @description Set if only some kinds of agent need it. */
+            optional?: boolean;
             /** @description Null if the program is not installed. */
             path: string | null;
+            /** @description Why it cannot run, although it is installed. */
+            problem?: string;
             /** @description The version that the app installs. */
             version: string;
         };

@@ -2,16 +2,18 @@
 package registry
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/acp"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/claude"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/codex"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/opencode"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/process"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/webhook"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
 )
 
 // The adapter types.
@@ -26,69 +28,86 @@ const (
 	HTTP     = "http"
 )
 
-var adapters = map[string]adapter.Adapter{
-	Claude:  claude.Adapter{},
-	Codex:   codex.Adapter{},
-	Process: process.Adapter{},
-	HTTP:    webhook.Adapter{},
+var types = []string{ACP, Claude, Codex, HTTP, OpenCode, Runner, Process}
+
+// choice is what an adapter type comes to with an agent's settings.
+type choice struct {
+	adapter adapter.Adapter
+	// driver is empty for a legacy run.
+	driver   string
+	programs []Program
 }
 
 // Native reports whether an adapter's agents work through the app's tools instead of its API.
 func Native(adapterType string) bool { return adapterType == Runner || adapterType == ACP }
 
-// Lookup returns an adapter, or a fault that lists the ones there are.
-func Lookup(adapterType string) (adapter.Adapter, error) {
-	found, known := adapters[adapterType]
-	if !known {
-		return nil, fault.New(fault.Refused, "There is no adapter %q. Choose one of %s.",
-			adapterType, strings.Join(slices.Sorted(maps.Keys(adapters)), ", "))
+// Lookup returns the adapter that runs an agent, or a fault that names the choices there are.
+func Lookup(adapterType string, config adapter.Config) (adapter.Adapter, error) {
+	chosen, err := choose(adapterType, config)
+	return chosen.adapter, err
+}
+
+// Known reports whether there is an adapter of this type.
+func Known(adapterType string) bool { return slices.Contains(types, adapterType) }
+
+// DriverKind names the protocol of an agent's native runs. It is empty if they are legacy runs.
+func DriverKind(adapterType string, config adapter.Config) string {
+	chosen, _ := choose(adapterType, config)
+	return chosen.driver
+}
+
+// ProgramsOf returns the vendors' programs that an agent needs: the one that is started, which
+// the command setting can replace, and then its companion, if it has one.
+func ProgramsOf(adapterType string, config adapter.Config) []Program {
+	chosen, _ := choose(adapterType, config)
+	return chosen.programs
+}
+
+func choose(adapterType string, config adapter.Config) (choice, error) {
+	switch adapterType {
+	case Claude:
+		return choice{adapter: claude.Adapter{}, programs: []Program{claudeCode}}, nil
+	case Codex:
+		return choice{adapter: codex.Adapter{}, programs: []Program{codexCLI}}, nil
+	case Runner:
+		return chooseRunner(config)
+	case OpenCode:
+		return checked(choice{adapter: opencode.New(config), programs: []Program{openCode}}, config)
+	case ACP:
+		return checked(choice{adapter: acp.NewCommand(config), driver: "acp"}, config)
+	case Process:
+		return choice{adapter: process.Adapter{}}, nil
+	case HTTP:
+		return choice{adapter: webhook.Adapter{}}, nil
+	default:
+		return choice{}, fault.New(fault.Refused, "There is no adapter %q. Choose one of %s.", text.Clip(adapterType, 100), strings.Join(types, ", "))
 	}
-	return found, nil
 }
 
-// Program is a vendor's agent program, which the user installs.
-type Program struct {
-	AdapterType string
-	Name        string
-	Command     string
-	// Package is its name on npm, and Version the one that the adapter is written for.
-	Package string
-	Version string
-	// InstallBytes is roughly what an install writes: the download and its unpacked files.
-	InstallBytes int64
-	// Guide is the address of the vendor's install instructions.
-	Guide string
-	// Instructions is the vendor's command for installing without npm, on Linux and macOS alike.
-	Instructions string
-}
-
-// Programs returns the vendors' programs that adapters run by default.
-func Programs() []Program {
-	return []Program{
-		{
-			AdapterType: Claude, Name: "Claude Code", Command: "claude",
-			Package: "@anthropic-ai/claude-code", Version: "2.1.358", InstallBytes: 495e6,
-			Guide:        "https://code.claude.com/docs/en/setup",
-			Instructions: "curl -fsSL https://claude.ai/install.sh | bash",
-		},
-		{
-			AdapterType: Codex, Name: "Codex", Command: "codex",
-			Package: "@openai/codex", Version: "0.177.3", InstallBytes: 590e6,
-			Guide:        "https://developers.openai.com/codex/cli",
-			Instructions: "curl -fsSL https://chatgpt.com/codex/install.sh | sh",
-		},
-	}
-}
-
-// ProgramOf returns the program that an adapter runs by default, if it has one.
-func ProgramOf(adapterType string) (Program, bool) {
-	for _, program := range Programs() {
-		if program.AdapterType == adapterType {
-			return program, true
+// chooseRunner gives the drivers the names that Paperclip's clients know.
+func chooseRunner(config adapter.Config) (choice, error) {
+	switch config.Runner {
+	case "", "codex":
+		return checked(choice{codex.AppServer{}, "codex_app_server", []Program{codexCLI}}, config)
+	case "acpx":
+		if config.ACPXAgent != "" && config.ACPXAgent != "claude" {
+			return choice{}, fault.New(fault.Refused,
+				"The provider acpx runs only the acpxAgent claude here, not %q. For Codex, choose the provider codex. For another ACP agent, choose the adapter acp.",
+				text.Clip(config.ACPXAgent, 100))
 		}
+		return checked(choice{claude.ACP{}, "acpx_runtime", []Program{claudeACP, claudeCode}}, config)
+	case "opencode":
+		return checked(choice{opencode.New(config), "opencode_server", []Program{openCode}}, config)
+	default:
+		return choice{}, fault.New(fault.Refused, "The native runner does not run the provider %q here. Choose codex, acpx or opencode.", text.Clip(config.Runner, 100))
 	}
-	return Program{}, false
 }
 
-// InstallCommand is what the user can type to install the program.
-func (p Program) InstallCommand() string { return "npm install -g " + p.Package }
+// checked is for adapters whose settings decide their account and permissions, and so must be
+// right before an agent is saved.
+func checked(chosen choice, config adapter.Config) (choice, error) {
+	if err := chosen.adapter.Validate(config); err != nil {
+		return choice{}, err
+	}
+	return chosen, nil
+}

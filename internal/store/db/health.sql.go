@@ -12,16 +12,17 @@ import (
 )
 
 const listAgentPrograms = `-- name: ListAgentPrograms :many
-SELECT agents.name, agents.adapter_type, CAST(coalesce(json_extract(agents.adapter_config, '$.command'), '') AS TEXT) AS command
+SELECT agents.name, agents.adapter_type, agents.adapter_config, CAST(coalesce(json_extract(agents.adapter_config, '$.command'), '') AS TEXT) AS command
 FROM agents JOIN companies ON companies.id = agents.company_id
 WHERE agents.status NOT IN ('terminated', 'pending_approval') AND companies.status != 'archived'
 ORDER BY agents.rowid
 `
 
 type ListAgentProgramsRow struct {
-	Name        string `json:"name"`
-	AdapterType string `json:"adapterType"`
-	Command     string `json:"command"`
+	Name          string        `json:"name"`
+	AdapterType   string        `json:"adapterType"`
+	AdapterConfig column.Object `json:"adapterConfig"`
+	Command       string        `json:"command"`
 }
 
 func (q *Queries) ListAgentPrograms(ctx context.Context) ([]ListAgentProgramsRow, error) {
@@ -33,7 +34,12 @@ func (q *Queries) ListAgentPrograms(ctx context.Context) ([]ListAgentProgramsRow
 	items := []ListAgentProgramsRow{}
 	for rows.Next() {
 		var i ListAgentProgramsRow
-		if err := rows.Scan(&i.Name, &i.AdapterType, &i.Command); err != nil {
+		if err := rows.Scan(
+			&i.Name,
+			&i.AdapterType,
+			&i.AdapterConfig,
+			&i.Command,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

@@ -12,7 +12,7 @@ WHERE id IN (
 RETURNING id;
 
 -- name: ListAgentPrograms :many
-SELECT agents.name, agents.adapter_type, CAST(coalesce(json_extract(agents.adapter_config, '$.command'), '') AS TEXT) AS command
+SELECT agents.name, agents.adapter_type, agents.adapter_config, CAST(coalesce(json_extract(agents.adapter_config, '$.command'), '') AS TEXT) AS command
 FROM agents JOIN companies ON companies.id = agents.company_id
 WHERE agents.status NOT IN ('terminated', 'pending_approval') AND companies.status != 'archived'
 ORDER BY agents.rowid;

@@ -11,7 +11,7 @@ import { useStartTrial } from "./useStartTrial";
 export function TrialPreparation() {
   const start = useStartTrial();
   const instance = useQuery(instanceQuery);
-  const ready = instance.data?.programs.every(({ path }) => path);
+  const ready = instance.data?.programs.every(({ path, optional }) => path || optional);
   return (
     <SetupScreen>
       <SetupFrame
@@ -26,7 +26,7 @@ export function TrialPreparation() {
         <Loaded query={instance} what="the programs">
           {({ programs }) => (
             <>
-              <ProgramList programs={programs} watch />
+              <ProgramList programs={programs.filter(({ optional }) => !optional)} watch />
               <div className="flex justify-end border-t px-4 py-3">
                 <Button variant="primary" disabled={!ready} busy={start.busy} onClick={() => start.run()}>
                   Start the trial

@@ -1,0 +1,97 @@
+package acp
+
+import (
+	"cmp"
+	"context"
+
+	sdk "github.com/coder/acp-go-sdk"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
+)
+
+// Policy is a permission mode, by its name in the acpxPermissionMode setting.
+// Under each, the app's own tools are allowed.
+type Policy string
+
+// The permission modes.
+const (
+	ApproveAll Policy = "approve-all"
+	// ApproveReads leaves all but reads and searches to the user.
+	ApproveReads Policy = "approve-reads"
+	DenyAll      Policy = "deny-all"
+)
+
+// PolicyOf returns the policy in an agent's acpxPermissionMode setting.
+func PolicyOf(config adapter.Config) Policy {
+	return cmp.Or(Policy(config.ACPXPermissionMode), ApproveReads)
+}
+
+// Validate returns a fault unless p is one of the modes.
+func (p Policy) Validate() error {
+	if p != ApproveAll && p != ApproveReads && p != DenyAll {
+		return fault.New(fault.Refused, "The agent's acpxPermissionMode setting must be approve-all, approve-reads or deny-all.")
+	}
+	return nil
+}
+
+func (c *conversation) requestPermission(ctx context.Context, request sdk.RequestPermissionRequest) (sdk.RequestPermissionResponse, *sdk.RequestError) {
+	id := request.ToolCall.ToolCallId
+	// A question neither ends its call nor is its output.
+	request.ToolCall.Status = sdk.PatchSet(sdk.ToolCallStatusPending)
+	var question adapter.Permission
+	var ours bool
+	c.mu.Lock()
+	asked := c.track(request.ToolCall)
+	if asked != nil {
+		question = asked.question(string(id))
+		_, ours = asked.ours()
+	}
+	c.mu.Unlock()
+
+	// Only "once" is ever chosen, since it is the app that remembers "always".
+	wanted := sdk.PermissionOptionKindRejectOnce
+	if asked != nil && (ours || c.allows(ctx, question)) {
+		wanted = sdk.PermissionOptionKindAllowOnce
+		c.mu.Lock()
+		asked.allowed = true
+		c.mu.Unlock()
+	}
+	for _, option := range request.Options {
+		if option.Kind == wanted && ctx.Err() == nil {
+			return sdk.RequestPermissionResponse{Outcome: sdk.NewRequestPermissionOutcomeSelected(option.OptionId)}, nil
+		}
+	}
+	return sdk.RequestPermissionResponse{Outcome: sdk.NewRequestPermissionOutcomeCancelled()}, nil
+}
+
+func (c *conversation) allows(ctx context.Context, question adapter.Permission) bool {
+	switch {
+	case c.Policy == ApproveAll, c.Policy == ApproveReads && question.Action == adapter.ActionRead:
+		return true
+	case c.Policy == ApproveReads:
+		return c.tools.Ask(ctx, c.request.Permit, question)
+	default:
+		return c.tools.Ask(ctx, nil, question)
+	}
+}
+
+// question shows the user what the call would do. Without a command or a diff to show, it is
+// asked about as any other tool, by its whole input.
+func (c *call) question(id string) adapter.Permission {
+	shown, given := c.describe(id), c.arguments()
+	question := adapter.Permission{CallID: id, Action: c.action(), Title: shown.Title, Diffs: c.diffs}
+	if len(question.Diffs) == 0 && adapter.Hunks(given.Diff) != "" {
+		question.Diffs = []adapter.Diff{{Path: shown.Title, Patch: adapter.Hunks(given.Diff)}}
+	}
+	switch {
+	case question.Action == adapter.ActionExecute && (given.Command != "" || c.input == nil):
+		question.Command = cmp.Or(given.Command, c.title)
+	case question.Action == adapter.ActionEdit && len(question.Diffs) > 0:
+	case question.Action == adapter.ActionRead:
+		question.Input = shown.Input
+	default:
+		question.Action, question.Input = adapter.ActionOther, adapter.IndentJSON(c.input)
+	}
+	return question
+}
