@@ -86,7 +86,7 @@ var classes = []class{{
 		POST /approvals/{id}/approve, POST /approvals/{id}/reject, POST /approvals/{id}/request-revision, * /permission-requests/*,
 		* /instance*, * /desktop*, * /trials*, * /companies, GET /companies/stats, * /companies/{companyId}, POST /companies/{companyId}/archive,
 		* /companies/{companyId}/runner-tools, GET /companies/{companyId}/inbox, * /companies/{companyId}/budget*,
-		PATCH /agents/{id}/budgets, PATCH /agents/{id}/permissions,
+		PATCH /agents/{id}/budgets, * /agents/{id}/permission*,
 		* /issues/{id}/changes*, DELETE /projects/{id}, GET /projects/{id}/unmerged, * /projects/{id}/workspaces*`,
 }, {
 	refusal:  fault.New(fault.Refused, "Use search_api, which describes the operations that you can call."),

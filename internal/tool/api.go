@@ -193,7 +193,9 @@ func (r apiResult) abridged() apiResult {
 // logChange records no argument, since any could be private.
 func (c *Call) logChange(ctx context.Context, tx *store.Tx, made *operation, result apiResult) error {
 	entity, details := activity.Agent(c.Agent), column.Object{"operationId": made.ID, "status": result.Status, "ok": result.OK, "outcome": optional.Of(result.Outcome)}
-	if c.Standing != InCompany {
+	if c.Standing == InCompany {
+		details["name"] = c.Agent.Name
+	} else {
 		entity, details["identifier"], details["title"] = activity.Issue(c.Task), c.Task.Identifier, c.Task.Title
 	}
 	return activity.Log(ctx, tx, c.By, "runner.api_called", entity, details)

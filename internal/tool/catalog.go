@@ -129,11 +129,8 @@ func (c catalog) search(query string) catalog {
 			found = append(found, entry)
 		}
 	}
-	// Of equal matches the one with fewer steps in its path is the more general.
-	steps := func(o *operation) int {
-		return strings.Count(strings.TrimPrefix(o.path, "/api/companies/{companyId}"), "/")
-	}
-	slices.SortStableFunc(found, func(a, b *operation) int { return cmp.Or(scores[b]-scores[a], steps(a)-steps(b)) })
+	// Of equal matches, the one that takes fewer words to describe is the more general.
+	slices.SortStableFunc(found, func(a, b *operation) int { return cmp.Or(scores[b]-scores[a], len(a.Summary)-len(b.Summary)) })
 	return found
 }
 

@@ -84,6 +84,8 @@ export const PHRASES: Record<string, string> = {
   "approval.resubmitted": "revised the request #",
   "approval.comment_added": "commented on the request #",
   "permission.requested": "asked for your permission",
+  "runner.api_called": "made a change through the API in a run for %",
+  "company.tools_switched": "switched the native runner’s tools of %",
   "heartbeat.invoked": "woke %",
   "heartbeat.cancelled": "stopped a run",
 };
@@ -147,6 +149,10 @@ function subjectOf(details: Activity["details"], nameOf: NameOf): string | undef
 function phraseOf({ action, details }: Pick<Activity, "action" | "details">, nameOf: NameOf): string | undefined {
   if (action === "issue.updated") return taskChange(details, nameOf);
   if (action === "heartbeat.cancelled" && details.agentId) return "stopped a run by %";
+  if (action === "runner.api_called" && details.ok === false) return "tried a change through the API in a run for %";
+  if (action === "company.tools_switched" && details.switch) {
+    return `turned ${details.switch === "hiring" ? "hiring" : "the API tools"} ${details.on ? "on" : "off"} for the native runner`;
+  }
   const card = CARDS[textOf(details, "interactionKind") ?? ""];
   if (card) return cardPhrase(action, card);
   return PHRASES[action]?.replace("#", REQUESTS[textOf(details, "type") ?? ""] ?? "for %");

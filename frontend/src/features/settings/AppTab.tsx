@@ -6,6 +6,7 @@ import { ProgramList } from "@/features/programs/ProgramList";
 import { Section } from "@/ui/Page";
 import { Loaded } from "@/ui/states";
 import { PriceTable } from "./PriceTable";
+import { RunnerTools } from "./RunnerTools";
 import { RunSettings } from "./RunSettings";
 
 /** What holds for every company on this computer. */
@@ -17,6 +18,7 @@ export function AppTab() {
           <>
             {instance.capabilities.window && <DesktopSettings />}
             <RunSettings instance={instance} />
+            <RunnerTools />
             <About instance={instance} />
           </>
         )}

@@ -10,12 +10,14 @@ import { Section } from "@/ui/Page";
 import { SaveBar } from "@/ui/SaveBar";
 import { Closing } from "./Closing";
 import { Oversight } from "./Oversight";
+import { RunnerTools } from "./RunnerTools";
 
 export function CompanyTab() {
   return (
     <>
       <Profile />
       <Oversight />
+      <RunnerTools companyId={useCompany().id} />
       <Secrets />
       <ExportSection />
       <Closing />
