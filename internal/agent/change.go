@@ -27,7 +27,8 @@ type Change struct {
 }
 
 // Changed returns the checked row that change would give, not yet stored. Another adapter
-// starts from empty settings and no account, and is as restricted as the old one.
+// starts from empty settings and no account, and is as restricted as the old one. Settings that
+// imply another provider drop the account too.
 func Changed(ctx context.Context, tx *store.Tx, before db.Agent, change Change) (db.Agent, error) {
 	if before.Status == Terminated {
 		return db.Agent{}, errTerminated(before)
@@ -50,6 +51,9 @@ func Changed(ctx context.Context, tx *store.Tx, before db.Agent, change Change) 
 		row.AdapterConfig = nil
 	}
 	row.AdapterConfig = merged(row.AdapterConfig, unredacted(change.AdapterConfig, before.AdapterConfig))
+	if providerOf(row) != providerOf(before) {
+		row.RuntimeConfig = merged(row.RuntimeConfig, column.Object{"aiConnection": nil})
+	}
 	row.RuntimeConfig = merged(row.RuntimeConfig, change.RuntimeConfig)
 	mode, err := ModeOf(before)
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/registry"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
@@ -115,6 +116,16 @@ func Settings(row db.Agent) (config Config, runtime Runtime, err error) {
 		err = decode("runtimeConfig", row.RuntimeConfig, &runtime)
 	}
 	return config, runtime, err
+}
+
+// providerOf returns whose account an agent needs: none if its settings cannot be run with.
+func providerOf(row db.Agent) provider.ID {
+	config, _, err := Settings(row)
+	kind, lookupErr := registry.Lookup(row.AdapterType, config.Config)
+	if err != nil || lookupErr != nil {
+		return ""
+	}
+	return kind.Provider()
 }
 
 func decode(name string, object column.Object, target any) error {

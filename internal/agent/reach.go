@@ -32,7 +32,7 @@ func Widenings(caller, before, after db.Agent) ([]string, error) {
 	}
 	note(config.Command != old.Command || !slices.Equal(config.Args, old.Args) || !slices.Equal(config.ExtraArgs, old.ExtraArgs), "sets a command")
 	note(config.Cwd != old.Cwd, "sets a folder")
-	note(!maps.Equal(config.Env, old.Env), "sets environment variables")
+	note(!maps.Equal(config.Env, old.Env) || config.URLVariable != old.URLVariable || config.PassVariable != old.PassVariable, "sets environment variables")
 	note(config.URL != old.URL || config.Method != old.Method || !maps.Equal(config.Headers, old.Headers), "sets an address to call")
 	looser := mode > max(oldMode, callerMode)
 	note(looser && mode == Unrestricted, "skips permission prompts")

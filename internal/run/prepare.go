@@ -96,10 +96,6 @@ func (s *Scheduler) prepare(ctx context.Context, j *job) *outcome {
 
 // checkLogin keeps a subscription's run from being billed to a key that has taken the login's place.
 func (s *Scheduler) checkLogin(ctx context.Context, j *job) *outcome {
-	if needed := registry.ProgramsOf(j.agent.AdapterType, j.config.Config); len(needed) == 0 || needed[len(needed)-1].SignsIn == "" {
-		problem := fmt.Sprintf("“%s” is a subscription, which this agent's program cannot use. Give the agent an account with an API key.", j.account.Account.Name)
-		return new(failure("configuration_incomplete", problem, needAccount))
-	}
 	signedIn, err := s.Accounts.SignedIn(ctx, j.account.Account, cmp.Or(j.companion, j.program))
 	switch {
 	case err != nil:

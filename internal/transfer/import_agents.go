@@ -200,6 +200,8 @@ func reachOf(row db.Agent) ([]AgentReach, error) {
 		list(value.SecretID == "", "variable", name+"="+literal(value.Text))
 		list(value.SecretID != "", "secret", name)
 	}
+	list(config.URLVariable != "", "variable", config.URLVariable+" holds the gateway's address")
+	list(config.PassVariable != "", "variable", config.PassVariable+" holds the run's pass for your "+config.Runner+" account")
 	list(config.URL != "", "address", literal(config.URL))
 	for _, name := range slices.Sorted(maps.Keys(config.Headers)) {
 		list(true, "header", literal(name)+": "+literal(config.Headers[name]))

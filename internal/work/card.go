@@ -58,11 +58,15 @@ func assignAccount(ctx context.Context, tx *store.Tx, by actor.Actor, agentID st
 	if err != nil || current.Grant.ID == granted.Grant.ID || string(current.Provider) != granted.Account.Provider {
 		return err
 	}
-	_, settings, err := agent.Settings(row)
+	config, settings, err := agent.Settings(row)
 	if err != nil {
 		return err
 	}
 	binding := settings.AIConnection
+	// A subscription that this agent's program cannot use stays the default for the others.
+	if cannotUse(row, config, current.Account) {
+		binding = &agent.Binding{Provider: current.Provider, Mode: agent.ModeShared}
+	}
 	if binding == nil || binding.Mode == agent.ModeResponsibleUser {
 		return connection.SetDefault(ctx, tx, by, row.CompanyID, granted.Grant.ID)
 	}

@@ -2,6 +2,8 @@ package work
 
 import (
 	"context"
+	"fmt"
+	"slices"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/registry"
@@ -30,7 +32,17 @@ func AccountFor(ctx context.Context, tx *store.Tx, row db.Agent) (connection.Cho
 	if binding := settings.AIConnection; binding != nil && binding.Mode != agent.ModeResponsibleUser {
 		grantID = binding.GrantID
 	}
-	return connection.Choose(ctx, tx, row.CompanyID, kind.Provider(), grantID)
+	choice, err := connection.Choose(ctx, tx, row.CompanyID, kind.Provider(), grantID)
+	if cannotUse(row, config, choice.Account) {
+		choice.Trouble = fmt.Sprintf("“%s” is a subscription, which %s's program cannot use. It needs an API key.", choice.Account.Name, row.Name)
+	}
+	return choice, err
+}
+
+// cannotUse reports whether an account is a subscription that none of an agent's programs signs in to.
+func cannotUse(row db.Agent, config agent.Config, account db.Account) bool {
+	signsIn := func(program registry.Program) bool { return program.SignsIn != "" }
+	return account.Method == connection.Subscription && !slices.ContainsFunc(registry.ProgramsOf(row.AdapterType, config.Config), signsIn)
 }
 
 // SetDefaultAccount is for the board. Tasks that waited because of the old default resume.
