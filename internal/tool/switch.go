@@ -12,8 +12,8 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/settings"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 )
 
 // Switch is a group of tools that the operator can turn off.
