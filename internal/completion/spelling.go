@@ -27,9 +27,19 @@ var (
 
 type object = map[string]any
 
-// Respell rewrites, in place, the spellings in a finishing tool's arguments whose meaning is plain,
+// Respell rewrites the spellings in a finishing tool's arguments whose meaning is plain,
 // so that they cost no further model call. Whatever else is wrong is left for the schema to name.
-func Respell(arguments map[string]any) {
+func Respell(arguments json.RawMessage) json.RawMessage {
+	var members object
+	if json.Unmarshal(arguments, &members) != nil || members == nil {
+		return arguments
+	}
+	respellClaim(members)
+	respelled, _ := json.Marshal(members) // It came from JSON.
+	return respelled
+}
+
+func respellClaim(arguments object) {
 	dropNulls(arguments)
 	respell(arguments, "reportedWorkDisposition", dispositions)
 	for i, cited := range list(arguments, "evidence") {
@@ -57,11 +67,8 @@ func Respell(arguments map[string]any) {
 }
 
 func respellAssessment(assessment object) {
-	switch revision := assessment["contractRevision"].(type) {
-	case float64:
+	if revision, isNumber := assessment["contractRevision"].(float64); isNumber {
 		assessment["contractRevision"] = strconv.FormatFloat(revision, 'f', -1, 64)
-	case json.Number:
-		assessment["contractRevision"] = revision.String()
 	}
 	list(assessment, "remainingWork")
 	for _, verdict := range objects(list(assessment, "criteria")) {

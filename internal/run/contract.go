@@ -12,6 +12,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/wake"
 )
 
+// requirementBytes is enough to tell criteria apart. The prompt has their whole text further on.
 const requirementBytes = 300
 
 // carryingOn lists the reasons to run that bring nothing new, so that the last contract stands.
@@ -39,7 +40,7 @@ func (b briefing) writeContract(p *page) {
 	}
 	p.block("Your completion contract has contractRevision %q, and these criteria:", b.contract.Revision)
 	for _, criterion := range b.contract.Criteria {
-		p.block("criterionId %q:\n%s", criterion.ID, quote(text.Clip(criterion.Requirement, requirementBytes)))
+		p.line("- criterionId %q: %q", criterion.ID, text.Clip(criterion.Requirement, requirementBytes))
 	}
 	if b.keptClaim != nil {
 		p.block("Before you were interrupted, your claim of %s was accepted. It stands unless you make another.", b.keptClaim.Disposition)

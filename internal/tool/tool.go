@@ -83,5 +83,5 @@ func (t Tool) refusal(b Binding) error {
 
 // builtIn lists the app's own tools, in the order that the model is shown them.
 func builtIn() []Tool {
-	return slices.Concat(taskTools(), askingTools(), documentTools(), companyTools(), apiTools())
+	return slices.Concat(taskTools(), askingTools(), documentTools(), companyTools(), apiTools(), finishTools())
 }
