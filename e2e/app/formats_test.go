@@ -154,6 +154,7 @@ func makeFixture(t *testing.T, folder string) {
 	w.connect(provider.OpenAI)
 	w.chargeThirtyCentsACall(provider.OpenAI)
 
+	w.finishNatively()
 	mara, live := w.populate()
 	issue := live.issue()
 	asked := purchase("Paper")

@@ -27,9 +27,6 @@ const ToolsPath = "/mcp"
 //go:embed native_guide.md
 var nativeGuide string
 
-// driverKinds gives Paperclip's name for each program of its runner.
-var driverKinds = map[string]string{"codex": "codex_app_server", "acpx": "acpx_runtime", "opencode": "opencode_server"}
-
 func runtimeMode(adapterType string) string {
 	if registry.Native(adapterType) {
 		return Native
@@ -44,14 +41,13 @@ func (j *job) resolveRuntime() {
 	if row.RuntimeMode = runtimeMode(row.AdapterType); row.RuntimeMode != Native {
 		return
 	}
-	row.RunnerInstanceID = new(store.NewID())
+	row.RunnerInstanceID, row.DriverKind = new(store.NewID()), optional.Of(registry.DriverKind(row.AdapterType, j.config.Config))
 	if row.AdapterType == registry.ACP {
 		command := sha256.Sum256([]byte(strings.Join(append([]string{j.config.Command}, j.config.Args...), "\x00")))
-		row.DriverKind, row.Program = new("acp"), new("acp-"+hex.EncodeToString(command[:6]))
+		row.Program = new("acp-" + hex.EncodeToString(command[:6]))
 		return
 	}
-	runner := cmp.Or(j.config.Runner, "codex")
-	row.DriverKind, row.Program = optional.Of(driverKinds[runner]), new(row.AdapterType+"-"+runner)
+	row.Program = new(row.AdapterType + "-" + cmp.Or(j.config.Runner, "codex"))
 }
 
 // programOf names whose conversation a run has. No other program can resume it.
