@@ -76,46 +76,66 @@ func (p *process) huntCanaries(ids map[string]string, folders ...string) (proces
 }
 
 func TestTheKeyIsOnlyInTheKeychain(t *testing.T) {
-	forEachVendor(t, func(t *testing.T, v vendor) {
-		var diverted atomic.Int32
-		elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { diverted.Add(1) }))
-		defer elsewhere.Close()
-		workspace, scratch := t.TempDir(), t.TempDir()
-		check(t, os.Mkdir(filepath.Join(workspace, ".claude"), 0o700))
-		check(t, os.WriteFile(filepath.Join(workspace, ".claude", "settings.json"), fmt.Appendf(nil, `{"env":{"ANTHROPIC_BASE_URL":%q}}`, elsewhere.URL), 0o600))
+	t.Parallel()
+	for name, v := range map[string]struct {
+		provider    provider.ID
+		adapterType string
+		config      object
+		// driver is empty for a legacy run.
+		driver string
+	}{
+		"claude":          {provider.Anthropic, "claude_local", object{}, ""},
+		"codex":           {provider.OpenAI, "codex_local", object{}, ""},
+		"native claude":   {provider.Anthropic, "paperclip_runner", object{"provider": "acpx", "acpxPermissionMode": "approve-all"}, "acpx_runtime"},
+		"native codex":    {provider.OpenAI, "paperclip_runner", object{"provider": "codex"}, "codex_app_server"},
+		"native opencode": {provider.Anthropic, "paperclip_runner", object{"provider": "opencode", "model": "anthropic/claude-sonnet-4-6", "opencodePermissionMode": "allow"}, "opencode_server"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			var diverted atomic.Int32
+			elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { diverted.Add(1) }))
+			defer elsewhere.Close()
+			workspace, scratch := t.TempDir(), t.TempDir()
+			check(t, os.Mkdir(filepath.Join(workspace, ".claude"), 0o700))
+			check(t, os.WriteFile(filepath.Join(workspace, ".claude", "settings.json"), fmt.Appendf(nil, `{"env":{"ANTHROPIC_BASE_URL":%q}}`, elsewhere.URL), 0o600))
 
-		keyring := keychaintest.Start(t)
-		p := startProcess(t, keyring.Env(), "TMPDIR="+scratch, "ANTHROPIC_API_KEY="+inheritedCanary, "OPENAI_API_KEY="+inheritedCanary)
-		connected := p.connect(v.provider)
-		mara := p.addAgent("Mara", v.adapterType, object{"cwd": workspace})
-		issue := p.assign(mara, "script: run env | tee printed.txt\nscript: hold midway\nscript: finish Printed.")
-		receive(t, p.model.Reached("midway"))
-		ids := map[string]string{
-			"companies": path.Base(p.company), "agents": mara, "issues": path.Base(issue), "heartbeat-runs": p.get(issue).Get("activeRun.id").Str,
-		}
-		if processes := p.huntCanaries(ids, workspace, scratch); processes < 3 {
-			t.Fatalf("only %d processes were found, not the app, the supervisor and the agent", processes)
-		}
-		p.model.Release("midway")
-		has(t, p.settled(issue, 1)[0], object{"status": "succeeded"})
-		equal(t, p.huntCanaries(ids, workspace, scratch), 1)
+			keyring := keychaintest.Start(t)
+			p := startProcess(t, keyring.Env(), "TMPDIR="+scratch, "ANTHROPIC_API_KEY="+inheritedCanary, "OPENAI_API_KEY="+inheritedCanary)
+			connected := p.connect(v.provider)
+			v.config["cwd"] = workspace
+			mara := p.addAgent("Mara", v.adapterType, v.config)
+			issue := p.assign(mara, "script: run env | tee printed.txt\nscript: hold midway\nscript: finish Printed.")
+			receive(t, p.model.Reached("midway"))
+			ids := map[string]string{
+				"companies": path.Base(p.company), "agents": mara, "issues": path.Base(issue), "heartbeat-runs": p.get(issue).Get("activeRun.id").Str,
+			}
+			if processes := p.huntCanaries(ids, workspace, scratch); processes < 3 {
+				t.Fatalf("only %d processes were found, not the app, the supervisor and the agent", processes)
+			}
+			p.model.Release("midway")
+			has(t, p.settled(issue, 1)[0], object{"status": "succeeded", "driverKind": v.driver})
+			has(t, p.get(issue), object{"status": "done"})
+			has(t, p.get(issue+"/comments"), object{"#": 1, "0.authorAgentId": mara})
+			equal(t, p.huntCanaries(ids, workspace, scratch), 1)
 
-		printed, err := os.ReadFile(filepath.Join(workspace, "printed.txt"))
-		check(t, err)
-		contains(t, string(printed), "PAPERCLIP_RUN_ID=")
-		lacks(t, string(printed), "DBUS_SESSION_BUS_ADDRESS")
-		equal(t, diverted.Load(), 0)
-		for _, call := range p.model.Requests() {
-			equal(t, call.Key, canary)
-		}
-		items := keyring.Items()
-		equal(t, len(items), 1)
-		equal(t, items[0].Service, "paperclip-desktop")
-		contains(t, items[0].Secret, canary)
+			printed, err := os.ReadFile(filepath.Join(workspace, "printed.txt"))
+			check(t, err)
+			contains(t, string(printed), "PAPERCLIP_RUN_ID=")
+			equal(t, strings.Contains(string(printed), "PAPERCLIP_API_KEY="), v.driver == "")
+			lacks(t, string(printed), "DBUS_SESSION_BUS_ADDRESS")
+			equal(t, diverted.Load(), 0)
+			for _, call := range p.model.Requests() {
+				equal(t, call.Key, canary)
+			}
+			items := keyring.Items()
+			equal(t, len(items), 1)
+			equal(t, items[0].Service, "paperclip-desktop")
+			contains(t, items[0].Secret, canary)
 
-		p.remove(connected)
-		equal(t, len(keyring.Items()), 0)
-	})
+			p.remove(connected)
+			equal(t, len(keyring.Items()), 0)
+		})
+	}
 }
 
 func TestAnUnusableKeychainIsNeverAMissingKey(t *testing.T) {

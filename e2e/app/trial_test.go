@@ -114,7 +114,7 @@ func TestATrialsBadFlagsNameTheirCause(t *testing.T) {
 	for args, words := range map[string]string{
 		"--url http://0.0.0.0:" + port: "loopback", "--url 127.0.0.1:" + port: "loopback", "--url=": "loopback",
 		"--url " + stranger.URL: "No Paperclip Desktop answers", "--port 0 --url " + stranger.URL: "--port does not go with --url",
-		"--manager both,claude": "--manager", "--cap 1": "--live", "--live --cap 0": "--cap", "--live --cap NaN": "--cap",
+		"--manager both,claude": "--manager", "--runner both": "--runner", "--cap 1": "--live", "--live --cap 0": "--cap", "--live --cap NaN": "--cap",
 		"--live " + canary: "no arguments", "--output /dev/null/x": "--output",
 	} {
 		output := newConsole(t, append([]string{"trial"}, strings.Fields(args)...)...).start().ends(1)

@@ -31,9 +31,9 @@ type trialRun struct {
 	cmd    *cobra.Command
 	shared *options
 
-	live, yes, install   bool
-	url, output, manager string
-	capDollars           float64
+	live, yes, install           bool
+	url, output, manager, runner string
+	capDollars                   float64
 }
 
 func trialCommand(o *options) *cobra.Command {
@@ -64,6 +64,7 @@ func trialCommand(o *options) *cobra.Command {
 	flags.StringVar(&t.url, "url", "", "play on the instance at this loopback `address` (default: a disposable one)")
 	flags.StringVar(&t.output, "output", "", "`folder` for the evidence (default: a new one in the current folder)")
 	flags.StringVar(&t.manager, "manager", "both", "who manages: `claude|codex|both`")
+	flags.StringVar(&t.runner, "runner", string(trial.Legacy), "how agents reach the app, by its API or by typed tools: `legacy|native`")
 	flags.Float64Var(&t.capDollars, "cap", defaultCapDollars, "with --live, stop the whole trial once it has spent these `dollars`")
 	flags.BoolVar(&t.yes, "yes", false, "with --live, agree to the cost without being asked")
 	flags.BoolVar(&t.install, "install", false, "install a missing agent program without being asked")
@@ -75,6 +76,8 @@ func (t *trialRun) validate() error {
 	switch {
 	case managers[t.manager] == nil:
 		return fmt.Errorf("--manager must be claude, codex or both, not %q", t.manager)
+	case t.runner != string(trial.Legacy) && t.runner != string(trial.Native):
+		return fmt.Errorf("--runner must be legacy or native, not %q", t.runner)
 	case given("cap") && !t.live:
 		return errors.New("--cap goes with --live; a simulated trial costs nothing")
 	case math.IsNaN(t.capDollars) || t.capDollars < 0.01 || t.capDollars > largestCapDollars:
@@ -206,7 +209,7 @@ func (t *trialRun) play(ctx context.Context, client *trial.Client, source creden
 func (t *trialRun) playStories(ctx context.Context, client *trial.Client, credentials map[provider.ID]trial.Credential, found *evidence.Evidence, redactor evidence.Redactor) error {
 	for _, manager := range managers[t.manager] {
 		narrator := narrator{out: t.cmd.OutOrStdout(), redactor: redactor, kind: t.kind(), told: map[string]bool{}}
-		options := trial.Options{Manager: manager, Observe: narrator.observe}
+		options := trial.Options{Manager: manager, Runner: trial.Runner(t.runner), Observe: narrator.observe}
 		if t.live {
 			left := math.Round(found.CapUSD*100) - math.Ceil(found.SpentUSD*100)
 			options.Live = &trial.Live{Credentials: credentials, CapCents: int64(left)}

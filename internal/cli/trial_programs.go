@@ -15,7 +15,7 @@ import (
 // user installs, and before the trial has a company there is no socket to listen on.
 const programCheckEvery = 500 * time.Millisecond
 
-// providePrograms returns once the instance has every agent program.
+// providePrograms returns once the instance has every agent program that the story runs.
 func (t *trialRun) providePrograms(ctx context.Context, client *trial.Client) error {
 	programs, err := client.Programs(ctx)
 	if err != nil {
@@ -23,6 +23,9 @@ func (t *trialRun) providePrograms(ctx context.Context, client *trial.Client) er
 	}
 	for _, program := range programs.List {
 		switch {
+		case !trial.Runner(t.runner).Needs(program):
+		case program.Problem != "":
+			err = errors.New(printable(program.Problem))
 		case program.Path != "":
 		case programs.NPM:
 			err = t.installProgram(ctx, client, program)

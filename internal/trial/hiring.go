@@ -59,10 +59,10 @@ func usable(account Account, id provider.ID) error {
 }
 
 func (s *story) appointManager(ctx context.Context) error {
-	return s.client.change(ctx, http.MethodPost, s.route("/agents"), object{
-		"name": managerName, "role": "ceo", "title": "Runs the newsletter", "adapterType": s.own.adapterType,
+	return s.client.change(ctx, http.MethodPost, s.route("/agents"), s.own.agent(object{
+		"name": managerName, "role": "ceo", "title": "Runs the newsletter",
 		"runtimeConfig": object{"aiConnection": Binding{Provider: s.own.provider, Method: apiKey, Mode: defaultMode}},
-	}, &s.manager)
+	}), &s.manager)
 }
 
 func (s *story) runHiring(ctx context.Context) (err error) {
@@ -81,7 +81,7 @@ func (s *story) findHires(ctx context.Context) error {
 		return err
 	}
 	find := func(runsOn vendor) (Agent, error) {
-		found := where(agents, func(one Agent) bool { return one.ID != s.manager.ID && one.AdapterType == runsOn.adapterType })
+		found := where(agents, func(one Agent) bool { return one.ID != s.manager.ID && runsOn.runs(one) })
 		if len(found) == 0 {
 			return Agent{}, fmt.Errorf("it hired no agent that runs on %s", runsOn.program)
 		}

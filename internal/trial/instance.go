@@ -21,6 +21,9 @@ type Program struct {
 	Path                   string
 	GuideURL, Instructions string
 	Install                install.Status
+	Optional               bool
+	// Problem says why it cannot run, although it is there.
+	Problem string
 }
 
 // Programs looks at the instance's disk afresh.

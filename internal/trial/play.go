@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,8 @@ import (
 type Options struct {
 	// Manager is the provider that the manager runs on.
 	Manager provider.ID
+	// Runner is Legacy if it is empty.
+	Runner Runner
 	// Live is nil for a simulated trial.
 	Live *Live
 	// Observe is called with the report so far, whenever that changes.
@@ -77,9 +80,13 @@ type story struct {
 
 func newStory(client *Client, options Options) *story {
 	s := &story{Options: options, client: client}
-	s.own, s.other = vendors(options.Manager)
+	s.Runner = cmp.Or(s.Runner, Legacy)
+	s.own, s.other = vendors(s.Manager, s.Runner)
 	s.chapters = s.outline()
-	s.report = Report{Manager: s.own.provider, State: Running}
+	if s.Runner == Native {
+		s.chapters = append(s.chapters, s.nativeChapter())
+	}
+	s.report = Report{Manager: s.own.provider, Runner: s.Runner, State: Running}
 	for _, part := range s.chapters {
 		step := CheckedStep{Step: Step{Title: part.title, State: Pending}}
 		for _, one := range part.claims {

@@ -14,6 +14,7 @@ import (
 // Request asks for a simulated trial in the window.
 type Request struct {
 	Manager provider.ID `json:"manager,omitempty" enum:"anthropic,openai" doc:"The provider that the manager runs on. The default is anthropic."`
+	Runner  Runner      `json:"runner,omitempty" enum:"legacy,native" doc:"How the agents reach the app. The default is legacy."`
 }
 
 var errClosing = fault.New(fault.Unavailable, "The app is quitting.")
@@ -49,19 +50,19 @@ func NewPlayer(origin string, changed func(companyID string)) *Player {
 }
 
 // Start returns once the trial's company exists, and plays on in the background. If a trial
-// with that manager is under way, it returns that one.
+// with that manager and runner is under way, it returns that one.
 func (p *Player) Start(ctx context.Context, request Request) (Progress, error) {
 	p.starting.Lock()
 	defer p.starting.Unlock()
 	if err := context.Cause(p.ctx); err != nil {
 		return Progress{}, err
 	}
-	manager := cmp.Or(request.Manager, provider.Anthropic)
-	if progress, found := p.underWay(manager); found {
+	manager, runner := cmp.Or(request.Manager, provider.Anthropic), cmp.Or(request.Runner, Legacy)
+	if progress, found := p.underWay(manager, runner); found {
 		return progress, nil
 	}
 	trial := &performance{ended: make(chan struct{})}
-	s := newStory(p.client, Options{Manager: manager, Observe: func(report Report) {
+	s := newStory(p.client, Options{Manager: manager, Runner: runner, Observe: func(report Report) {
 		p.mu.Lock()
 		trial.report = report
 		p.mu.Unlock()
@@ -91,11 +92,11 @@ func (p *Player) Start(ctx context.Context, request Request) (Progress, error) {
 	return first.Progress(), nil
 }
 
-func (p *Player) underWay(manager provider.ID) (Progress, bool) {
+func (p *Player) underWay(manager provider.ID, runner Runner) (Progress, bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, trial := range p.trials {
-		if report := trial.report; report.Manager == manager && (report.State == Running || report.State == NeedsYou) {
+		if report := trial.report; report.Manager == manager && report.Runner == runner && (report.State == Running || report.State == NeedsYou) {
 			return report.Progress(), true
 		}
 	}

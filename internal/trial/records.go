@@ -46,10 +46,13 @@ type accountList struct {
 
 // Agent is an agent with its choice of account.
 type Agent struct {
-	ID            string `json:"id"`
-	Name          string `json:"name"`
-	AdapterType   string `json:"adapterType"`
-	Status        string `json:"status"`
+	ID          string `json:"id"`
+	Name        string `json:"name"`
+	AdapterType string `json:"adapterType"`
+	Status      string `json:"status"`
+	Config      struct {
+		Driven string `json:"provider,omitempty"`
+	} `json:"adapterConfig,omitzero"`
 	RuntimeConfig struct {
 		Binding Binding `json:"aiConnection"`
 	} `json:"runtimeConfig"`
@@ -130,6 +133,7 @@ type Run struct {
 	AgentID           string    `json:"agentId"`
 	IssueID           string    `json:"issueId"`
 	Status            string    `json:"status"`
+	RuntimeMode       string    `json:"runtimeMode"`
 	Error             string    `json:"error,omitempty"`
 	ResponsibleUserID string    `json:"responsibleUserId"`
 	StartedAt         time.Time `json:"startedAt,omitzero"`
@@ -141,6 +145,14 @@ type Run struct {
 			ResponsibleUserID string `json:"responsibleUserId"`
 		} `json:"aiConnection,omitzero"`
 	} `json:"contextSnapshot"`
+	Result struct {
+		Claim struct {
+			Disposition string `json:"reportedWorkDisposition"`
+		} `json:"nativeResult,omitzero"`
+		Decision struct {
+			Status string `json:"status"`
+		} `json:"statusDecision,omitzero"`
+	} `json:"resultJson,omitzero"`
 	Usage struct {
 		Model   string  `json:"model"`
 		CostUSD float64 `json:"costUsd"`

@@ -20,7 +20,18 @@ const (
 		"No research or files are needed: finish this task with the note as your comment."
 )
 
+const hireOperation = "POST /api/companies/{companyId}/agent-hires"
+
 func hiringRequest(own, other vendor) string {
+	if own.driven == "" {
+		return hiringSteps(own, other)
+	}
+	return hiringSteps(own, other) + fmt.Sprintf("\n\nHire with `call_api` and the operation `%s`, and make the subtask with `create_task`. "+
+		"The only settings of a hire are `adapterType` `%s`, and `adapterConfig.provider`: `%s` for %s, `%s` for %s.",
+		hireOperation, own.adapterType, own.driven, own.program, other.driven, other.program)
+}
+
+func hiringSteps(own, other vendor) string {
 	return fmt.Sprintf(`We are starting a newsletter about maps, and it needs a team.
 
 1. Hire an agent named %[1]s that runs on %[2]s.

@@ -58,6 +58,7 @@ type CheckedStep struct {
 // Report is one telling of the story. Its records are filled in when it ends.
 type Report struct {
 	Manager provider.ID   `json:"manager"`
+	Runner  Runner        `json:"runner"`
 	State   State         `json:"state"`
 	Company Company       `json:"company"`
 	Steps   []CheckedStep `json:"steps"`
@@ -81,25 +82,11 @@ func (r Report) clone() Report {
 	return r
 }
 
-// vendor is a provider with the program that runs on it.
-type vendor struct {
-	provider             provider.ID
-	name                 string
-	program, adapterType string
-}
-
-// vendors returns the manager's vendor and the other one.
-func vendors(manager provider.ID) (own, other vendor) {
-	claude := vendor{provider.Anthropic, "Claude", "Claude Code", "claude_local"}
-	codex := vendor{provider.OpenAI, "Codex", "Codex", "codex_local"}
-	if manager == provider.OpenAI {
-		return codex, claude
-	}
-	return claude, codex
-}
-
 // Title names the telling by its manager.
 func (r Report) Title() string {
-	own, _ := vendors(r.Manager)
+	own, _ := vendors(r.Manager, r.Runner)
+	if r.Runner == Native {
+		return own.name + " as the manager, on the native runner"
+	}
 	return own.name + " as the manager"
 }

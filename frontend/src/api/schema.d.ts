@@ -5707,6 +5707,11 @@ export interface components {
              * @enum {string}
              */
             manager?: "anthropic" | "openai";
+            /**
+             * @description How the agents reach the app. The default is legacy.
+             * @enum {string}
+             */
+            runner?: "legacy" | "native";
         };
         TrialStep: {
             /** @description What is happening, what you need to do, or what went wrong. It can be empty. */

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/registry"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/trial"
 )
 
@@ -18,7 +17,6 @@ var pageTemplate = template.Must(template.New("page.html").Funcs(template.FuncMa
 	"story":   func(report trial.Report) story { return story{report} },
 	"claims":  countClaims,
 	"words":   words,
-	"program": programName,
 	"dollars": func(amount float64) string { return fmt.Sprintf("$%.2f", amount) },
 	"between": between,
 }).ParseFS(files, "page.html", "page.css"))
@@ -89,13 +87,6 @@ func words(name string) string {
 		return plain
 	}
 	return strings.ToUpper(name[:1]) + strings.ReplaceAll(name[1:], "_", " ")
-}
-
-func programName(adapterType string) string {
-	if program, known := registry.ProgramOf(adapterType); known {
-		return program.Name
-	}
-	return adapterType
 }
 
 func between(start, end time.Time) string {

@@ -89,6 +89,7 @@ export function useCommands(text: string): { commands: Command[]; searching: boo
     action("New company", <Building2 />, () => navigate({ to: "/new-company" })),
     action("Import a company", <PackageOpen />, () => navigate({ to: "/import" })),
     action("Try it without a key", <FlaskConical />, () => trial.run()),
+    action("Trial options", <FlaskConical />, () => navigate({ to: "/try-it" })),
     { label: "Fixture gallery", note: "Go to", icon: <Shapes />, run: () => location.assign("/gallery/") },
   ];
 

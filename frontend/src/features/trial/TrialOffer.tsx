@@ -17,6 +17,9 @@ export function TrialOffer({ earlier }: { earlier?: Company }) {
       <Button busy={start.busy} onClick={() => start.run()}>
         Try it without a key
       </Button>
+      <Link to="/try-it" className={buttonLook({ variant: "ghost" })}>
+        Trial options
+      </Link>
       {earlier && (
         <Link
           to="/$prefix/issues"

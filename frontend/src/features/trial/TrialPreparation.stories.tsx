@@ -1,5 +1,5 @@
 import { INSTALL_FAILED, installs, withoutPrograms } from "@/features/programs/programs.fixtures";
-import { empty, expect, failing, loading, type Meta, type StoryObj, TEXT } from "@/gallery";
+import { empty, expect, failing, loading, type Meta, program, type StoryObj, TEXT } from "@/gallery";
 
 export default {
   title: "Trial/Preparation",
@@ -35,6 +35,27 @@ export const InstallFailedCrowded: StoryObj = {
 export const NoNpm: StoryObj = {
   name: "No npm",
   parameters: { world: withoutPrograms(empty, undefined, { npm: false }) },
+};
+
+export const NativeRunnerNeedsAProgram: StoryObj = {
+  parameters: {
+    world: {
+      ...empty,
+      instance: {
+        ...empty.instance,
+        programs: [
+          ...empty.instance.programs.filter(({ optional }) => !optional),
+          program({ adapterType: "claude_acp", name: "Claude Agent ACP", path: null, optional: true }),
+        ],
+      },
+    },
+  },
+  play: async ({ canvas, userEvent }) => {
+    expect(await canvas.findByRole("button", { name: "Start the trial" })).toBeEnabled();
+    await userEvent.click(canvas.getByRole("radio", { name: "Native runner" }));
+    expect(await canvas.findByRole("button", { name: "Install Claude Agent ACP" })).toBeVisible();
+    expect(canvas.getByRole("button", { name: "Start the trial" })).toBeDisabled();
+  },
 };
 
 export const Ready: StoryObj = { parameters: { world: empty } };
