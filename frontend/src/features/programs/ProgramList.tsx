@@ -15,6 +15,7 @@ export function ProgramList({ programs, watch }: { programs: Program[]; watch?: 
             {!isInstalling(program) && (
               <p className="wrap-anywhere text-muted">{program.path ?? "Not found on this computer"}</p>
             )}
+            {program.problem && <p className="wrap-anywhere text-warn">{program.problem}</p>}
             {!program.path && (
               <div className={isInstalling(program) ? undefined : "mt-2.5"}>
                 <InstallProgram program={program} watch={watch} />
@@ -28,7 +29,7 @@ export function ProgramList({ programs, watch }: { programs: Program[]; watch?: 
 }
 
 function Mark({ program }: { program: Program }) {
-  if (program.path) return <CircleCheck className="mt-0.5 text-good" />;
+  if (program.path && !program.problem) return <CircleCheck className="mt-0.5 text-good" />;
   return isInstalling(program) ? (
     <Download className="mt-0.5 text-accent-ink" />
   ) : (
