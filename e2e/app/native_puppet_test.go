@@ -9,12 +9,13 @@ import (
 	"maps"
 	"net"
 	"net/http"
-	"regexp"
 	"strings"
 	"sync"
 	"testing"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/scripted"
 )
 
 // nativePuppet is an ACP agent that the test plays. Its program is a real supervised process, which
@@ -205,26 +206,10 @@ func (r *nativeRun) toolRefused(name string, arguments object, words string) {
 	contains(r.t, r.callTool(name, arguments, true), words)
 }
 
-var (
-	promptedRevision  = regexp.MustCompile(`contractRevision "(\d+)"`)
-	promptedCriterion = regexp.MustCompile(`(?m)^- criterionId "(\w+)"`)
-)
-
 // claim returns a consistent claim against the contract in the prompt, with the given members on top.
 func (r *nativeRun) claim(disposition string, more ...object) object {
 	r.t.Helper()
-	revision := promptedRevision.FindStringSubmatch(r.prompt)
-	if revision == nil {
-		r.t.Fatalf("the prompt has no contract:\n%s", r.prompt)
-	}
-	var criteria []object
-	for _, criterion := range promptedCriterion.FindAllStringSubmatch(r.prompt, -1) {
-		criteria = append(criteria, object{"criterionId": criterion[1], "status": "satisfied", "evidenceRefs": []string{}})
-	}
-	claim := object{
-		"reportedWorkDisposition": disposition, "summary": "Summed up.", "evidence": []object{}, "verification": []object{},
-		"completionClaim": object{"contractRevision": revision[1], "objectiveSatisfied": disposition == "done", "criteria": criteria, "remainingWork": []object{}},
-	}
+	claim := scripted.Claim(r.prompt, disposition, "Summed up.")
 	for _, members := range more {
 		maps.Copy(claim, members)
 	}

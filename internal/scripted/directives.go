@@ -26,32 +26,32 @@ const (
 // and finishes the task.
 func Directives(turn Turn) []Step {
 	task, comments, _ := strings.Cut("\n"+turn.Prompt, "\n"+commentsHeading)
-	steps := readDirectives(comments)
+	steps := turn.readDirectives(comments)
 	if len(steps) == 0 {
-		steps = readDirectives(task)
+		steps = turn.readDirectives(task)
 	}
 	if len(steps) == 0 {
 		steps = []Step{
 			Say("I will look at the folder first."),
 			Run("ls -a"),
-			Finish("I looked at the folder, and the task is done."),
+			turn.finish("I looked at the folder, and the task is done."),
 			Say("The task is done."),
 		}
 	}
 	return turn.Remaining(steps...)
 }
 
-func readDirectives(text string) []Step {
+func (t Turn) readDirectives(text string) []Step {
 	var steps []Step
 	for line := range strings.Lines(text) {
 		if directive, ok := strings.CutPrefix(strings.TrimLeft(line, " \t>-*"), directivePrefix); ok {
-			steps = append(steps, readDirective(strings.TrimSpace(directive)))
+			steps = append(steps, t.readDirective(strings.TrimSpace(directive)))
 		}
 	}
 	return steps
 }
 
-func readDirective(directive string) Step {
+func (t Turn) readDirective(directive string) Step {
 	verb, argument, _ := strings.Cut(directive, " ")
 	argument = strings.TrimSpace(argument)
 	status, _ := strconv.Atoi(argument)
@@ -68,7 +68,7 @@ func readDirective(directive string) Step {
 	case verb == "hold":
 		return Hold(argument)
 	case verb == "finish":
-		return Finish(argument)
+		return t.finish(argument)
 	}
 	return Say(fmt.Sprintf("The scripted model cannot follow %q.", directive))
 }

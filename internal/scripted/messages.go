@@ -3,6 +3,7 @@ package scripted
 import (
 	"crypto/rand"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
@@ -13,13 +14,16 @@ type messages struct {
 	id, model  string
 	blocks     []object
 	stopReason string
+	// openCode has its own names for tools.
+	openCode bool
 }
 
 func (m *messages) read(body []byte) (question, error) {
 	var request struct {
-		Model    string  `json:"model"`
-		Stream   bool    `json:"stream"`
-		System   content `json:"system"`
+		Model    string                  `json:"model"`
+		Stream   bool                    `json:"stream"`
+		System   content                 `json:"system"`
+		Tools    []struct{ Name string } `json:"tools"`
 		Messages []struct {
 			Role    string  `json:"role"`
 			Content content `json:"content"`
@@ -32,7 +36,12 @@ func (m *messages) read(body []byte) (question, error) {
 		seen.addMessage(message.Role, message.Content)
 	}
 	m.id, m.model, m.stopReason = "msg_"+rand.Text(), request.Model, "end_turn"
-	return question{Turn: seen.asTurn(provider.Anthropic, request.Model), streamed: request.Stream}, err
+	m.openCode = slices.Contains(request.Tools, struct{ Name string }{"bash"})
+	asked := question{Turn: seen.asTurn(provider.Anthropic, request.Model), streamed: request.Stream}
+	if len(request.Tools) == 0 && strings.Contains(asked.Instructions, "title generator") {
+		asked.unscripted = []Step{Say("A task")}
+	}
+	return asked, err
 }
 
 func (m *messages) message(blocks []object, stopReason any, usage provider.Usage) object {
@@ -71,11 +80,25 @@ func (m *messages) say(text string) []object {
 
 func (m *messages) run(command string) []object {
 	const longestTimeoutMs = 600_000
+	name := "Bash"
+	if m.openCode {
+		name = "bash"
+	}
+	return m.use(name, jsonText(object{"command": command, "timeout": longestTimeoutMs}))
+}
+
+func (m *messages) call(tool, arguments string) []object {
+	if m.openCode {
+		return m.use("paperclip_"+tool, arguments)
+	}
+	return m.use("mcp__paperclip__"+tool, arguments)
+}
+
+func (m *messages) use(name, arguments string) []object {
 	m.stopReason = "tool_use"
 	id := "toolu_" + rand.Text()
-	call := func(input object) object { return object{"type": "tool_use", "id": id, "name": "Bash", "input": input} }
-	input := object{"command": command, "timeout": longestTimeoutMs}
-	return m.block(call(object{}), call(input), object{"type": "input_json_delta", "partial_json": jsonText(input)})
+	call := func(input any) object { return object{"type": "tool_use", "id": id, "name": name, "input": input} }
+	return m.block(call(object{}), call(json.RawMessage(arguments)), object{"type": "input_json_delta", "partial_json": arguments})
 }
 
 func (m *messages) fail(failure Failure) []object {

@@ -33,6 +33,7 @@ type dialect interface {
 	begin() ([]object, provider.Usage)
 	say(text string) []object
 	run(command string) []object
+	call(tool, arguments string) []object
 	fail(failure Failure) []object
 	// end also returns the whole reply, for a request that was not streamed.
 	end() ([]object, object)
@@ -63,7 +64,11 @@ func (r *reply) play(ctx context.Context, steps []Step) {
 		case stepHold:
 			r.wait(ctx, r.server.hold(step.text))
 		case stepRun:
-			r.send(r.speaker.run(step.text))
+			if step.tool != "" {
+				r.send(r.speaker.call(step.tool, step.text))
+			} else {
+				r.send(r.speaker.run(step.text))
+			}
 			r.end()
 			return
 		default:

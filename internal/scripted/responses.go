@@ -22,6 +22,10 @@ while (step.session_id != null) {
 }
 text("Process exited with code " + step.exit_code + "\nOutput:\n" + output);`
 
+const codeModeCall = `// @exec: {"yield_time_ms": 3600000}
+const result = await tools.mcp__paperclip__%s(%s);
+for (const part of result.content) text(part.text);`
+
 // Outside code mode, Codex hands back a command that is still running after a few seconds.
 var stillRunning = regexp.MustCompile(`\A(?:Chunk ID: .*\n)?Wall time: .*\nProcess running with session ID (\d+)\n`)
 
@@ -110,17 +114,30 @@ func (r *responses) say(text string) []object {
 
 // run goes on waiting for the last command, if that has not ended.
 func (r *responses) run(command string) []object {
-	callID := "call_" + rand.Text()
 	name, arguments := "exec_command", jsonText(object{"cmd": command})
 	if r.codeMode {
-		program := fmt.Sprintf(codeModeProgram, arguments)
-		call := object{"type": "custom_tool_call", "id": "ctc_" + rand.Text(), "call_id": callID, "name": "exec", "input": program}
-		return r.item(call, "input", "", "response.custom_tool_call_input.delta", program)
+		return r.execute(fmt.Sprintf(codeModeProgram, arguments))
 	}
 	if r.awaited != 0 {
 		name, arguments = "write_stdin", jsonText(object{"session_id": r.awaited, "yield_time_ms": 300_000})
 	}
-	call := object{"type": "function_call", "id": "fc_" + rand.Text(), "call_id": callID, "name": name, "arguments": arguments}
+	return r.function(object{"name": name}, arguments)
+}
+
+func (r *responses) call(tool, arguments string) []object {
+	if r.codeMode {
+		return r.execute(fmt.Sprintf(codeModeCall, tool, arguments))
+	}
+	return r.function(object{"namespace": "mcp__paperclip", "name": tool}, arguments)
+}
+
+func (r *responses) execute(program string) []object {
+	call := object{"type": "custom_tool_call", "id": "ctc_" + rand.Text(), "call_id": "call_" + rand.Text(), "name": "exec", "input": program}
+	return r.item(call, "input", "", "response.custom_tool_call_input.delta", program)
+}
+
+func (r *responses) function(call object, arguments string) []object {
+	maps.Copy(call, object{"type": "function_call", "id": "fc_" + rand.Text(), "call_id": "call_" + rand.Text(), "arguments": arguments})
 	return r.item(call, "arguments", "", "response.function_call_arguments.delta", arguments)
 }
 

@@ -53,6 +53,8 @@ type Step struct {
 	kind    stepKind
 	text    string
 	failure Failure
+	// tool, with stepRun, is called in place of the shell, and text is then its arguments.
+	tool string
 }
 
 // Say streams text.
@@ -60,6 +62,11 @@ func Say(text string) Step { return Step{kind: stepSay, text: text} }
 
 // Run asks the agent to run a shell command, and waits for it to end.
 func Run(command string) Step { return Step{kind: stepRun, text: command} }
+
+// Call asks the agent to call one of the app's tools. To a Script it counts as a Run.
+func Call(tool string, arguments map[string]any) Step {
+	return Step{kind: stepRun, tool: tool, text: jsonText(arguments)}
+}
 
 // Hold keeps the reply open until Server.Release is called with name.
 func Hold(name string) Step { return Step{kind: stepHold, text: name} }
