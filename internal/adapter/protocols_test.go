@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/acp"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/claude"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/codex"
 )
@@ -29,6 +30,13 @@ var agents = map[string]func(context.Context, *observer) agent{
 		a.answer("initialize", object{})
 		a.answer("thread/start", object{"thread": object{"id": "thread"}})
 		a.answer("turn/start", object{"turn": object{"id": "turn"}})
+		return a
+	},
+	"ACP": func(ctx context.Context, user *observer) agent {
+		a := &acpAgent{wire: dial(ctx, acp.Command{}, adapter.Config{}, user)}
+		a.answer("initialize", object{"protocolVersion": 1})
+		a.answer("session/new", object{"sessionId": "session"})
+		a.prompt = a.awaitRequest("session/prompt")
 		return a
 	},
 }
@@ -199,6 +207,51 @@ func (a appServerAgent) leave(how ending) {
 		status := choose(how == cancelled, "interrupted", how)
 		a.notify("turn/completed", object{"turn": object{"status": status, "error": object{"message": "The turn's own words."}}})
 		a.end(callIDs[0], false, "Killed as the server exits.")
+	}
+	a.exit()
+}
+
+type acpAgent struct {
+	*wire
+	prompt any
+}
+
+func (a *acpAgent) update(kind, id string, update object) {
+	update["sessionUpdate"], update["toolCallId"] = kind, id
+	a.print(object{"method": "session/update", "params": object{"sessionId": "session", "update": update}})
+}
+
+func (a *acpAgent) start(id string) {
+	a.update("tool_call", id, object{"title": "make", "kind": "execute"})
+}
+
+func (a *acpAgent) stream(id, output string) {
+	a.update("tool_call_update", id, object{"status": "in_progress", "rawOutput": output})
+}
+
+func (a *acpAgent) ask(id string) bool {
+	a.request("session/request_permission", object{"sessionId": "session", "toolCall": object{"toolCallId": id}, "options": []object{}})
+	return true
+}
+
+func (a *acpAgent) end(id string, ok bool, output string) {
+	content := []object{{"type": "content", "content": object{"type": "text", "text": output}}}
+	a.update("tool_call_update", id, object{"status": choose(ok, "completed", "failed"), "content": content})
+}
+
+func (a *acpAgent) complain(message string) {
+	a.print(object{"id": nil, "error": object{"code": -32603, "message": message}})
+	a.end("", false, message)
+}
+
+func (a *acpAgent) leave(how ending) {
+	if how == failed {
+		a.print(object{"id": a.prompt, "error": object{"code": -32603, "message": "The turn's own words."}})
+	} else if how != crashed {
+		a.print(object{"id": a.prompt, "result": object{"stopReason": "end_turn"}})
+	}
+	if how != crashed {
+		a.end(callIDs[0], how == cancelled, "Killed as the agent exits.")
 	}
 	a.exit()
 }

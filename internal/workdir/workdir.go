@@ -127,6 +127,9 @@ func resolve(path string) (string, error) {
 // openRegular does not wait for the other end of a named pipe.
 func openRegular(root *os.Root, name string, flag int) (*os.File, fs.FileInfo, error) {
 	file, err := root.OpenFile(name, flag|syscall.O_NONBLOCK, 0)
+	if errors.Is(err, syscall.ENXIO) || errors.Is(err, syscall.EISDIR) {
+		err = errNotRegular
+	}
 	if err != nil {
 		return nil, nil, err
 	}

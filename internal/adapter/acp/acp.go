@@ -9,7 +9,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"log/slog"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -47,12 +46,12 @@ type Profile struct {
 type conversation struct {
 	Profile
 	request adapter.Request
-	link    *sdk.Connection
+	link    *link
 	tools   *adapter.Tools
-	// prompted is false while the agent may be replaying history.
+	// prompted is true during the turn. Before it, the agent may be replaying history.
 	prompted atomic.Bool
-	// refused says that the latest reply was an error. One request is under way at a time.
-	refused atomic.Bool
+	// withdraw ends the agent's unanswered requests.
+	withdraw context.CancelFunc
 
 	// mu guards the rest.
 	mu sync.Mutex
@@ -64,24 +63,17 @@ type conversation struct {
 
 // Converse is adapter.Program's Converse for the agent that profile describes.
 func Converse(ctx context.Context, profile Profile, request adapter.Request, stdin io.WriteCloser, stdout io.Reader, emit func(adapter.Event)) adapter.Result {
-	tools := adapter.NewTools(emit)
-	c := &conversation{Profile: profile, request: request, tools: tools, calls: map[sdk.ToolCallId]*call{}, speech: speech{emit: tools.Emit}}
-	forwarded, forward := io.Pipe()
-	c.link = sdk.NewConnection(c.answer, stdin, forwarded)
-	c.link.SetLogger(slog.New(slog.DiscardHandler))
-	go func() {
-		<-c.link.Done()
-		_ = forwarded.Close()
-	}()
+	tools := adapter.NewTools(emit).Within(ctx)
+	serving, withdraw := context.WithCancel(ctx)
+	c := &conversation{
+		Profile: profile, request: request, link: newLink(stdin), tools: tools, withdraw: withdraw,
+		calls: map[sdk.ToolCallId]*call{}, speech: speech{emit: tools.Emit},
+	}
 	lost := make(chan string, 1)
-	go func() { lost <- c.receive(stdout, forward) }()
+	go func() { lost <- c.receive(serving, stdout) }()
 
 	result := c.turn(ctx)
-	c.mu.Lock()
-	c.speech.flush()
-	result.Summary = c.speech.last
-	c.mu.Unlock()
-	tools.Close()
+	result.Summary = c.end()
 
 	_ = stdin.Close()
 	if request.Stop != nil {
@@ -109,9 +101,11 @@ func (c *conversation) turn(ctx context.Context) adapter.Result {
 		prompt = slices.Insert(prompt, 0, sdk.TextBlock(c.request.Instructions))
 	}
 	c.prompted.Store(true)
-	reply, err := send[sdk.PromptResponse](ctx, c, sdk.AgentMethodSessionPrompt, sdk.PromptRequest{SessionId: session, Prompt: prompt})
+	reply, err := send[sdk.PromptResponse](ctx, c.link, sdk.AgentMethodSessionPrompt, sdk.PromptRequest{SessionId: session, Prompt: prompt})
 	if ctx.Err() != nil && err != nil {
-		c.cancel(session)
+		c.end()
+		// An agent that has gone needs no telling.
+		_ = c.link.write(outgoing{Method: sdk.AgentMethodSessionCancel, Params: sdk.CancelNotification{SessionId: session}})
 	}
 	if err != nil {
 		return c.failed(ctx, err)
@@ -119,14 +113,15 @@ func (c *conversation) turn(ctx context.Context) adapter.Result {
 	return c.stopped(reply.StopReason)
 }
 
-// cancel ends the open calls first, since an agent may report those that it cuts short as done.
-func (c *conversation) cancel(session sdk.SessionId) {
+// end cuts off the calls that are still open, and returns the agent's last message. It can be repeated.
+func (c *conversation) end() (summary string) {
 	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.prompted.Store(false)
 	c.speech.flush()
-	c.mu.Unlock()
 	c.tools.Close()
-	// An agent that has gone needs no telling.
-	_ = c.link.SendNotification(context.Background(), sdk.AgentMethodSessionCancel, sdk.CancelNotification{SessionId: session})
+	c.withdraw()
+	return c.speech.last
 }
 
 func (c *conversation) stopped(reason sdk.StopReason) adapter.Result {

@@ -64,7 +64,7 @@ func (c *conversation) track(update sdk.ToolCallUpdate) *call {
 		c.speech.flush()
 		c.tools.Start(known.describe(id))
 	}
-	if known.status != sdk.ToolCallStatusCompleted && known.status != sdk.ToolCallStatusFailed {
+	if !known.ended() {
 		return known
 	}
 	c.calls[update.ToolCallId] = nil
@@ -106,6 +106,10 @@ func (c *call) merge(update sdk.ToolCallUpdate) {
 	}
 }
 
+func (c *call) ended() bool {
+	return c.status == sdk.ToolCallStatusCompleted || c.status == sdk.ToolCallStatusFailed
+}
+
 func (c *call) touch(path string) {
 	if !slices.Contains(c.paths, path) {
 		c.paths = append(c.paths, path)
@@ -126,8 +130,8 @@ func (c *call) mergeContent(content []sdk.ToolCallContent) {
 	if len(diffs) > 0 {
 		c.diffs = diffs
 	}
-	// Before a call runs, its text says what it is for.
-	if c.status != "" && c.status != sdk.ToolCallStatusPending && !c.exact {
+	// Before a call runs, its text says what it is for. Its last words replace any output so far.
+	if c.status != "" && c.status != sdk.ToolCallStatusPending && (!c.exact || c.ended() && len(texts) > 0) {
 		c.output = strings.Join(texts, "\n")
 	}
 }
@@ -154,7 +158,7 @@ func (c *call) mergeOutput(raw json.RawMessage) {
 	case json.Unmarshal(raw, &object) == nil && cmp.Or(object.Error, object.Output) != nil:
 		c.output, c.exact = cmp.Or(optional.Value(object.Error), optional.Value(object.Output)), true
 		c.failed = object.Metadata.Exit != 0
-	case c.output == "" && string(raw) != "{}":
+	case c.output == "" && string(raw) != "{}" && string(raw) != "[]":
 		c.output = adapter.IndentJSON(raw)
 	}
 }

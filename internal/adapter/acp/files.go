@@ -30,10 +30,12 @@ type fileCall struct {
 	allowed bool
 }
 
-func (c *conversation) readFile(ctx context.Context, request sdk.ReadTextFileRequest) (sdk.ReadTextFileResponse, *sdk.RequestError) {
+func (c *conversation) readFile(request sdk.ReadTextFileRequest) answer {
 	reading := c.beginFileCall("Read", request.Path, adapter.ActionRead, adapter.ActionEdit)
-	content, err := c.read(ctx, reading, request)
-	return sdk.ReadTextFileResponse{Content: content}, c.endFileCall(reading, "read", request.Path, content, err)
+	return func(ctx context.Context) (any, *sdk.RequestError) {
+		content, err := c.read(ctx, reading, request)
+		return sdk.ReadTextFileResponse{Content: content}, c.endFileCall(reading, "read", request.Path, content, err)
+	}
 }
 
 func (c *conversation) read(ctx context.Context, reading fileCall, request sdk.ReadTextFileRequest) (string, error) {
@@ -75,9 +77,11 @@ type writeRequest struct {
 	Content *string `json:"content"`
 }
 
-func (c *conversation) writeFile(ctx context.Context, request writeRequest) (sdk.WriteTextFileResponse, *sdk.RequestError) {
+func (c *conversation) writeFile(request writeRequest) answer {
 	writing := c.beginFileCall("Write", request.Path, adapter.ActionEdit)
-	return sdk.WriteTextFileResponse{}, c.endFileCall(writing, "write", request.Path, "", c.write(ctx, writing, request))
+	return func(ctx context.Context) (any, *sdk.RequestError) {
+		return sdk.WriteTextFileResponse{}, c.endFileCall(writing, "write", request.Path, "", c.write(ctx, writing, request))
+	}
 }
 
 func (c *conversation) write(ctx context.Context, writing fileCall, request writeRequest) error {
@@ -94,6 +98,10 @@ func (c *conversation) write(ctx context.Context, writing fileCall, request writ
 	}
 	if !writing.allowed && !c.allows(ctx, adapter.Permission{CallID: writing.id, Action: adapter.ActionEdit, Title: request.Path, Diffs: diffs}) {
 		return errDenied
+	}
+	// A call that was cut off meanwhile is on record as failed.
+	if err := ctx.Err(); err != nil {
+		return err
 	}
 	return c.request.Workspace.WriteFile(ctx, request.Path, []byte(*request.Content))
 }

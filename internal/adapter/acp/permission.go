@@ -3,6 +3,7 @@ package acp
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	sdk "github.com/coder/acp-go-sdk"
 
@@ -35,34 +36,47 @@ func (p Policy) Validate() error {
 	return nil
 }
 
-func (c *conversation) requestPermission(ctx context.Context, request sdk.RequestPermissionRequest) (sdk.RequestPermissionResponse, *sdk.RequestError) {
+func (c *conversation) requestPermission(request sdk.RequestPermissionRequest) answer {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	id := request.ToolCall.ToolCallId
+	var status sdk.ToolCallStatus
+	if known := c.calls[id]; known != nil {
+		status = known.status
+	}
 	// A question neither ends its call nor is its output.
 	request.ToolCall.Status = sdk.PatchSet(sdk.ToolCallStatusPending)
-	var question adapter.Permission
-	var ours bool
-	c.mu.Lock()
 	asked := c.track(request.ToolCall)
-	if asked != nil {
-		question = asked.question(string(id))
-		_, ours = asked.ours()
+	if asked == nil {
+		return func(ctx context.Context) (any, *sdk.RequestError) { return c.choose(ctx, request.Options, false), nil }
 	}
-	c.mu.Unlock()
-
-	// Only "once" is ever chosen, since it is the app that remembers "always".
-	wanted := sdk.PermissionOptionKindRejectOnce
-	if asked != nil && (ours || c.allows(ctx, question)) {
-		wanted = sdk.PermissionOptionKindAllowOnce
+	asked.status = status
+	question := asked.question(string(id))
+	_, ours := asked.ours()
+	return func(ctx context.Context) (any, *sdk.RequestError) {
+		allowed := ours || c.allows(ctx, question)
 		c.mu.Lock()
-		asked.allowed = true
+		asked.allowed = allowed
 		c.mu.Unlock()
+		return c.choose(ctx, request.Options, allowed), nil
 	}
-	for _, option := range request.Options {
-		if option.Kind == wanted && ctx.Err() == nil {
-			return sdk.RequestPermissionResponse{Outcome: sdk.NewRequestPermissionOutcomeSelected(option.OptionId)}, nil
-		}
+}
+
+// choose only ever picks "once", since it is the app that remembers "always".
+func (c *conversation) choose(ctx context.Context, options []sdk.PermissionOption, allowed bool) sdk.RequestPermissionResponse {
+	wanted := sdk.PermissionOptionKindRejectOnce
+	if allowed {
+		wanted = sdk.PermissionOptionKindAllowOnce
 	}
-	return sdk.RequestPermissionResponse{Outcome: sdk.NewRequestPermissionOutcomeCancelled()}, nil
+	at := slices.IndexFunc(options, func(option sdk.PermissionOption) bool { return option.Kind == wanted })
+	switch {
+	case ctx.Err() != nil:
+	case at >= 0:
+		return sdk.RequestPermissionResponse{Outcome: sdk.NewRequestPermissionOutcomeSelected(options[at].OptionId)}
+	case allowed:
+		c.tools.Emit(adapter.Event{Kind: adapter.KindNotice, Text: c.Name + " offered no way to allow a call just once, so it was not allowed."})
+	}
+	return sdk.RequestPermissionResponse{Outcome: sdk.NewRequestPermissionOutcomeCancelled()}
 }
 
 func (c *conversation) allows(ctx context.Context, question adapter.Permission) bool {

@@ -13,57 +13,52 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
 )
 
-const (
-	// The library hangs up on a longer line.
-	maxForwardedBytes = 10<<20 - 1
-	// methodTooLarge stands in for a request that is.
-	methodTooLarge = "_paperclip/too_large"
-)
-
-// envelope is any JSON-RPC message.
-type envelope struct {
-	ID     json.RawMessage `json:"id"`
-	Method string          `json:"method"`
-	Params json.RawMessage `json:"params,omitempty"`
-	Error  *struct{}       `json:"error,omitempty"`
-}
-
-// receive reads the agent's output to its end, and forwards requests and replies to the library.
-// It handles notifications itself, because the library hangs up once 1,024 of them are queued,
-// as a long history or a fast reply brings about.
-func (c *conversation) receive(stdout io.Reader, forward io.WriteCloser) (failure string) {
-	defer forward.Close()
+// receive reads the agent's output to its end. Each line takes effect before the next is read.
+func (c *conversation) receive(ctx context.Context, stdout io.Reader) (failure string) {
+	defer close(c.link.replies)
 	return adapter.ReadLines(stdout, c.tools.Emit, func(line []byte) {
-		var message envelope
-		switch err := json.Unmarshal(line, &message); {
-		case err != nil || message.ID == nil && message.Method == "":
+		var got incoming
+		switch err := json.Unmarshal(line, &got); {
+		case err != nil || got.ID == nil && got.Method == "" && got.Error == nil:
 			if len(bytes.TrimSpace(line)) > 0 {
 				c.tools.Emit(adapter.Event{Kind: adapter.KindOutput, Text: strings.ToValidUTF8(string(line), "\uFFFD")})
 			}
-			return
-		case message.ID == nil && message.Method != "$/cancel_request":
-			c.notified(message.Method, message.Params)
-			return
-		case len(line) >= maxForwardedBytes && message.Method != "":
-			line, _ = json.Marshal(envelope{ID: message.ID, Method: methodTooLarge}) // Its id was valid JSON.
-		case message.Method == "":
-			c.refused.Store(message.Error != nil)
+		case got.Method == "":
+			c.replied(got)
+		case got.ID != nil && ctx.Err() != nil:
+			c.link.serve(ctx, got.ID, refuse(sdk.NewRequestError(codeCancelled, "The turn is over.", nil)))
+		case got.ID != nil:
+			c.link.serve(ctx, got.ID, c.accept(got.Method, got.Params))
+		case got.Method == "$/cancel_request":
+			c.link.withdraw(got.Params)
+		case got.Method == sdk.ClientMethodSessionUpdate:
+			// Once cancelled, an agent may report the calls that it cuts short as done.
+			if c.prompted.Load() && ctx.Err() == nil {
+				c.updated(got.Params)
+			}
+		case c.Extension != nil:
+			c.Extension(got.Method, got.Params, c.tools.Emit)
 		}
-		// This fails only after the library has hung up, which ends the turn.
-		_, _ = forward.Write(append(line[:len(line):len(line)], '\n'))
 	})
 }
 
-func (c *conversation) notified(method string, params json.RawMessage) {
-	if method != sdk.ClientMethodSessionUpdate {
-		if c.Extension != nil {
-			c.Extension(method, params, c.tools.Emit)
+func (c *conversation) replied(reply incoming) {
+	switch c.link.claim(reply.ID) {
+	case "":
+		if reply.Error != nil {
+			c.tools.Emit(adapter.Event{Kind: adapter.KindNotice, Text: c.Name + " reported an error: " + explain(reply.Error)})
 		}
 		return
+	case sdk.AgentMethodSessionPrompt:
+		c.end()
 	}
+	c.link.replies <- reply
+}
+
+func (c *conversation) updated(params json.RawMessage) {
 	var notification sdk.SessionNotification
 	// An update of a kind that is newer than the library is skipped.
-	if !c.prompted.Load() || json.Unmarshal(params, &notification) != nil {
+	if json.Unmarshal(params, &notification) != nil {
 		return
 	}
 	c.mu.Lock()
@@ -82,29 +77,30 @@ func (c *conversation) notified(method string, params json.RawMessage) {
 	}
 }
 
-// answer serves a request of the agent's. Each has a goroutine of its own.
-func (c *conversation) answer(ctx context.Context, method string, params json.RawMessage) (any, *sdk.RequestError) {
+// accept notes a request of the agent's at once, and returns the part that can take time.
+func (c *conversation) accept(method string, params json.RawMessage) answer {
 	switch {
 	case method == sdk.ClientMethodSessionRequestPermission:
-		return serve(ctx, params, c.requestPermission)
+		return decoded(params, c.requestPermission)
 	case method == sdk.ClientMethodFsReadTextFile && c.Files:
-		return serve(ctx, params, c.readFile)
+		return decoded(params, c.readFile)
 	case method == sdk.ClientMethodFsWriteTextFile && c.Files:
-		return serve(ctx, params, c.writeFile)
-	case method == methodTooLarge:
-		c.tools.Emit(adapter.Event{Kind: adapter.KindNotice, Text: "A request of the agent's was refused for being larger than 10 MB."})
-		return nil, sdk.NewRequestError(codeInternal, "The request is larger than 10 MB.", nil)
+		return decoded(params, c.writeFile)
 	default:
-		return nil, sdk.NewMethodNotFound(method)
+		return refuse(sdk.NewMethodNotFound(method))
 	}
 }
 
-func serve[Request, Reply any](ctx context.Context, params json.RawMessage, handle func(context.Context, Request) (Reply, *sdk.RequestError)) (any, *sdk.RequestError) {
+func decoded[Request any](params json.RawMessage, accept func(Request) answer) answer {
 	var request Request
 	if err := json.Unmarshal(params, &request); err != nil {
-		return nil, sdk.NewInvalidParams(map[string]any{"error": err.Error()})
+		return refuse(sdk.NewInvalidParams(map[string]any{"error": err.Error()}))
 	}
-	return handle(ctx, request)
+	return accept(request)
+}
+
+func refuse(refusal *sdk.RequestError) answer {
+	return func(context.Context) (any, *sdk.RequestError) { return nil, refusal }
 }
 
 // speech joins chunks into messages. One ends when the agent starts another, or a tool call.

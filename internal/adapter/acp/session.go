@@ -16,15 +16,13 @@ import (
 
 // The protocol's error codes.
 const (
-	codeSignIn   = -32000
-	codeNotFound = -32002
-	codeInternal = -32603
+	codeSignIn    = -32000
+	codeNotFound  = -32002
+	codeInternal  = -32603
+	codeCancelled = -32800
 )
 
-var (
-	errSessionLost = errors.New("the session is gone")
-	errHungUp      = errors.New("the agent closed its streams")
-)
+var errSessionLost = errors.New("the session is gone")
 
 // unfit says why an agent can never do a run.
 type unfit string
@@ -33,7 +31,7 @@ func (u unfit) Error() string { return string(u) }
 
 // open starts or resumes the session, and leaves it ready for a prompt.
 func (c *conversation) open(ctx context.Context) (sdk.SessionId, error) {
-	agent, err := send[sdk.InitializeResponse](ctx, c, sdk.AgentMethodInitialize, sdk.InitializeRequest{
+	agent, err := send[sdk.InitializeResponse](ctx, c.link, sdk.AgentMethodInitialize, sdk.InitializeRequest{
 		ProtocolVersion:    sdk.ProtocolVersionNumber,
 		ClientInfo:         &sdk.Implementation{Name: "paperclip-desktop", Version: "1"},
 		ClientCapabilities: sdk.ClientCapabilities{Fs: sdk.FileSystemCapabilities{ReadTextFile: c.Files, WriteTextFile: c.Files}},
@@ -55,7 +53,7 @@ func (c *conversation) open(ctx context.Context) (sdk.SessionId, error) {
 		c.tools.Emit(adapter.Event{Kind: adapter.KindSession, Text: string(session)})
 	}
 	if c.Mode != "" {
-		_, err = send[json.RawMessage](ctx, c, sdk.AgentMethodSessionSetMode, sdk.SetSessionModeRequest{SessionId: session, ModeId: sdk.SessionModeId(c.Mode)})
+		_, err = send[json.RawMessage](ctx, c.link, sdk.AgentMethodSessionSetMode, sdk.SetSessionModeRequest{SessionId: session, ModeId: sdk.SessionModeId(c.Mode)})
 	}
 	return session, err
 }
@@ -67,12 +65,12 @@ func (c *conversation) session(ctx context.Context, can sdk.AgentCapabilities) (
 	case err != nil:
 		return "", err
 	case session == "":
-		made, err := send[sdk.NewSessionResponse](ctx, c, sdk.AgentMethodSessionNew, sdk.NewSessionRequest{Cwd: folder, McpServers: servers, Meta: meta})
+		made, err := send[sdk.NewSessionResponse](ctx, c.link, sdk.AgentMethodSessionNew, sdk.NewSessionRequest{Cwd: folder, McpServers: servers, Meta: meta})
 		return made.SessionId, err
 	case can.SessionCapabilities.Resume != nil:
-		_, err = send[json.RawMessage](ctx, c, sdk.AgentMethodSessionResume, sdk.ResumeSessionRequest{SessionId: session, Cwd: folder, McpServers: servers, Meta: meta})
+		_, err = send[json.RawMessage](ctx, c.link, sdk.AgentMethodSessionResume, sdk.ResumeSessionRequest{SessionId: session, Cwd: folder, McpServers: servers, Meta: meta})
 	case can.LoadSession:
-		_, err = send[json.RawMessage](ctx, c, sdk.AgentMethodSessionLoad, sdk.LoadSessionRequest{SessionId: session, Cwd: folder, McpServers: servers, Meta: meta})
+		_, err = send[json.RawMessage](ctx, c.link, sdk.AgentMethodSessionLoad, sdk.LoadSessionRequest{SessionId: session, Cwd: folder, McpServers: servers, Meta: meta})
 	default:
 		return "", errSessionLost
 	}
@@ -92,22 +90,6 @@ func (c *conversation) servers() []sdk.McpServer {
 		Type: "http", Name: adapter.ToolServerName, Url: server.URL,
 		Headers: []sdk.HttpHeader{{Name: "Authorization", Value: "Bearer " + cmp.Or(c.ToolsToken, server.Token)}},
 	}}}
-}
-
-// send returns a RequestError only if the agent gave one. The library words its own troubles
-// with the streams in the same way.
-func send[Reply any](ctx context.Context, c *conversation, method string, params any) (Reply, error) {
-	reply, err := sdk.SendRequest[Reply](c.link, ctx, method, params)
-	switch {
-	case err == nil:
-		return reply, nil
-	case ctx.Err() != nil:
-		return reply, ctx.Err()
-	case c.refused.Swap(false):
-		return reply, err
-	default:
-		return reply, errHungUp
-	}
 }
 
 func (c *conversation) failed(ctx context.Context, err error) adapter.Result {

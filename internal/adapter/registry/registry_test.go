@@ -10,13 +10,15 @@ import (
 
 func TestUsersGetTheVersionsThatAreTested(t *testing.T) {
 	t.Parallel()
-	content, err := os.ReadFile("../../../tools/agents/package.json")
-	if err != nil {
-		t.Fatal(err)
-	}
 	var tested struct{ Dependencies map[string]string }
-	if err := json.Unmarshal(content, &tested); err != nil {
-		t.Fatal(err)
+	for _, manifest := range []string{"package.json", "acp/package.json"} {
+		content, err := os.ReadFile("../../../tools/agents/" + manifest)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := json.Unmarshal(content, &tested); err != nil {
+			t.Fatal(err)
+		}
 	}
 	for _, program := range registry.Programs() {
 		if want := tested.Dependencies[program.Package]; want == "" || program.Version != want {
