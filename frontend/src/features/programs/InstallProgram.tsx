@@ -10,6 +10,7 @@ import { Button } from "@/ui/Button";
 import { Copyable } from "@/ui/Copyable";
 import { FormError } from "@/ui/Form";
 import { fileSize } from "@/ui/format";
+import { NodeAdvice } from "./NodeProblem";
 
 const PROGRESS_MS = 500;
 const WATCH_MS = 3000;
@@ -81,7 +82,17 @@ function Progress({ program: { name, install } }: Props) {
   );
 }
 
-function Instructions({ program: { name, instructions, guideUrl } }: Props) {
+function Instructions({ program: { name, instructions, guideUrl, node } }: Props) {
+  if (node) {
+    return (
+      <div className="text-soft">
+        <p>
+          {name} needs Node.js {node} or later, which brings the npm that installs it.
+        </p>
+        <NodeAdvice />
+      </div>
+    );
+  }
   return (
     <div className="space-y-2 text-soft">
       <p>This computer has no npm to install it with, so run this in a terminal:</p>

@@ -3,6 +3,7 @@ import { Fold } from "@/ui/Fold";
 import { TextField } from "@/ui/fields";
 import { Notice } from "@/ui/Notice";
 import { InstallProgram } from "./InstallProgram";
+import { NodeProblem } from "./NodeProblem";
 import { isInstalling, useProgram } from "./useProgram";
 
 interface Props {
@@ -18,6 +19,13 @@ export function MissingProgram({ adapterType, path = "", onPath }: Props) {
   const field = onPath && (
     <TextField label="Program path" literal value={path} onChange={(event) => onPath(event.target.value)} />
   );
+  if (program?.problem && !path) {
+    return (
+      <Notice tone="warn" icon={PackageX} title={`${program.name} can’t run yet`}>
+        <NodeProblem program={program} />
+      </Notice>
+    );
+  }
   // A path typed earlier would still be used, so it stays in sight even once the program is found.
   if (!program || program.path) return path ? field : null;
   const heading = isInstalling(program)

@@ -8,6 +8,7 @@ import { Fold } from "@/ui/Fold";
 import { Form, FormError } from "@/ui/Form";
 import { TextField } from "@/ui/fields";
 import { InstallProgram } from "./InstallProgram";
+import { NodeAdvice } from "./NodeProblem";
 import { useProgram } from "./useProgram";
 
 /** Repairs an agent whose program could not be started: by installing it, or by saying where it is. */
@@ -15,6 +16,7 @@ export function ProgramFix({ agent }: { agent: Agent }) {
   const kind = kindOf(agent);
   const program = useProgram(kind && KINDS[kind].program);
   const companion = useProgram(kind && KINDS[kind].companion);
+  if (program?.problem && !textOf(agent.adapterConfig, "command")) return <NodeAdvice />;
   // An agent with a path of its own would not use what is installed.
   if (!program || program.path || textOf(agent.adapterConfig, "command")) {
     return companion && !companion.path ? <InstallProgram program={companion} /> : <PathForm agent={agent} />;

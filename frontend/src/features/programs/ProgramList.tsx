@@ -1,6 +1,7 @@
-import { CircleCheck, Download, PackageX } from "lucide-react";
+import { CircleCheck, Download, Package, PackageX } from "lucide-react";
 import type { Program } from "@/api/types";
 import { InstallProgram } from "./InstallProgram";
+import { NodeProblem } from "./NodeProblem";
 import { isInstalling } from "./useProgram";
 
 /** Where each agent program is, with a way to install those that are missing. */
@@ -13,9 +14,18 @@ export function ProgramList({ programs, watch }: { programs: Program[]; watch?: 
           <div className="min-w-0 flex-1">
             <p className="font-medium">{program.name}</p>
             {!isInstalling(program) && (
-              <p className="wrap-anywhere text-muted">{program.path ?? "Not found on this computer"}</p>
+              <p className="wrap-anywhere text-muted">
+                {program.path ??
+                  (program.optional
+                    ? "Not installed. Only some kinds of agent need it."
+                    : "Not found on this computer")}
+              </p>
             )}
-            {program.problem && <p className="wrap-anywhere text-warn">{program.problem}</p>}
+            {program.problem && (
+              <div className="mt-1.5 text-soft">
+                <NodeProblem program={program} />
+              </div>
+            )}
             {!program.path && (
               <div className={isInstalling(program) ? undefined : "mt-2.5"}>
                 <InstallProgram program={program} watch={watch} />
@@ -29,7 +39,9 @@ export function ProgramList({ programs, watch }: { programs: Program[]; watch?: 
 }
 
 function Mark({ program }: { program: Program }) {
-  if (program.path && !program.problem) return <CircleCheck className="mt-0.5 text-good" />;
+  if (program.problem) return <PackageX className="mt-0.5 text-warn" />;
+  if (program.optional && !program.path && !isInstalling(program)) return <Package className="mt-0.5 text-muted" />;
+  if (program.path) return <CircleCheck className="mt-0.5 text-good" />;
   return isInstalling(program) ? (
     <Download className="mt-0.5 text-accent-ink" />
   ) : (
