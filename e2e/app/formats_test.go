@@ -176,6 +176,7 @@ func makeFixture(t *testing.T, folder string) {
 	w.fire(routine+"/run", nil)
 	w.create(company+"/cost-events", spending(mara.id, 20))
 
+	w.turnHiringOff()
 	record := formatRecord{Migrations: migrationSums(t), Replies: map[string]object{}}
 	for route, paths := range map[string]string{
 		"/instance":                   "paused maxConcurrentRuns",
