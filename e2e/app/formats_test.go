@@ -155,6 +155,7 @@ func makeFixture(t *testing.T, folder string) {
 	w.chargeThirtyCentsACall(provider.OpenAI)
 
 	w.finishNatively()
+	w.allowAlways()
 	mara, live := w.populate()
 	issue := live.issue()
 	asked := purchase("Paper")
