@@ -76,6 +76,7 @@ func TestOnlyTheBoardAnswersAPermissionRequestAndOnlyOnce(t *testing.T) {
 	contains(t, item.Get("summary").Str, "Mara asks to run “lp -p ")
 	lacks(t, item.Raw+w.get(issue+"/thread").Raw+w.get(w.company+"/activity").Raw, password)
 	has(t, w.get("/companies"), object{"0.inboxCount": 1})
+	has(t, w.get(w.company+"/dashboard"), object{"working.0.identifier": "LAN-1", "working.0.awaitsPermission": true})
 	w.keyOf(mara.id).expect(http.StatusForbidden, "POST", answerRoute(item), object{"decision": "allow"})
 	w.expect(http.StatusBadRequest, "POST", answerRoute(item), object{"decision": "maybe"})
 	w.refused(http.StatusUnprocessableEntity, "only once", "POST", answerRoute(item), object{"decision": "always"})
@@ -91,7 +92,7 @@ func TestOnlyTheBoardAnswersAPermissionRequestAndOnlyOnce(t *testing.T) {
 	w.permit(item, "allow")
 	w.refused(http.StatusConflict, "already allowed", "POST", answerRoute(item), object{"decision": "deny"})
 
-	lacks(t, w.get(issue).Raw, "awaitsPermission")
+	lacks(t, w.get(issue).Raw+w.get(w.company+"/dashboard").Raw, "awaitsPermission")
 	has(t, w.get(w.company+"/activity"), object{
 		`#(action%"permission.*")#.action`: `["permission.allowed","permission.denied","permission.requested","permission.requested"]`,
 	})

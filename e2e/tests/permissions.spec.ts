@@ -21,6 +21,8 @@ test("an ACP program is hired to ask first, and is answered in its task and in t
   const { id } = await app.call("GET", `/agents/ida?companyId=${company.id}`);
   await company.task("Print the map", { assigneeAgentId: id });
 
+  await goTo(page, "Overview");
+  await expect(page.getByRole("region", { name: "Being worked on" })).toContainText("Needs permission");
   await goTo(page, "Tasks");
   await page.getByRole("link", { name: /Print the map.*Needs permission/ }).click();
   const command = page.getByRole("region", { name: /asks to run a command/ }).getByRole("figure");

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
@@ -82,7 +83,10 @@ type RunsOfDay struct {
 }
 
 // WorkingRun is a run that is going on, with its task if it has one.
-type WorkingRun db.DashboardWorkRow
+type WorkingRun struct {
+	db.DashboardWorkRow
+	AwaitsPermission bool `json:"awaitsPermission,omitempty" doc:"Set while it waits for the user to allow a tool call."`
+}
 
 // Get is for anyone in the company.
 func Get(ctx context.Context, tx *store.Tx, by actor.Actor, companyID string) (Dashboard, error) {
@@ -162,9 +166,13 @@ func (d *Dashboard) countRuns(ctx context.Context, tx *store.Tx) error {
 
 func (d *Dashboard) listWork(ctx context.Context, tx *store.Tx) error {
 	rows, err := tx.DashboardWork(ctx, d.CompanyID)
+	if err != nil {
+		return err
+	}
+	asking, err := tx.ListRunsAwaitingPermission(ctx)
 	d.Working = make([]WorkingRun, len(rows))
 	for i, row := range rows {
-		d.Working[i] = WorkingRun(row)
+		d.Working[i] = WorkingRun{DashboardWorkRow: row, AwaitsPermission: slices.Contains(asking, row.ID)}
 	}
 	return err
 }

@@ -5894,6 +5894,8 @@ export interface components {
         };
         WorkingRun: {
             agentId: string;
+            /** @description Set while it waits for the user to allow a tool call. */
+            awaitsPermission?: boolean;
             /** Format: double */
             costUsd: number;
             id: string;

@@ -1,4 +1,5 @@
-import { crowded, empty, failing, loading, type Meta, type StoryObj } from "@/gallery";
+import { crowded, empty, expect, failing, loading, type Meta, type StoryObj, typical } from "@/gallery";
+import { dashboardOf } from "@/gallery/fixtures/attention";
 
 export default {
   title: "Company/Overview",
@@ -6,6 +7,23 @@ export default {
 } satisfies Meta;
 
 export const Typical: StoryObj = {};
+
+const overview = dashboardOf(typical);
+
+export const WaitingForPermission: StoryObj = {
+  parameters: {
+    api: {
+      "GET /api/companies/{companyId}/dashboard": {
+        ...overview,
+        working: overview.working.map((run) => ({ ...run, awaitsPermission: true })),
+      },
+    },
+    viewport: { width: 375, height: 1000 },
+  },
+  play: async ({ canvas }) => {
+    expect(await canvas.findByText("Needs permission")).toBeVisible();
+  },
+};
 
 export const Loading: StoryObj = { parameters: { api: loading } };
 

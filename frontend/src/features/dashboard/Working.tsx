@@ -3,14 +3,14 @@ import type { components } from "@/api/schema";
 import { useAgent, usePrefix } from "@/features/company/context";
 import { Clipped } from "@/ui/Clipped";
 import { dollars } from "@/ui/format";
-import { Avatar, Pulse } from "@/ui/marks";
+import { Avatar, Badge, Pulse } from "@/ui/marks";
 import { List } from "@/ui/Page";
 import { Nothing } from "@/ui/states";
 import { Stopwatch } from "@/ui/Time";
 
 type WorkingRun = components["schemas"]["WorkingRun"];
 
-/** Who is working on what, for how long, and at what cost so far. */
+/** Who is working on what, for how long, and at what cost so far. A run that waits for the user says so. */
 export function Working({ runs }: { runs: WorkingRun[] }) {
   if (runs.length === 0) return <Nothing>No agent is working right now.</Nothing>;
   return (
@@ -34,9 +34,13 @@ function Row({ run }: { run: WorkingRun }) {
       {run.identifier && <span className="shrink-0 text-muted max-sm:hidden">{run.identifier}</span>}
       <Clipped className="flex-1">{run.title ?? "Looking for work"}</Clipped>
       {run.costUsd > 0 && <span className="text-xs text-muted tabular-nums max-sm:hidden">{dollars(run.costUsd)}</span>}
-      <span className="flex min-w-18 items-center justify-end gap-2 text-xs text-soft">
-        <Pulse /> {run.startedAt && <Stopwatch since={run.startedAt} />}
-      </span>
+      {run.awaitsPermission ? (
+        <Badge tone="warn">Needs permission</Badge>
+      ) : (
+        <span className="flex min-w-18 items-center justify-end gap-2 text-xs text-soft">
+          <Pulse /> {run.startedAt && <Stopwatch since={run.startedAt} />}
+        </span>
+      )}
     </>
   );
   return run.identifier ? (
