@@ -18,7 +18,7 @@ export function NativeChoice({ kind, onChange }: { kind: Kind; onChange: (kind: 
   const asks = plain === "opencode" ? "" : " It can also ask you before commands and edits.";
   return (
     <Choice
-      label="Work through typed tools (native)"
+      label="Use the native runner"
       detail={`It handles tasks with the app’s own tools, and its report is checked before a task counts as done.${asks}`}
       checked={kind === native}
       onToggle={() => onChange(kind === native ? plain : native)}

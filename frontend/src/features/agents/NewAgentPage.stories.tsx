@@ -1,4 +1,4 @@
-import { DOWNLOADING, withoutPrograms } from "@/features/programs/programs.fixtures";
+import { DOWNLOADING, OLD_NODE, withoutPrograms, withProgram } from "@/features/programs/programs.fixtures";
 import {
   company,
   crowded,
@@ -28,8 +28,31 @@ export const Native: StoryObj = {
   parameters: { viewport: { width: 1200, height: 1150 } },
   play: async ({ canvas, userEvent }) => {
     await userEvent.click(await canvas.findByRole("radio", { name: "Be more careful" }));
-    await userEvent.click(canvas.getByRole("checkbox", { name: /typed tools/ }));
+    await userEvent.click(canvas.getByRole("checkbox", { name: /native runner/ }));
     expect(canvas.getByRole("radio", { name: "Ask me first" })).toBeChecked();
+  },
+};
+
+export const NativeWithOldNode: StoryObj = {
+  parameters: {
+    world: withProgram(typical, "claude_acp", { problem: OLD_NODE }),
+    viewport: { width: 1200, height: 1350 },
+  },
+  play: async ({ canvas, userEvent }) => {
+    await userEvent.click(await canvas.findByRole("checkbox", { name: /native runner/ }));
+    expect(await canvas.findByText(OLD_NODE)).toBeVisible();
+  },
+};
+
+export const OpenCodeMissing: StoryObj = {
+  name: "OpenCode missing",
+  parameters: {
+    world: withProgram(typical, "opencode_local", { path: null }),
+    viewport: { width: 1200, height: 1400 },
+  },
+  play: async ({ canvas, userEvent }) => {
+    await userEvent.click(await canvas.findByRole("radio", { name: "OpenCode" }));
+    expect(await canvas.findByRole("button", { name: "Install OpenCode" })).toBeVisible();
   },
 };
 

@@ -1,7 +1,11 @@
+import { useQuery } from "@tanstack/react-query";
+import { instanceQuery } from "@/api/queries";
 import type { Program } from "@/api/types";
 
 /** Why an installed program cannot run, and what to do about it. */
 export function NodeProblem({ program }: { program: Program }) {
+  // Node.js is installed outside the app, so coming back to it is the moment to look again.
+  useQuery({ ...instanceQuery, refetchOnWindowFocus: "always" });
   return (
     <>
       <p>{program.problem}</p>

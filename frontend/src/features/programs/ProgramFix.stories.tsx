@@ -2,7 +2,7 @@ import { PackageX } from "lucide-react";
 import { expect, type Meta, refusal, type StoryObj, staff, TEXT, typical } from "@/gallery";
 import { Notice } from "@/ui/Notice";
 import { ProgramFix } from "./ProgramFix";
-import { DOWNLOADING, INSTALL_FAILED, installs, withoutPrograms } from "./programs.fixtures";
+import { DOWNLOADING, INSTALL_FAILED, installs, OLD_NODE, withoutPrograms, withProgram } from "./programs.fixtures";
 
 type FixStory = StoryObj<typeof ProgramFix>;
 
@@ -12,7 +12,7 @@ export default {
   args: { agent: staff.ada },
   decorators: [
     (Story) => (
-      <Notice tone="warn" icon={PackageX} title="Waiting for Claude Code.">
+      <Notice tone="warn" icon={PackageX} title="Waiting for a program.">
         <Story />
       </Notice>
     ),
@@ -35,6 +35,39 @@ export const Failed: FixStory = { parameters: { world: withoutPrograms(typical, 
 export const NoNpm: FixStory = {
   name: "No npm",
   parameters: { world: withoutPrograms(typical, undefined, { npm: false }), viewport: "phone" },
+};
+
+const nativeClaude = { ...staff.ada, adapterType: "paperclip_runner", adapterConfig: { provider: "acpx" } };
+
+export const NativeClaude: FixStory = {
+  args: { agent: nativeClaude },
+  play: async ({ canvas }) => {
+    expect(await canvas.findByRole("button", { name: "Install Claude Agent ACP" })).toBeVisible();
+  },
+};
+
+export const NativeClaudeWithoutClaudeCode: FixStory = {
+  args: { agent: nativeClaude },
+  parameters: { world: withProgram(typical, "claude_local", { path: null }) },
+  play: async ({ canvas }) => {
+    expect(await canvas.findByRole("button", { name: "Install Claude Code" })).toBeVisible();
+  },
+};
+
+export const OldNode: FixStory = {
+  args: { agent: nativeClaude },
+  parameters: { world: withProgram(typical, "claude_acp", { problem: OLD_NODE }) },
+  play: async ({ canvas }) => {
+    expect(await canvas.findByRole("link", { name: "nodejs.org" })).toBeVisible();
+  },
+};
+
+export const OpenCode: FixStory = {
+  name: "OpenCode",
+  args: { agent: { ...staff.ada, adapterType: "opencode_local" } },
+  play: async ({ canvas }) => {
+    expect(await canvas.findByRole("button", { name: "Install OpenCode" })).toBeVisible();
+  },
 };
 
 export const CrowdedPathRefused: FixStory = {

@@ -13,14 +13,7 @@ export function ProgramList({ programs, watch }: { programs: Program[]; watch?: 
           <Mark program={program} />
           <div className="min-w-0 flex-1">
             <p className="font-medium">{program.name}</p>
-            {!isInstalling(program) && (
-              <p className="wrap-anywhere text-muted">
-                {program.path ??
-                  (program.optional
-                    ? "Not installed. Only some kinds of agent need it."
-                    : "Not found on this computer")}
-              </p>
-            )}
+            {!isInstalling(program) && <p className="wrap-anywhere text-muted">{program.path ?? absenceOf(program)}</p>}
             {program.problem && (
               <div className="mt-1.5 text-soft">
                 <NodeProblem program={program} />
@@ -36,6 +29,12 @@ export function ProgramList({ programs, watch }: { programs: Program[]; watch?: 
       ))}
     </ul>
   );
+}
+
+function absenceOf({ optional, adapterType, name }: Program): string {
+  if (!optional) return "Not found on this computer";
+  const agents = adapterType === "claude_acp" ? "Claude agents on the native runner" : `${name} agents`;
+  return `Not installed. Only ${agents} need it.`;
 }
 
 function Mark({ program }: { program: Program }) {

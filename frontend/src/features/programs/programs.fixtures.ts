@@ -15,7 +15,7 @@ export const INSTALL_FAILED: Program["install"] = {
   totalBytes: 0,
 };
 
-/** The same world on a computer that has neither program, with Claude Code's install as given. */
+/** The same world on a computer that has no agent program, with Claude Code's install as given. */
 export function withoutPrograms(world: World, install?: Program["install"], rest?: Partial<Instance>): World {
   const programs = [
     program({
@@ -25,8 +25,20 @@ export function withoutPrograms(world: World, install?: Program["install"], rest
       ...(install && { install }),
     }),
     program({ adapterType: "codex_local", path: null, instructions: "brew install codex" }),
+    program({ adapterType: "claude_acp", path: null }),
+    program({ adapterType: "opencode_local", path: null, instructions: "brew install opencode" }),
   ];
   return { ...world, instance: { ...world.instance, programs, ...rest } };
+}
+
+export const OLD_NODE = "Claude Agent ACP needs Node.js 22 or later, and this computer has version 20.11.1.";
+
+/** The same world, but for what is given about one of its programs. */
+export function withProgram(world: World, adapterType: string, given: Partial<Program>): World {
+  const programs = world.instance.programs.map((each) =>
+    each.adapterType === adapterType ? { ...each, ...given } : each,
+  );
+  return { ...world, instance: { ...world.instance, programs } };
 }
 
 export const installs: Fixtures = {

@@ -1,5 +1,11 @@
-import { INSTALL_FAILED, installs, withoutPrograms } from "@/features/programs/programs.fixtures";
-import { empty, expect, failing, loading, type Meta, program, type StoryObj, TEXT } from "@/gallery";
+import {
+  INSTALL_FAILED,
+  installs,
+  OLD_NODE,
+  withoutPrograms,
+  withProgram,
+} from "@/features/programs/programs.fixtures";
+import { empty, expect, failing, loading, type Meta, type StoryObj, TEXT } from "@/gallery";
 
 export default {
   title: "Trial/Preparation",
@@ -38,22 +44,21 @@ export const NoNpm: StoryObj = {
 };
 
 export const NativeRunnerNeedsAProgram: StoryObj = {
-  parameters: {
-    world: {
-      ...empty,
-      instance: {
-        ...empty.instance,
-        programs: [
-          ...empty.instance.programs.filter(({ optional }) => !optional),
-          program({ adapterType: "claude_acp", name: "Claude Agent ACP", path: null, optional: true }),
-        ],
-      },
-    },
-  },
+  parameters: { world: withProgram(empty, "claude_acp", { path: null }) },
   play: async ({ canvas, userEvent }) => {
     expect(await canvas.findByRole("button", { name: "Start the trial" })).toBeEnabled();
     await userEvent.click(canvas.getByRole("radio", { name: "Native runner" }));
     expect(await canvas.findByRole("button", { name: "Install Claude Agent ACP" })).toBeVisible();
+    expect(canvas.getByText("Not found on this computer")).toBeVisible();
+    expect(canvas.getByRole("button", { name: "Start the trial" })).toBeDisabled();
+  },
+};
+
+export const NativeRunnerNeedsANewerNode: StoryObj = {
+  parameters: { world: withProgram(empty, "claude_acp", { problem: OLD_NODE }), viewport: "phone" },
+  play: async ({ canvas, userEvent }) => {
+    await userEvent.click(await canvas.findByRole("radio", { name: "Native runner" }));
+    expect(canvas.getByRole("heading", { name: "The trial needs a newer Node.js" })).toBeVisible();
     expect(canvas.getByRole("button", { name: "Start the trial" })).toBeDisabled();
   },
 };

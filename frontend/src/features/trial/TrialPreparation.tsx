@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { useState } from "react";
 import { instanceQuery } from "@/api/queries";
+import type { Program } from "@/api/types";
 import { ProgramList } from "@/features/programs/ProgramList";
 import { exitLook, SetupFrame, SetupScreen } from "@/features/setup/SetupFrame";
 import { Button } from "@/ui/Button";
@@ -14,6 +15,12 @@ const RUNNERS: { value: Runner; label: string; detail: string }[] = [
   { value: "native", label: "Native runner", detail: "Agents use tools, and the app checks what they claim." },
 ];
 
+function titleFor(needed: Program[]): string {
+  const [missing, ...others] = needed.filter(({ path }) => !path);
+  if (missing) return `The trial needs ${others.length === 0 ? missing.name : "these programs"}`;
+  return needed.every(canRun) ? "The trial is ready" : "The trial needs a newer Node.js";
+}
+
 /** Comes before a trial, to choose its runner or to install a program that it lacks. */
 export function TrialPreparation() {
   const [runner, setRunner] = useState<Runner>("legacy");
@@ -24,7 +31,7 @@ export function TrialPreparation() {
   return (
     <SetupScreen>
       <SetupFrame
-        title={ready ? "The trial is ready" : `The trial needs ${runner === "native" ? "three" : "two"} programs`}
+        title={instance.data ? titleFor(needed) : "Trial options"}
         lead="Its agents are the real Claude Code and Codex. Only the model behind them is simulated, so neither needs an account."
         exit={
           <Link to="/" className={exitLook}>

@@ -7,11 +7,11 @@ import { useAction } from "@/api/useAction";
 
 export type Runner = "legacy" | "native";
 
-/** The programs that the story runs. The native runner reaches Claude Code through one more. */
+/** The programs that the story runs, of which none is optional. The native runner reaches Claude Code through one more. */
 export function programsOfTrial(programs: Program[], runner: Runner): Program[] {
-  return programs.filter(
-    ({ optional, adapterType }) => !optional || (runner === "native" && adapterType === "claude_acp"),
-  );
+  return programs
+    .filter(({ optional, adapterType }) => !optional || (runner === "native" && adapterType === "claude_acp"))
+    .map((program) => ({ ...program, optional: false }));
 }
 
 export const canRun = ({ path, problem }: Program) => Boolean(path) && !problem;
