@@ -54,7 +54,7 @@ func TestRealAppServerAsksFirst(t *testing.T) {
 	}
 	var asked []adapter.Permission
 	got := r.run(adapter.Request{
-		Config: adapter.Config{CodexPermissionMode: "untrusted", BypassSandbox: true}, Folder: r.path("work"), Prompt: "Go.",
+		Config: adapter.Config{CodexPermissionMode: "untrusted", BypassSandbox: true}, Prompt: "Go.",
 		Permit: func(_ context.Context, request adapter.Permission) bool {
 			if asked = append(asked, request); request.Command == "touch stopped" {
 				r.stop()

@@ -21,6 +21,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/runnerd/runnerdtest"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/scripted"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/secret"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/workdir"
 )
 
 const canaryKey = "sk-canary-4f9a1c07d2e85b36"
@@ -69,7 +70,7 @@ func newRig(t *testing.T, program adapter.Program) *rig {
 	for _, dir := range []string{"home", "tmp", "config", "scratch", "work"} {
 		must(t, os.MkdirAll(r.path(dir), 0o700))
 	}
-	r.env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + r.path("home"), "TMPDIR=" + r.path("tmp")}
+	r.env = []string{"PATH=" + adaptertest.BinDir(t) + ":" + os.Getenv("PATH"), "HOME=" + r.path("home"), "TMPDIR=" + r.path("tmp")}
 	r.place, err = local.New(local.Config{Supervisor: runnerdtest.Path(t), StateDir: t.TempDir()})
 	must(t, err)
 	t.Cleanup(r.place.Close)
@@ -94,8 +95,11 @@ func (r *rig) run(request adapter.Request) outcome {
 		request.GatewayURL, request.GatewayToken = "", ""
 	}
 	request.ConfigDir, request.ScratchDir, request.AsRoot = r.path("config"), r.path("scratch"), os.Geteuid() == 0
+	request.Folder, request.Companion = r.path("work"), filepath.Join(adaptertest.BinDir(r.t), "claude")
+	request.Workspace = workdir.Folder(request.Folder)
 
 	process := r.start(request)
+	request.Stop = process.Stop
 	ctx, cancel := context.WithTimeout(r.t.Context(), 2*time.Minute)
 	defer cancel()
 	r.stop = cancel

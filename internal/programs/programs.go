@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/registry"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
@@ -23,6 +24,8 @@ import (
 type Finder struct {
 	*hostenv.SearchPath
 	installer *install.Installer
+	// nodes holds the latest nodeAnswer for each path.
+	nodes sync.Map
 }
 
 // NewFinder installs into dir, and calls changed as an installation proceeds.
@@ -100,7 +103,7 @@ func (f *Finder) Statuses(ctx context.Context) []ProgramStatus {
 			Optional: program.Optional, Node: program.Node,
 		}
 		if path != "" {
-			if err := f.CheckNode(ctx, program, path); err != nil {
+			if err := f.checkNode(ctx, program, path, nodeMemory); err != nil {
 				status.Problem = err.Error()
 			}
 		}

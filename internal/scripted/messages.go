@@ -3,7 +3,6 @@ package scripted
 import (
 	"crypto/rand"
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
@@ -14,16 +13,15 @@ type messages struct {
 	id, model  string
 	blocks     []object
 	stopReason string
-	// openCode has its own names for tools.
-	openCode bool
+	openCode   bool
 }
 
 func (m *messages) read(body []byte) (question, error) {
 	var request struct {
-		Model    string                  `json:"model"`
-		Stream   bool                    `json:"stream"`
-		System   content                 `json:"system"`
-		Tools    []struct{ Name string } `json:"tools"`
+		Model    string  `json:"model"`
+		Stream   bool    `json:"stream"`
+		System   content `json:"system"`
+		Tools    offered `json:"tools"`
 		Messages []struct {
 			Role    string  `json:"role"`
 			Content content `json:"content"`
@@ -36,12 +34,8 @@ func (m *messages) read(body []byte) (question, error) {
 		seen.addMessage(message.Role, message.Content)
 	}
 	m.id, m.model, m.stopReason = "msg_"+rand.Text(), request.Model, "end_turn"
-	m.openCode = slices.Contains(request.Tools, struct{ Name string }{"bash"})
-	asked := question{Turn: seen.asTurn(provider.Anthropic, request.Model), streamed: request.Stream}
-	if len(request.Tools) == 0 && strings.Contains(asked.Instructions, "title generator") {
-		asked.unscripted = []Step{Say("A task")}
-	}
-	return asked, err
+	m.openCode = request.Tools.byOpenCode()
+	return question{Turn: seen.asTurn(provider.Anthropic, request.Model), streamed: request.Stream}, err
 }
 
 func (m *messages) message(blocks []object, stopReason any, usage provider.Usage) object {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -34,6 +35,7 @@ type dialect interface {
 	say(text string) []object
 	run(command string) []object
 	call(tool, arguments string) []object
+	use(tool, arguments string) []object
 	fail(failure Failure) []object
 	// end also returns the whole reply, for a request that was not streamed.
 	end() ([]object, object)
@@ -64,9 +66,12 @@ func (r *reply) play(ctx context.Context, steps []Step) {
 		case stepHold:
 			r.wait(ctx, r.server.hold(step.text))
 		case stepRun:
-			if step.tool != "" {
+			switch {
+			case step.own:
+				r.send(r.speaker.use(step.tool, step.text))
+			case step.tool != "":
 				r.send(r.speaker.call(step.tool, step.text))
-			} else {
+			default:
 				r.send(r.speaker.run(step.text))
 			}
 			r.end()
@@ -141,6 +146,12 @@ func (r *reply) send(events []object) {
 	}
 	_ = http.NewResponseController(r.w).Flush()
 }
+
+// offered is the tools that a request lists.
+type offered []struct{ Name string }
+
+// byOpenCode tells OpenCode, which has its own names for tools, from the other programs.
+func (o offered) byOpenCode() bool { return slices.Contains(o, struct{ Name string }{"bash"}) }
 
 // content is a message's body, which both providers take as a string or as a list of parts.
 type content []part

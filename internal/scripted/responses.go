@@ -29,10 +29,11 @@ for (const part of result.content) text(part.text);`
 // Outside code mode, Codex hands back a command that is still running after a few seconds.
 var stillRunning = regexp.MustCompile(`\A(?:Chunk ID: .*\n)?Wall time: .*\nProcess running with session ID (\d+)\n`)
 
-// responses speaks OpenAI's Responses API to Codex.
+// responses speaks OpenAI's Responses API to Codex and OpenCode.
 type responses struct {
 	id, model string
 	codeMode  bool
+	openCode  bool
 	// awaited is Codex's number for a command that has not ended, or 0.
 	awaited int
 	items   []object
@@ -43,6 +44,7 @@ func (r *responses) read(body []byte) (question, error) {
 		Model        string  `json:"model"`
 		Stream       bool    `json:"stream"`
 		Instructions content `json:"instructions"`
+		Tools        offered `json:"tools"`
 		Input        []struct {
 			Type    string  `json:"type"`
 			Role    string  `json:"role"`
@@ -74,7 +76,7 @@ func (r *responses) read(body []byte) (question, error) {
 			}
 		}
 	}
-	r.id, r.model = "resp_"+rand.Text(), request.Model
+	r.id, r.model, r.openCode = "resp_"+rand.Text(), request.Model, request.Tools.byOpenCode()
 	asked := question{Turn: seen.asTurn(provider.OpenAI, request.Model), streamed: request.Stream}
 	if r.awaited != 0 {
 		asked.unscripted = []Step{Run("")}
@@ -114,6 +116,9 @@ func (r *responses) say(text string) []object {
 
 // run goes on waiting for the last command, if that has not ended.
 func (r *responses) run(command string) []object {
+	if r.openCode {
+		return r.use("bash", jsonText(object{"command": command}))
+	}
 	name, arguments := "exec_command", jsonText(object{"cmd": command})
 	if r.codeMode {
 		return r.execute(fmt.Sprintf(codeModeProgram, arguments))
@@ -121,14 +126,21 @@ func (r *responses) run(command string) []object {
 	if r.awaited != 0 {
 		name, arguments = "write_stdin", jsonText(object{"session_id": r.awaited, "yield_time_ms": 300_000})
 	}
-	return r.function(object{"name": name}, arguments)
+	return r.use(name, arguments)
 }
 
 func (r *responses) call(tool, arguments string) []object {
 	if r.codeMode {
 		return r.execute(fmt.Sprintf(codeModeCall, tool, arguments))
 	}
+	if r.openCode {
+		return r.use("paperclip_"+tool, arguments)
+	}
 	return r.function(object{"namespace": "mcp__paperclip", "name": tool}, arguments)
+}
+
+func (r *responses) use(name, arguments string) []object {
+	return r.function(object{"name": name}, arguments)
 }
 
 func (r *responses) execute(program string) []object {
@@ -137,7 +149,7 @@ func (r *responses) execute(program string) []object {
 }
 
 func (r *responses) function(call object, arguments string) []object {
-	maps.Copy(call, object{"type": "function_call", "id": "fc_" + rand.Text(), "call_id": "call_" + rand.Text(), "arguments": arguments})
+	maps.Copy(call, object{"type": "function_call", "id": "fc_" + rand.Text(), "call_id": "call_" + rand.Text(), "arguments": arguments, "status": "completed"})
 	return r.item(call, "arguments", "", "response.function_call_arguments.delta", arguments)
 }
 

@@ -1,6 +1,6 @@
 // Package scripted is a model server that follows a script. It speaks Anthropic's Messages
-// API and OpenAI's Responses API well enough to drive the real Claude Code and Codex, with
-// no network and at no cost.
+// API and OpenAI's Responses API well enough to drive the real Claude Code, Codex and
+// OpenCode, with no network and at no cost.
 package scripted
 
 import (
@@ -55,6 +55,8 @@ type Step struct {
 	failure Failure
 	// tool, with stepRun, is called in place of the shell, and text is then its arguments.
 	tool string
+	// own says that tool is the program's, and not the app's.
+	own bool
 }
 
 // Say streams text.
@@ -66,6 +68,11 @@ func Run(command string) Step { return Step{kind: stepRun, text: command} }
 // Call asks the agent to call one of the app's tools. To a Script it counts as a Run.
 func Call(tool string, arguments map[string]any) Step {
 	return Step{kind: stepRun, tool: tool, text: jsonText(arguments)}
+}
+
+// Use is Call for a tool of the program's own, by the name that the program gives it.
+func Use(tool string, arguments map[string]any) Step {
+	return Step{kind: stepRun, tool: tool, text: jsonText(arguments), own: true}
 }
 
 // Hold keeps the reply open until Server.Release is called with name.

@@ -28,8 +28,13 @@ type call struct {
 	status      sdk.ToolCallStatus
 	input       json.RawMessage
 	paths       []string
+	edits       []edit
 	diffs       []adapter.Diff
 	output      string
+	// kindName outlasts a change to a kind that has none.
+	kindName string
+	// whole says that diffs were made from the files, which no later account of the agent's improves on.
+	whole bool
 	// exact says that output is the tool's own, and not the agent's display of it.
 	exact bool
 	// failed is set by an exit code, which some agents report on a call that they count as completed.
@@ -45,6 +50,7 @@ type arguments struct {
 	// OpenCodePath also matches filepath.
 	OpenCodePath string `json:"filePath"`
 	Diff         string `json:"diff"`
+	Everywhere   bool   `json:"replace_all"`
 }
 
 // track applies an update, and returns the call unless it has ended. The caller holds mu.
@@ -91,6 +97,7 @@ func nameOf(first sdk.ToolCallUpdate) string {
 func (c *call) merge(update sdk.ToolCallUpdate) {
 	c.title = cmp.Or(optional.Value(update.Title.Ptr()), c.title)
 	c.kind = cmp.Or(optional.Value(update.Kind.Ptr()), c.kind)
+	c.kindName = cmp.Or(kindNames[c.kind], c.kindName)
 	c.status = cmp.Or(optional.Value(update.Status.Ptr()), c.status)
 	if input, given := update.RawInput.Value(); given && string(input) != "{}" {
 		c.input = input
@@ -118,17 +125,20 @@ func (c *call) touch(path string) {
 
 func (c *call) mergeContent(content []sdk.ToolCallContent) {
 	var texts []string
-	var diffs []adapter.Diff
+	var edits []edit
 	for _, part := range content {
 		if part.Content != nil {
 			texts = append(texts, textOf(part.Content.Content))
 		} else if diff := part.Diff; diff != nil {
-			diffs = append(diffs, adapter.NewDiff(diff.Path, optional.Value(diff.OldText), diff.NewText))
+			edits = append(edits, edit{diff.Path, optional.Value(diff.OldText), diff.NewText})
 			c.touch(diff.Path)
 		}
 	}
-	if len(diffs) > 0 {
-		c.diffs = diffs
+	if len(edits) > 0 && !c.whole {
+		c.edits, c.diffs = edits, nil
+		for _, e := range edits {
+			c.diffs = append(c.diffs, adapter.NewDiff(e.path, e.before, e.after))
+		}
 	}
 	// Before a call runs, its text says what it is for. Its last words replace any output so far.
 	if c.status != "" && c.status != sdk.ToolCallStatusPending && (!c.exact || c.ended() && len(texts) > 0) {
@@ -180,7 +190,7 @@ func (c *call) describe(id string) adapter.ToolCall {
 	shown, ours := c.ours()
 	if !ours {
 		given := c.arguments()
-		shown = adapter.ToolCall{Name: cmp.Or(c.name, kindNames[c.kind], "Tool"), Title: cmp.Or(given.Path, given.OpenCodePath, c.title), Diffs: c.diffs}
+		shown = adapter.ToolCall{Name: cmp.Or(c.name, c.kindName, "Tool"), Title: cmp.Or(given.Path, given.OpenCodePath, c.title), Diffs: c.diffs}
 		switch {
 		case c.kind == sdk.ToolKindExecute && given.Command != "":
 			shown.Title, shown.Input = given.Command, given.Command

@@ -42,7 +42,7 @@ func (c *conversation) requestPermission(request sdk.RequestPermissionRequest) a
 	id := request.ToolCall.ToolCallId
 	var status sdk.ToolCallStatus
 	if known := c.calls[id]; known != nil {
-		status = known.status
+		status, known.whole = known.status, false
 	}
 	// A question neither ends its call nor is its output.
 	request.ToolCall.Status = sdk.PatchSet(sdk.ToolCallStatusPending)
@@ -53,7 +53,13 @@ func (c *conversation) requestPermission(request sdk.RequestPermissionRequest) a
 	asked.status = status
 	question := asked.question(string(id))
 	_, ours := asked.ours()
+	edits, everywhere := asked.edits, asked.arguments().Everywhere
 	return func(ctx context.Context) (any, *sdk.RequestError) {
+		if diffs := wholeDiffs(ctx, c.request.Workspace, edits, everywhere); diffs != nil {
+			c.mu.Lock()
+			question.Diffs, asked.diffs, asked.whole = diffs, diffs, true
+			c.mu.Unlock()
+		}
 		allowed := ours || c.allows(ctx, question)
 		c.mu.Lock()
 		asked.allowed = allowed

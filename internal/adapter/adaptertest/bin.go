@@ -7,8 +7,8 @@ import (
 	"testing"
 )
 
-// BinDir returns the folder that holds the pinned claude and codex. The latter is a script
-// that needs node on its PATH. The test fails if they are not installed.
+// BinDir returns the folder that holds the pinned agent programs. Some are scripts, which need
+// the folder on their PATH for its node. The test fails if they are not installed.
 func BinDir(t testing.TB) string {
 	t.Helper()
 	root, err := os.Getwd()
@@ -19,7 +19,7 @@ func BinDir(t testing.TB) string {
 		root = filepath.Dir(root)
 	}
 	dir := filepath.Join(root, ".tools", "agents", "node_modules", ".bin")
-	for _, program := range []string{"claude", "codex"} {
+	for _, program := range []string{"claude", "codex", "claude-agent-acp", "opencode"} {
 		if !exists(filepath.Join(dir, program)) {
 			t.Fatalf("%s is not in %s: run `make test`, which installs it", program, dir)
 		}

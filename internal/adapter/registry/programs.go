@@ -45,7 +45,7 @@ var (
 	}
 	claudeACP = Program{
 		AdapterType: ClaudeACP, Name: "Claude Agent ACP", Command: "claude-agent-acp", Optional: true, Node: 22, Lean: true,
-		Package: "@agentclientprotocol/claude-agent-acp", Version: "0.101.0", InstallBytes: 80e6,
+		Package: "@agentclientprotocol/claude-agent-acp", Version: "0.101.0", InstallBytes: 93e6,
 		Guide: "https://github.com/agentclientprotocol/claude-agent-acp",
 		// It has no other installer. Node.js, which it needs anyway, brings npm.
 		Instructions: "npm install -g @agentclientprotocol/claude-agent-acp",
