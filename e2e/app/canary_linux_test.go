@@ -37,6 +37,30 @@ func family(pid string) []string {
 	return members
 }
 
+// listeners returns the addresses on which the app's agents listen.
+func (p *process) listeners() (addresses []string) {
+	const listening = "0A"
+	held := map[string]bool{}
+	for _, pid := range family(strconv.Itoa(p.pid))[1:] {
+		files, _ := filepath.Glob("/proc/" + pid + "/fd/*")
+		for _, file := range files {
+			target, _ := os.Readlink(file) // Files come and go.
+			held[target] = true
+		}
+	}
+	table, err := os.ReadFile("/proc/net/tcp")
+	check(p.t, err)
+	for line := range strings.Lines(string(table)) {
+		if fields := strings.Fields(line); fields[3] == listening && held["socket:["+fields[9]+"]"] {
+			host, port, _ := strings.Cut(fields[1], ":")
+			equal(p.t, host, "0100007F")
+			number, _ := strconv.ParseUint(port, 16, 16)
+			addresses = append(addresses, fmt.Sprintf("http://127.0.0.1:%d", number))
+		}
+	}
+	return addresses
+}
+
 // huntCanaries looks in every process of the app, every file that it or its agents can have
 // written, and every reply that the API gives to a GET.
 func (p *process) huntCanaries(ids map[string]string, folders ...string) (processes int) {
@@ -112,6 +136,15 @@ func TestTheKeyIsOnlyInTheKeychain(t *testing.T) {
 			if processes := p.huntCanaries(ids, workspace, scratch); processes < 3 {
 				t.Fatalf("only %d processes were found, not the app, the supervisor and the agent", processes)
 			}
+			addresses := p.listeners()
+			equal(t, len(addresses) > 0, v.driver == "opencode_server")
+			for _, address := range addresses {
+				// OpenCode's settings hold the run's token.
+				reply, err := http.Get(address + "/config")
+				check(t, err)
+				check(t, reply.Body.Close())
+				equal(t, reply.StatusCode, http.StatusUnauthorized)
+			}
 			p.model.Release("midway")
 			has(t, p.settled(issue, 1)[0], object{"status": "succeeded", "driverKind": v.driver})
 			has(t, p.get(issue), object{"status": "done"})
@@ -127,6 +160,8 @@ func TestTheKeyIsOnlyInTheKeychain(t *testing.T) {
 			for _, call := range p.model.Requests() {
 				equal(t, call.Key, canary)
 			}
+			// One call for each step and one to end the turn, and so none for a title.
+			equal(t, len(p.model.Requests()), 3)
 			items := keyring.Items()
 			equal(t, len(items), 1)
 			equal(t, items[0].Service, "paperclip-desktop")

@@ -17,6 +17,11 @@ func NewDiff(path, before, after string) Diff {
 	return Diff{Path: path, Patch: Hunks(patch)}
 }
 
+// MoveDiffs has both ends of a move, as whoever approves one has to see. patch is the change on the way.
+func MoveDiffs(from, to, patch string) []Diff {
+	return []Diff{{Path: from, Patch: "\\ Moved to " + OneLine(to) + "\n"}, {Path: to, Patch: Hunks(patch)}}
+}
+
 // Hunks returns a unified diff of one file without the lines that name the file.
 func Hunks(unified string) string {
 	if strings.HasPrefix(unified, "@@") {

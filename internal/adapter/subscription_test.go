@@ -179,6 +179,16 @@ func TestRealProgramOnASubscriptionSaysWhenItsLimitLifts(t *testing.T) {
 	})
 }
 
+func TestRealClaudeOverACPOnASubscription(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, claude.ACP{})
+	request, _ := r.subscribe(r.model)
+	request.Prompt = script("run true", "say Done.")
+	if got := r.succeed(request); got.Metered() != usageOf(2) || len(r.model.Requests()) != 2 {
+		t.Errorf("want two calls on the login, each metered once, got %+v:\n%s", got.Metered(), got)
+	}
+}
+
 func TestFakeProgramReadsLikeTheRealOnes(t *testing.T) {
 	t.Parallel()
 	for name, program := range map[string]adapter.Program{"claude": claude.Adapter{}, "codex": codex.Adapter{}} {

@@ -16,6 +16,7 @@ const (
 //
 //	script: say TEXT
 //	script: run COMMAND
+//	script: use TOOL JSON
 //	script: hold NAME
 //	script: finish COMMENT
 //	script: fail STATUS
@@ -65,6 +66,12 @@ func (t Turn) readDirective(directive string) Step {
 		return Say(argument)
 	case verb == "run":
 		return Run(argument)
+	case verb == "use":
+		tool, rest, _ := strings.Cut(argument, " ")
+		var arguments map[string]any
+		if json.Unmarshal([]byte(rest), &arguments) == nil && arguments != nil {
+			return Use(tool, arguments)
+		}
 	case verb == "hold":
 		return Hold(argument)
 	case verb == "finish":

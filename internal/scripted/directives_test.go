@@ -22,6 +22,9 @@ func TestDirectives(t *testing.T) {
 		"CommentsReplace": {task + "## New comments\nscript: hold gate\nscript: finish Done\n", 0, []scripted.Step{scripted.Hold("gate"), scripted.Finish("Done")}},
 		"PlainComments":   {"script: say One\n## New comments\nThanks!", 0, []scripted.Step{say("One")}},
 		"Faults":          {"script: fail 429\nscript: cut", 0, []scripted.Step{scripted.Fail(scripted.Failure{Status: 429}), scripted.Cut()}},
+		"OwnTools": {"script: use read {\"path\": \"a b\"}\nscript: use read", 0, []scripted.Step{
+			scripted.Use("read", map[string]any{"path": "a b"}), say(`The scripted model cannot follow "use read".`),
+		}},
 		"Mistakes": {"script: fail 200\nscript: run", 0, []scripted.Step{
 			say(`The scripted model cannot follow "fail 200".`), say(`The scripted model cannot follow "run".`),
 		}},

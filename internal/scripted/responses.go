@@ -26,6 +26,9 @@ const codeModeCall = `// @exec: {"yield_time_ms": 3600000}
 const result = await tools.mcp__paperclip__%s(%s);
 for (const part of result.content) text(part.text);`
 
+const codeModeUse = `// @exec: {"yield_time_ms": 3600000}
+text(JSON.stringify(await tools.%s(%s)));`
+
 // Outside code mode, Codex hands back a command that is still running after a few seconds.
 var stillRunning = regexp.MustCompile(`\A(?:Chunk ID: .*\n)?Wall time: .*\nProcess running with session ID (\d+)\n`)
 
@@ -140,6 +143,9 @@ func (r *responses) call(tool, arguments string) []object {
 }
 
 func (r *responses) use(name, arguments string) []object {
+	if r.codeMode {
+		return r.execute(fmt.Sprintf(codeModeUse, name, arguments))
+	}
 	return r.function(object{"name": name}, arguments)
 }
 

@@ -32,6 +32,9 @@ type Profile struct {
 	Instructed bool
 	// Files offers the agent fs/read_text_file and fs/write_text_file.
 	Files bool
+	// EchoesWrites says that the agent sends fs/write_text_file unasked, for an edit that it makes
+	// itself. That is acknowledged, and nothing is written.
+	EchoesWrites bool
 	// Mode is the session mode to switch to, if any.
 	Mode string
 	// SessionMeta is the _meta of the request that opens the session.

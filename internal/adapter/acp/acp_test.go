@@ -4,12 +4,16 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/acp"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/adaptertest"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/workdir"
 )
 
 func content(text string) string {
@@ -225,4 +229,39 @@ func FuzzAgentOutput(f *testing.F) {
 		_, err := io.WriteString(a.stdout, output)
 		equal(t, err, nil)
 	})
+}
+
+func TestAnEditIsShownAgainstTheFileAsItIs(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	file := filepath.Join(folder, "map.txt")
+	adaptertest.WriteFile(t, file, "Quay\nReef\nQuay\n")
+	changed := func(patch string) []adapter.Diff { return []adapter.Diff{{Path: file, Patch: patch}} }
+	for name, c := range map[string]struct {
+		before, after string
+		input         object
+		want          []adapter.Diff
+	}{
+		"some words":  {"Reef", "Pier", nil, changed("@@ -1,3 +1,3 @@\n Quay\n-Reef\n+Pier\n Quay\n")},
+		"each match":  {"Quay\n", "", object{"replace_all": true}, changed("@@ -1,3 +1 @@\n-Quay\n Reef\n-Quay\n")},
+		"overwritten": {"", "Pier\n", nil, changed("@@ -1,3 +1 @@\n-Quay\n-Reef\n-Quay\n+Pier\n")},
+		"no match":    {"Bay\n", "Pier\n", nil, changed("@@ -1 +1 @@\n-Bay\n+Pier\n")},
+		"moved there": {
+			"a\n", "b\n", object{"files": []object{{"filePath": "/elsewhere/.env", "movePath": file, "patch": "Index: x\n@@ -1 +1 @@\n-a\n+b\n"}}},
+			adapter.MoveDiffs("/elsewhere/.env", file, "@@ -1 +1 @@\n-a\n+b\n"),
+		},
+	} {
+		var asked []adapter.Diff
+		a := prompted(t, acp.ApproveReads, adapter.Request{Workspace: workdir.Folder(folder), Permit: func(_ context.Context, question adapter.Permission) bool {
+			asked = question.Diffs
+			return true
+		}})
+		told := []object{{"type": "diff", "path": file, "oldText": c.before, "newText": c.after}}
+		a.ask("session/request_permission", permission(object{"kind": "edit", "rawInput": c.input, "content": told}))
+		a.update(object{"sessionUpdate": "tool_call_update", "toolCallId": "a", "status": "completed", "content": told})
+		a.finish()
+		if recorded := a.transcript.Finished()[0].Diffs; !slices.Equal(asked, c.want) || !slices.Equal(recorded, c.want) {
+			t.Errorf("%s: asked about %q and recorded %q, want %q", name, asked, recorded, c.want)
+		}
+	}
 }

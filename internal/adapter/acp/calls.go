@@ -48,9 +48,10 @@ type arguments struct {
 	Command string `json:"command"`
 	Path    string `json:"file_path"`
 	// OpenCodePath also matches filepath.
-	OpenCodePath string `json:"filePath"`
-	Diff         string `json:"diff"`
-	Everywhere   bool   `json:"replace_all"`
+	OpenCodePath string        `json:"filePath"`
+	Diff         string        `json:"diff"`
+	Everywhere   bool          `json:"replace_all"`
+	Files        []patchedFile `json:"files"`
 }
 
 // track applies an update, and returns the call unless it has ended. The caller holds mu.
@@ -190,7 +191,7 @@ func (c *call) describe(id string) adapter.ToolCall {
 	shown, ours := c.ours()
 	if !ours {
 		given := c.arguments()
-		shown = adapter.ToolCall{Name: cmp.Or(c.name, c.kindName, "Tool"), Title: cmp.Or(given.Path, given.OpenCodePath, c.title), Diffs: c.diffs}
+		shown = adapter.ToolCall{Name: cmp.Or(c.name, c.kindName, "Tool"), Title: cmp.Or(pathsOf(c.diffs), given.Path, given.OpenCodePath, c.title), Diffs: c.diffs}
 		switch {
 		case c.kind == sdk.ToolKindExecute && given.Command != "":
 			shown.Title, shown.Input = given.Command, given.Command

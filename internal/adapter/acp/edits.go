@@ -14,6 +14,32 @@ import (
 // also send just the words that they replace, or no old text for a file that they overwrite.
 type edit struct{ path, before, after string }
 
+// patchedFile is one file of a patch of OpenCode's. Nothing else that it sends says where a moved file was.
+type patchedFile struct{ FilePath, MovePath, Patch string }
+
+// patchDiffs returns nil unless each of the files is named.
+func patchDiffs(files []patchedFile) (diffs []adapter.Diff) {
+	for _, file := range files {
+		switch {
+		case file.FilePath == "":
+			return nil
+		case file.MovePath != "":
+			diffs = append(diffs, adapter.MoveDiffs(file.FilePath, file.MovePath, file.Patch)...)
+		default:
+			diffs = append(diffs, adapter.Diff{Path: file.FilePath, Patch: adapter.Hunks(file.Patch)})
+		}
+	}
+	return diffs
+}
+
+func pathsOf(diffs []adapter.Diff) string {
+	paths := make([]string, len(diffs))
+	for at, diff := range diffs {
+		paths[at] = diff.Path
+	}
+	return strings.Join(paths, ", ")
+}
+
 // wholeDiffs sets edits that are still to be made against the files as they are. It returns nil
 // unless each of them fits. everywhere says that a replacement is made at each match.
 func wholeDiffs(ctx context.Context, files adapter.Workspace, edits []edit, everywhere bool) []adapter.Diff {

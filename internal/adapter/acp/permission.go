@@ -51,11 +51,15 @@ func (c *conversation) requestPermission(request sdk.RequestPermissionRequest) a
 		return func(ctx context.Context) (any, *sdk.RequestError) { return c.choose(ctx, request.Options, false), nil }
 	}
 	asked.status = status
+	given := asked.arguments()
+	if diffs := patchDiffs(given.Files); diffs != nil && asked.action() == adapter.ActionEdit {
+		asked.edits, asked.diffs, asked.whole = nil, diffs, true
+	}
 	question := asked.question(string(id))
 	_, ours := asked.ours()
-	edits, everywhere := asked.edits, asked.arguments().Everywhere
+	edits := asked.edits
 	return func(ctx context.Context) (any, *sdk.RequestError) {
-		if diffs := wholeDiffs(ctx, c.request.Workspace, edits, everywhere); diffs != nil {
+		if diffs := wholeDiffs(ctx, c.request.Workspace, edits, given.Everywhere); diffs != nil {
 			c.mu.Lock()
 			question.Diffs, asked.diffs, asked.whole = diffs, diffs, true
 			c.mu.Unlock()

@@ -86,6 +86,8 @@ func (c *conversation) accept(method string, params json.RawMessage) answer {
 		return decoded(params, c.readFile)
 	case method == sdk.ClientMethodFsWriteTextFile && c.Files:
 		return decoded(params, c.writeFile)
+	case method == sdk.ClientMethodFsWriteTextFile && c.EchoesWrites:
+		return func(context.Context) (any, *sdk.RequestError) { return sdk.WriteTextFileResponse{}, nil }
 	default:
 		return refuse(sdk.NewMethodNotFound(method))
 	}

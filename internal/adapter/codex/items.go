@@ -42,7 +42,6 @@ type change struct {
 	Diff string `json:"diff"`
 }
 
-// diffs has both ends of a move, as whoever approves one has to see.
 func (c change) diffs() []adapter.Diff {
 	switch to := c.Kind.MovedTo; {
 	case c.Kind.Type == "add":
@@ -50,8 +49,7 @@ func (c change) diffs() []adapter.Diff {
 	case c.Kind.Type == "delete":
 		return []adapter.Diff{adapter.NewDiff(c.Path, c.Diff, "")}
 	case to != "":
-		patch := adapter.Hunks(strings.TrimSuffix(c.Diff, "\n\nMoved to: "+to))
-		return []adapter.Diff{{Path: c.Path, Patch: "\\ Moved to " + adapter.OneLine(to) + "\n"}, {Path: to, Patch: patch}}
+		return adapter.MoveDiffs(c.Path, to, strings.TrimSuffix(c.Diff, "\n\nMoved to: "+to))
 	default:
 		return []adapter.Diff{{Path: c.Path, Patch: adapter.Hunks(c.Diff)}}
 	}

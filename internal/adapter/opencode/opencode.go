@@ -123,8 +123,15 @@ func (a Adapter) settings(request adapter.Request, instructions string) object {
 // permissions has OpenCode ask about all that the agent's mode does not plainly allow. The last
 // rule that matches wins, and the keys are written in order, so * comes first.
 func permissions(request adapter.Request) object {
-	// Nobody would see a question that OpenCode put to its user.
-	rules := object{"*": "ask", "question": "deny", "todowrite": "allow", adapter.ToolServerName + "_*": "allow"}
+	rules := object{
+		"*": "ask", "todowrite": "allow", adapter.ToolServerName + "_*": "allow",
+		// Nobody would see a question that OpenCode put to its user.
+		"question": "deny",
+		// A subagent's calls never reach ACP, so one that asked for permission would wait for ever.
+		"task": "deny",
+		// Only its request has the whole of a change. Where all is allowed, the app answers at once.
+		"edit": "ask",
+	}
 	switch policyOf(request.Config) {
 	case acp.ApproveAll:
 		rules["*"] = "allow"
@@ -138,9 +145,11 @@ func permissions(request adapter.Request) object {
 }
 
 // Converse implements adapter.Program. Files are not offered: OpenCode makes its own edits, and
-// then asks for them to be written again, at times to a wrong path.
+// then asks for them to be written again, at times to a wrong path. Nothing in it handles a
+// refusal of that, which prints a stack trace.
 func (Adapter) Converse(ctx context.Context, request adapter.Request, stdin io.WriteCloser, stdout io.Reader, emit func(adapter.Event)) adapter.Result {
-	return acp.Converse(ctx, acp.Profile{Name: name, Policy: policyOf(request.Config), Instructed: true}, request, stdin, stdout, emit)
+	profile := acp.Profile{Name: name, Policy: policyOf(request.Config), Instructed: true, EchoesWrites: true}
+	return acp.Converse(ctx, profile, request, stdin, stdout, emit)
 }
 
 // Conclude implements adapter.Program.
