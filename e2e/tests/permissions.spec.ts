@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { auditNarrow } from "../support/audit";
 import { expect, test } from "../support/fixtures";
-import { button, goTo } from "../support/screens";
+import { button, goTo, transcript } from "../support/screens";
 
 const AGENT = fileURLToPath(new URL("../support/asking-agent.mjs", import.meta.url));
 
@@ -44,6 +44,10 @@ test("an ACP program is hired to ask first, and is answered in its task and in t
   await expect(command).toHaveText("make U+202Eclean");
   await button(page, "Deny").click();
   await expect(page.getByRole("article", { name: "Comment by Ida" })).toContainText("I was told yes, yes, yes, no.");
+  await page.reload();
+  await page.getByRole("button", { name: /Ida worked/ }).click();
+  await transcript(page).getByRole("button", { name: /^Edit/ }).click();
+  await expect(transcript(page)).toContainText("+Pier");
 
   await page.goto("/LAN/agents/ida?tab=settings");
   const allowed = page.getByRole("region", { name: "Always allowed" });
