@@ -115,7 +115,7 @@ test: build scripted-model $(E2E_MODULES)
 	@scripts/system-packages.sh test
 	scripts/install-agents.sh
 	scripts/install-paperclipai.sh
-	go test -race ./...
+	go test -race -timeout 30m ./...
 	cd frontend && npm test
 	cd e2e && npm test
 

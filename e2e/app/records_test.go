@@ -44,7 +44,7 @@ func TestAgentRecords(t *testing.T) {
 	}
 	refuse(422, "cannot report", object{"reportsTo": mara})
 	refuse(422, "cannot report", object{"reportsTo": id(second)})
-	refuse(422, "claude_local, codex_local, http, process", object{"adapterType": "typewriter"})
+	refuse(422, "acp, claude_local, codex_local, http, opencode_local, paperclip_runner, process", object{"adapterType": "typewriter"})
 	refuse(422, "Accounts", object{"adapterConfig": object{"env": object{"ANTHROPIC_API_KEY": "x"}}})
 	refuse(422, "full path", object{"adapterConfig": object{"cwd": "relative"}})
 	refuse(400, "adapterConfig.model", object{"adapterConfig": object{"model": 4}})
