@@ -129,12 +129,6 @@ func (r *nativeRun) send(message object) {
 	_ = json.NewEncoder(r.conn).Encode(message)
 }
 
-// ask makes a request of the app, and returns the whole reply, with its result or its error.
-func (r *nativeRun) ask(method string, params object) gjson.Result {
-	r.t.Helper()
-	return receive(r.t, r.begin(method, params))
-}
-
 // begin is ask without the wait.
 func (r *nativeRun) begin(method string, params object) <-chan gjson.Result {
 	request, answer := rand.Text(), make(chan gjson.Result, 1)
