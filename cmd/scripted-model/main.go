@@ -29,6 +29,9 @@
 //	PUT    /control/keys           [KEY, ...]: replaces the accepted keys
 //	GET    /control/requests       [{provider, key, model, status, prompt, conversation,
 //	                               results, usage: {input, cacheRead, cacheWrite, output}}]
+//
+// ADDRESS/v1 also speaks chat completions, for OpenRouter and for endpoints. With --organisation in
+// place of any key, it serves the stand-in organisation server of internal/den/standin instead.
 package main
 
 import (
@@ -40,6 +43,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/paperclip-desktop/paperclip-desktop/internal/den/standin"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/scripted"
 )
 
@@ -50,15 +54,19 @@ func main() {
 		keys = append(keys, key)
 		return nil
 	})
+	organisation := flag.Bool("organisation", false, "serve a stand-in organisation server instead")
 	flag.Parse()
-	if err := serve(*port, keys); err != nil {
+	if err := serve(*port, keys, *organisation); err != nil {
 		fmt.Fprintln(os.Stderr, "scripted-model:", err)
 		os.Exit(1)
 	}
 }
 
-func serve(port int, keys []string) error {
-	if len(keys) == 0 {
+func serve(port int, keys []string, organisation bool) error {
+	handler := scripted.New(nil, keys...).Control()
+	if organisation {
+		handler = standin.New()
+	} else if len(keys) == 0 {
 		return errors.New("give at least one --key to accept")
 	}
 	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: port})
@@ -66,6 +74,6 @@ func serve(port int, keys []string) error {
 		return err
 	}
 	fmt.Printf("http://%s\n", listener.Addr())
-	server := &http.Server{Handler: scripted.New(nil, keys...).Control(), ReadHeaderTimeout: time.Minute}
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: time.Minute}
 	return server.Serve(listener)
 }

@@ -55,6 +55,10 @@ type Request struct {
 	// GatewayURL is the base URL, as the provider's SDK takes it, that accepts GatewayToken.
 	GatewayURL   string
 	GatewayToken string
+	// Dialect is the API that the gateway speaks for this provider.
+	Dialect provider.Dialect
+	// ContextTokens and OutputTokens are the model's limits, or zero where its provider gives none.
+	ContextTokens, OutputTokens int64
 	// Subscription, if set, takes the gateway's place: the program uses its own stored login.
 	Subscription *Subscription
 	// Folder is where the program works, and Workspace holds its files.

@@ -51,7 +51,7 @@ func Changed(ctx context.Context, tx *store.Tx, before db.Agent, change Change) 
 		row.AdapterConfig = nil
 	}
 	row.AdapterConfig = merged(row.AdapterConfig, unredacted(change.AdapterConfig, before.AdapterConfig))
-	if providerOf(row) != providerOf(before) {
+	if ProviderOf(row) != ProviderOf(before) {
 		row.RuntimeConfig = merged(row.RuntimeConfig, column.Object{"aiConnection": nil})
 	}
 	row.RuntimeConfig = merged(row.RuntimeConfig, change.RuntimeConfig)

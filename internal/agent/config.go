@@ -118,8 +118,8 @@ func Settings(row db.Agent) (config Config, runtime Runtime, err error) {
 	return config, runtime, err
 }
 
-// providerOf returns whose account an agent needs: none if its settings cannot be run with.
-func providerOf(row db.Agent) provider.ID {
+// ProviderOf returns whose account an agent needs: none if its settings cannot be run with.
+func ProviderOf(row db.Agent) provider.ID {
 	config, _, err := Settings(row)
 	kind, lookupErr := registry.Lookup(row.AdapterType, config.Config)
 	if err != nil || lookupErr != nil {

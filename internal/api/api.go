@@ -16,6 +16,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/desktop"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/doctor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/organisation"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/peer"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/programs"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/run"
@@ -34,6 +35,7 @@ type Config struct {
 	Store     *store.Store
 	Dir       datadir.Dir
 	Accounts  *work.Accounts
+	Models    *work.ModelLists
 	Scheduler *run.Scheduler
 	Programs  *programs.Finder
 	Transfers *transfer.Service
@@ -42,6 +44,8 @@ type Config struct {
 	Doctor    *doctor.Doctor
 	Backups   *backup.Service
 	ToolLimit tool.Limit
+	// Organisation is the sign-in that brings managed providers.
+	Organisation *organisation.Service
 	// LastRestore is nil if the data folder has had none.
 	LastRestore *backup.Restore
 	// Runs tells which processes belong to a run.
@@ -81,6 +85,9 @@ func New(config Config) *Server {
 	s.budgetRoutes()
 	s.accountRoutes()
 	s.subscriptionRoutes()
+	s.modelRoutes()
+	s.organisationRoutes()
+	s.openWorkRoutes()
 	s.routineRoutes()
 	s.secretRoutes()
 	s.trialRoutes()
@@ -96,6 +103,7 @@ func New(config Config) *Server {
 	s.transferRoutes()
 	s.backupRoutes()
 	s.mux.HandleFunc("GET /api/companies/{companyId}/events/ws", s.serveEvents)
+	s.mux.HandleFunc("GET /api/events/ws", s.serveEvents)
 	s.mux.HandleFunc("/", unknownRoute)
 	finishSchemas(s.huma.OpenAPI().Components.Schemas)
 	return s

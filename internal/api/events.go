@@ -14,11 +14,14 @@ import (
 
 const eventWriteTimeout = 30 * time.Second
 
-// serveEvents streams a company's live events. A client that falls behind is disconnected, and
-// reads the present state when it comes back.
+// serveEvents streams a company's live events or, to the board, only the instance's. A client that
+// falls behind is disconnected, and reads the present state when it comes back.
 func (s *Server) serveEvents(w http.ResponseWriter, r *http.Request) {
 	companyID, by := r.PathValue("companyId"), callerOf(r.Context())
 	err := s.Store.Read(r.Context(), func(tx *store.Tx) error {
+		if companyID == "" {
+			return by.RequireBoard()
+		}
 		_, err := tx.RequireCompany(r.Context(), by, companyID)
 		return err
 	})

@@ -63,7 +63,7 @@ func (s *Server) Agents(models, tools http.Handler) *http.Server {
 
 func (s *Server) serve(admitBoard bool, outsideAPI http.Handler) *http.Server {
 	return gate(func(w http.ResponseWriter, r *http.Request, from *client) error {
-		if within(r.URL.Path, "/api") {
+		if within(r.URL.Path, "/api") || inOpenWork(r.URL.Path) {
 			return s.serveAPI(w, r, from, admitBoard)
 		}
 		outsideAPI.ServeHTTP(w, r)

@@ -66,9 +66,17 @@ func present(ctx context.Context, request string, err error) *problem {
 
 func writeError(w http.ResponseWriter, r *http.Request, err error) {
 	shown := present(r.Context(), r.Method+" "+r.URL.Path, err)
+	if inOpenWork(r.URL.Path) {
+		writeJSON(w, shown.status, shown.asOpenWork())
+		return
+	}
+	writeJSON(w, shown.status, shown)
+}
+
+func writeJSON(w http.ResponseWriter, status int, body any) {
 	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(shown.status)
-	_ = json.NewEncoder(w).Encode(shown) // The caller has gone if this fails.
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // The caller has gone if this fails.
 }
 
 // Refusing returns a server that answers every request with err, for an instance whose data is closed.

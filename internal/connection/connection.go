@@ -27,6 +27,8 @@ const (
 const (
 	APIKey       = "api_key"
 	Subscription = "subscription"
+	// Keyless is for an endpoint that asks for nothing.
+	Keyless = "keyless"
 )
 
 // Where a subscription's login is kept, always by the vendor's program.
@@ -43,10 +45,17 @@ const (
 	NoCredit   = "no_credit"
 	KeyMissing = "key_missing"
 	SignedOut  = "signed_out"
+	// Unusable is for a managed provider that the organisation has set up wrongly.
+	Unusable = "unusable"
 )
 
 // Problem is why an account needs attention. The zero Problem is none.
 type Problem struct{ Code, Message string }
+
+// ProblemOf returns what is stored against an account.
+func ProblemOf(account db.Account) Problem {
+	return Problem{Code: optional.Value(account.Problem), Message: optional.Value(account.StatusReason)}
+}
 
 // Granted is an account as one company has it.
 type Granted = db.ListGrantsOfCompanyRow
@@ -56,7 +65,7 @@ type Connection struct {
 	ID          string  `json:"id"`
 	GrantID     string  `json:"grantId"`
 	CompanyID   string  `json:"companyId"`
-	Provider    string  `json:"provider" enum:"anthropic,openai"`
+	Provider    string  `json:"provider" enum:"anthropic,openai,openrouter"`
 	Method      string  `json:"method" enum:"api_key,subscription"`
 	Name        string  `json:"name"`
 	Ownership   string  `json:"ownership" enum:"personal,shared"`
@@ -110,7 +119,7 @@ func Available(ctx context.Context, tx *store.Tx, by actor.Actor, companyID stri
 	var available []Granted
 	for _, account := range accounts {
 		has := slices.ContainsFunc(own, func(granted Granted) bool { return granted.Account.ID == account.ID && granted.Grant.RevokedAt == nil })
-		if !has && account.Status != Revoked && !account.Simulated && !company.Simulated {
+		if !has && provider.ID(account.Provider).BuiltIn() && account.Status != Revoked && !account.Simulated && !company.Simulated {
 			available = append(available, Granted{Account: account})
 		}
 	}
@@ -143,6 +152,8 @@ func Find(ctx context.Context, tx *store.Tx, by actor.Actor, companyID, id strin
 type Choice struct {
 	Granted
 	Provider provider.ID
+	// Name is the provider's.
+	Name string
 	// Trouble says why there is no usable account, and is empty if there is one.
 	Trouble string
 }
@@ -151,7 +162,7 @@ type Choice struct {
 // falls back to another account, which would spend money that the user did not mean to.
 func Choose(ctx context.Context, tx *store.Tx, companyID string, id provider.ID, grantID string) (Choice, error) {
 	all, err := tx.ListGrantsOfCompany(ctx, companyID)
-	choice := Choice{Provider: id, Trouble: fmt.Sprintf("Waiting for an %s account.", id.Name())}
+	choice := Choice{Provider: id, Name: id.Name(), Trouble: fmt.Sprintf("Waiting for an %s account.", id.Name())}
 	for _, granted := range all {
 		isDefault := grantID == "" && granted.Grant.IsDefault && granted.Account.Provider == string(id)
 		if !isDefault && granted.Grant.ID != grantID {

@@ -145,9 +145,14 @@ func DiscardKey(ctx context.Context, tx *store.Tx, account *db.Account) error {
 	return tx.InsertStrayKey(ctx, stray)
 }
 
+// ModelsUpdated is the event that tells every company of a change in which models can be used.
+const ModelsUpdated = "models.updated"
+
 // Save stores an account with a status, and its problem if it has one.
 func Save(ctx context.Context, tx *store.Tx, account *db.Account, status string, problem Problem) error {
-	account.Status, account.UpdatedAt = status, tx.Now
+	tx.Publish("", ModelsUpdated, struct{}{})
+	// It must differ even within a millisecond, since it tells a run's key from the present one.
+	account.Status, account.UpdatedAt = status, max(tx.Now, account.UpdatedAt+1)
 	account.Problem, account.StatusReason = optional.Of(problem.Code), optional.Of(problem.Message)
 	return tx.SaveAccount(ctx, db.SaveAccountParams(*account))
 }
@@ -155,6 +160,9 @@ func Save(ctx context.Context, tx *store.Tx, account *db.Account, status string,
 // Flag marks an account as needing attention, unless it was reconnected since seen was read.
 func Flag(ctx context.Context, tx *store.Tx, seen db.Account, problem Problem) error {
 	account, err := tx.GetAccount(ctx, seen.ID)
+	if store.Missing(err) {
+		return nil
+	}
 	if err != nil || account.Status != Connected || account.UpdatedAt != seen.UpdatedAt {
 		return err
 	}

@@ -30,6 +30,8 @@ type Call struct {
 	Estimated bool
 	// Billing is MeteredAPI or Subscription. The latter books tokens and no money.
 	Billing string
+	// Listed is the rate that the provider itself gives, if any. Only the user's own price outranks it.
+	Listed *pricing.Rate
 }
 
 // Book prices a call, and charges it to the run, its agent, its task and that task's project.
@@ -45,6 +47,9 @@ func Book(ctx context.Context, tx *store.Tx, runID string, call Call) error {
 	overrides, err := loadOverrides(ctx, tx)
 	if err != nil {
 		return err
+	}
+	if call.Listed != nil {
+		overrides = append(overrides, pricing.Price{Provider: call.Provider, Model: call.Model, Rate: *call.Listed})
 	}
 	rate, known := pricing.Lookup(call.Provider, call.Model, overrides)
 	if call.Billing == Subscription {

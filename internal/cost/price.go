@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/catalog"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/money"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/pricing"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
@@ -15,7 +16,7 @@ import (
 
 // Model names one provider's model.
 type Model struct {
-	Provider provider.ID `json:"provider" query:"provider" required:"true" enum:"anthropic,openai"`
+	Provider provider.ID `json:"provider" query:"provider" required:"true" minLength:"1" maxLength:"200" doc:"As in the catalogue."`
 	Model    string      `json:"model" query:"model" required:"true" minLength:"1" maxLength:"200"`
 }
 
@@ -89,7 +90,7 @@ func SetPrice(ctx context.Context, tx *store.Tx, by actor.Actor, override Overri
 		return PriceTable{}, err
 	}
 	model, err := text.Required("model", override.Model.Model)
-	if err != nil {
+	if err = cmp.Or(err, catalog.RequireKnown(ctx, tx, override.Provider)); err != nil {
 		return PriceTable{}, err
 	}
 	cacheWrite := cmp.Or(override.CacheWrite, &override.Input)

@@ -49,6 +49,10 @@ func (d *Doctor) accountProbes(known records) []probe {
 			continue
 		}
 		title := fmt.Sprintf("%s account “%s”", provider.ID(account.Provider).Name(), account.Name)
+		if !provider.ID(account.Provider).BuiltIn() {
+			probes = append(probes, probe{"account:" + account.ID, "Provider “" + account.Name + "”", func(ctx context.Context) Check { return d.checkProvider(ctx, account) }})
+			continue
+		}
 		probes = append(probes, probe{"account:" + account.ID, title, func(ctx context.Context) Check {
 			var check Check
 			if account.Method == connection.Subscription {
@@ -73,6 +77,26 @@ func (d *Doctor) accountProbes(known records) []probe {
 	return []probe{{"accounts", "Accounts", func(context.Context) Check { return none }}}
 }
 
+// checkProvider only warns of an endpoint that does not answer, since a local server is often off.
+func (d *Doctor) checkProvider(ctx context.Context, account db.Account) Check {
+	const remedy = "Open Accounts in the app, and see its Providers."
+	if account.Status == connection.NeedsAttention {
+		return failed(optional.Value(account.StatusReason), remedy)
+	}
+	key, err := d.Accounts.Key(ctx, account)
+	if err == nil {
+		err = d.Accounts.CheckKey(ctx, account, key)
+	}
+	if err == nil {
+		return passed("It answers.")
+	}
+	cause, _, _ := strings.Cut(err.Error(), ". ")
+	if fault.CodeOf(err) == provider.CodeKeyRefused {
+		return failed(text.Sentence(cause), remedy)
+	}
+	return warned(text.Sentence(cause), remedy)
+}
+
 func (d *Doctor) checkKey(ctx context.Context, account db.Account) Check {
 	if d.URL == "" && optional.Is(account.KeyStore, string(keychain.ModeMemory)) {
 		if _, running := d.otherProcess(); running {
@@ -92,7 +116,7 @@ func (d *Doctor) checkKey(ctx context.Context, account db.Account) Check {
 	if err == nil {
 		return passed("%s accepts its key.", name)
 	}
-	if refused, ok := errors.AsType[*fault.Error](err); ok && refused.Code == provider.CodeKeyRefused {
+	if fault.CodeOf(err) == provider.CodeKeyRefused {
 		return failed(name+" refuses its key.", "Make a new key with "+name+". Then open Accounts in the app, and paste it.")
 	}
 	cause, _, _ := strings.Cut(err.Error(), ". ")

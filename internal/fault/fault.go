@@ -63,3 +63,11 @@ func KindOf(err error) Kind {
 	}
 	return Internal
 }
+
+// CodeOf returns the code of the fault in err's chain, or "" if there is none.
+func CodeOf(err error) string {
+	if known, ok := errors.AsType[*Error](err); ok {
+		return known.Code
+	}
+	return ""
+}

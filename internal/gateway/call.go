@@ -32,7 +32,8 @@ var outcomes = map[provider.ProblemKind]Outcome{
 
 // Call is the record of one model call.
 type Call struct {
-	// Model is the one that answered or, failing that, the one asked for.
+	// Model is the one that answered or, failing that, the one asked for. Beyond the two vendors it
+	// is the other way round, since routers answer under names that they do not list or price.
 	Model string
 	Usage provider.Usage
 	// Estimated says that the reply gave no final count, so Usage is worked out from its size.

@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,9 +24,10 @@ const (
 
 // exchange is one request on its way to the provider, and the reply on its way back.
 type exchange struct {
-	client *provider.Client
-	grant  Grant
-	w      http.ResponseWriter
+	client   *provider.Client
+	endpoint provider.Endpoint
+	grant    Grant
+	w        http.ResponseWriter
 	// unreported says that this is a model call whose report is still owed.
 	unreported bool
 	asked      question
@@ -54,12 +56,12 @@ func (e *exchange) serve(valid context.Context, r *http.Request, route string) {
 			// The provider may have read the prompt, so hanging up early is not free.
 			e.abort(Call{Outcome: Abandoned, Usage: provider.Usage{Input: estimateTokens(e.asked.textBytes)}, Estimated: true})
 		}
-		e.fail(Call{Outcome: Unreachable, Message: provider.Unreachable(e.grant.Provider, e.grant.Key, err)})
+		e.fail(Call{Outcome: Unreachable, Message: provider.Unreachable(e.endpoint.Name, e.grant.Key, err)})
 		return
 	}
 	defer func() { _ = response.Body.Close() }()
 
-	name, status := e.grant.Provider.Name(), response.StatusCode
+	name, status := e.endpoint.Name, response.StatusCode
 	switch encoding := response.Header.Get("Content-Encoding"); {
 	case encoding != "" && encoding != "identity":
 		e.fail(Call{Outcome: ProviderDown, Status: status, Message: name + " sent a compressed reply, which cannot be metered."})
@@ -131,7 +133,7 @@ func (e *exchange) relayError(response *http.Response) {
 // agent acts on a reply's last event without waiting for the end of the body.
 func (e *exchange) relay(ctx context.Context, response *http.Response) {
 	streamed := strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream")
-	meter := &meter{provider: e.grant.Provider, streamed: streamed}
+	meter := newMeter(e.endpoint.Dialect, streamed)
 	redactor := provider.NewRedactor(e.grant.Key)
 	ended := func(outcome Outcome) Call {
 		call := Call{Model: meter.model, Outcome: outcome, Status: response.StatusCode}
@@ -140,7 +142,7 @@ func (e *exchange) relay(ctx context.Context, response *http.Response) {
 			return e.explain(call, *meter.problem, response.Header)
 		}
 		if outcome == CutOff {
-			call.Message = e.grant.Provider.Name() + "'s reply ended before it was complete."
+			call.Message = e.endpoint.Name + "'s reply ended before it was complete."
 		}
 		return call
 	}
@@ -162,6 +164,9 @@ func (e *exchange) relay(ctx context.Context, response *http.Response) {
 		case writeErr != nil || (readErr != nil && ctx.Err() != nil):
 			e.abort(ended(Abandoned))
 		case errors.Is(readErr, io.EOF):
+			if meter.answered {
+				e.report(ended(Completed))
+			}
 			e.report(ended(CutOff))
 			_, _ = e.w.Write(redactor.Rest())
 			return
@@ -188,6 +193,9 @@ func (e *exchange) report(call Call) {
 		return
 	}
 	e.unreported = false
+	if !slices.Contains(provider.All(), e.endpoint.ID) {
+		call.Model = cmp.Or(e.asked.model, call.Model)
+	}
 	call.Model = provider.Redact(cmp.Or(call.Model, e.asked.model), e.grant.Key)
 	call.Message = provider.Redact(call.Message, e.grant.Key)
 	e.grant.Report(call)

@@ -22,13 +22,17 @@ import (
 const Prefix = "/gateway/"
 
 // routes lists all that a token may ask for, and says whether it is a model call.
-var routes = map[provider.ID]map[string]bool{
-	provider.Anthropic: {
+var routes = map[provider.Dialect]map[string]bool{
+	provider.Chat: {
+		"POST /v1/chat/completions": true,
+		"GET /v1/models":            false,
+	},
+	provider.Messages: {
 		"POST /v1/messages":              true,
 		"POST /v1/messages/count_tokens": false,
 		"GET /v1/models":                 false,
 	},
-	provider.OpenAI: {
+	provider.Responses: {
 		"POST /v1/responses":              true,
 		"POST /v1/responses/compact":      true,
 		"POST /v1/responses/input_tokens": false,
@@ -36,14 +40,16 @@ var routes = map[provider.ID]map[string]bool{
 	},
 }
 
-// finalStatus is the status at which each provider's program stops at once and does not retry.
-var finalStatus = map[provider.ID]int{provider.Anthropic: http.StatusPaymentRequired, provider.OpenAI: http.StatusBadRequest}
+// finalStatus is the status at which each dialect's programs stop at once and do not retry.
+var finalStatus = map[provider.Dialect]int{
+	provider.Messages: http.StatusPaymentRequired, provider.Responses: http.StatusBadRequest, provider.Chat: http.StatusBadRequest,
+}
 
 // BaseURL returns the address that the provider's SDK needs in order to use the gateway
 // mounted at origin.
 func BaseURL(origin string, id provider.ID) string {
 	base := strings.TrimRight(origin, "/") + Prefix + string(id)
-	if id == provider.OpenAI {
+	if id != provider.Anthropic {
 		return base + "/v1"
 	}
 	return base
@@ -130,21 +136,22 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	defer pass.calls.Done()
 
-	id := pass.grant.Provider
-	route, own := strings.CutPrefix(r.URL.Path, Prefix+string(id))
-	metered, allowed := routes[id][r.Method+" "+route]
+	client := cmp.Or(pass.grant.Upstream, g.client)
+	endpoint := client.Endpoint(pass.grant.Provider)
+	route, own := strings.CutPrefix(r.URL.Path, Prefix+string(endpoint.ID))
+	metered, allowed := routes[endpoint.Dialect][r.Method+" "+route]
 	if !own || !allowed {
 		refuse(w, http.StatusForbidden, "permission_error",
-			fmt.Sprintf("This token is for %s's model routes alone, not for %s %s.", id.Name(), r.Method, r.URL.Path))
+			fmt.Sprintf("This token is for %s's model routes alone, not for %s %s.", endpoint.Name, r.Method, r.URL.Path))
 		return
 	}
 	if metered && pass.grant.Admit != nil {
 		if err := pass.grant.Admit(); err != nil {
-			refuse(w, finalStatus[id], "invalid_request_error", err.Error())
+			refuse(w, finalStatus[endpoint.Dialect], "invalid_request_error", err.Error())
 			return
 		}
 	}
-	call := &exchange{client: cmp.Or(pass.grant.Upstream, g.client), grant: pass.grant, w: w, unreported: metered}
+	call := &exchange{client: client, endpoint: endpoint, grant: pass.grant, w: w, unreported: metered}
 	call.serve(pass.valid, r, route)
 }
 

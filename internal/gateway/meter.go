@@ -32,7 +32,7 @@ func readQuestion(body []byte) question {
 	return question{model: fields.Model, textBytes: request.textBytes()}
 }
 
-// counts holds the usage fields of both providers. Each report of them is cumulative.
+// counts holds the usage fields of every dialect. Each report of them is cumulative.
 type counts struct {
 	Input      int64 `json:"input_tokens"`
 	Output     int64 `json:"output_tokens"`
@@ -41,15 +41,25 @@ type counts struct {
 	ByLifetime struct {
 		Hour int64 `json:"ephemeral_1h_input_tokens"`
 	} `json:"cache_creation"`
-	OfInput struct {
-		CacheRead  int64 `json:"cached_tokens"`
-		CacheWrite int64 `json:"cache_write_tokens"`
-	} `json:"input_tokens_details"`
+	OfInput cachedPart `json:"input_tokens_details"`
+
+	Prompt     int64      `json:"prompt_tokens"`
+	Completion int64      `json:"completion_tokens"`
+	OfPrompt   cachedPart `json:"prompt_tokens_details"`
 }
 
-func (c counts) usage(id provider.ID) provider.Usage {
+// cachedPart counts tokens that are in the input's count too.
+type cachedPart struct {
+	CacheRead  int64 `json:"cached_tokens"`
+	CacheWrite int64 `json:"cache_write_tokens"`
+}
+
+func (c counts) usage(dialect provider.Dialect) provider.Usage {
+	if dialect == provider.Chat {
+		c = counts{Input: c.Prompt, Output: c.Completion, OfInput: c.OfPrompt}
+	}
 	usage := provider.Usage{Input: max(c.Input, 0), Output: max(c.Output, 0)}
-	if id == provider.Anthropic {
+	if dialect == provider.Messages {
 		usage.CacheRead = max(c.CacheRead, 0)
 		usage.CacheWrite1h = max(c.ByLifetime.Hour, 0)
 		usage.CacheWrite = max(c.CacheWrite, usage.CacheWrite1h) - usage.CacheWrite1h
@@ -78,11 +88,13 @@ type event struct {
 
 // meter reads a successful reply as it passes, in memory that does not grow with it.
 type meter struct {
-	provider provider.ID
+	dialect  provider.Dialect
 	streamed bool
 
 	// finished says that the reply's last event, or the whole of a plain reply, has been read.
 	finished bool
+	// answered says that a chat completion has ended. Some servers then close with no last event.
+	answered bool
 	model    string
 	problem  *provider.Problem
 
@@ -97,6 +109,10 @@ type meter struct {
 }
 
 const dataField = "data:"
+
+func newMeter(dialect provider.Dialect, streamed bool) *meter {
+	return &meter{dialect: dialect, streamed: streamed, value: outline{ofChunk: streamed && dialect == provider.Chat}}
+}
 
 func (m *meter) read(piece []byte) {
 	switch {
@@ -142,6 +158,10 @@ func (m *meter) readPlain() {
 }
 
 func (m *meter) readEvent() {
+	if m.dialect == provider.Chat {
+		m.readChunk()
+		return
+	}
 	var next event
 	// A field of an unexpected type stays empty, and the others are still decoded.
 	_ = json.Unmarshal(m.value.kept, &next)
@@ -179,8 +199,10 @@ func (m *meter) deltaBytes(delta json.RawMessage) int64 {
 		_ = json.Unmarshal(delta, &parts)
 		text = parts.Text + parts.Thinking + parts.JSON
 	}
-	return int64(len(text)) + max(m.value.textBytes()-int64(len(m.value.kept)), 0)
+	return int64(len(text)) + m.omittedBytes()
 }
+
+func (m *meter) omittedBytes() int64 { return max(m.value.textBytes()-int64(len(m.value.kept)), 0) }
 
 // note takes in an answer's model and counts, and says whether it had counts.
 func (m *meter) note(reply answer) bool {
@@ -199,7 +221,7 @@ func (m *meter) noteProblem() {
 
 // usage returns what the reply has used so far.
 func (m *meter) usage(asked question) (usage provider.Usage, estimated bool) {
-	usage = m.counts.usage(m.provider)
+	usage = m.counts.usage(m.dialect)
 	neverStarted := m.problem != nil && !m.counted && m.outputBytes == 0
 	if m.final || neverStarted {
 		return usage, false

@@ -27,7 +27,7 @@ func FuzzMeterIgnoresHowAStreamIsDivided(f *testing.F) {
 	f.Add("data: {\"type\":\"message_start\",\"message\":{\"usage\":{\"input_tokens\":3}}}\r\n\r\n: note\ndata:{\"type\":\"message_stop\"}\n\n", uint8(0))
 	f.Add("data: {\"type\":\"a.delta\",\n"+"data: \"delta\":\"text\"} x\n\ndata: {\"type\":\"error\"}\n", uint8(3))
 	f.Fuzz(func(t *testing.T, text string, size uint8) {
-		whole := meter{provider: provider.Anthropic, streamed: true}
+		whole := meter{dialect: provider.Messages, streamed: true}
 		divided := whole
 		whole.read([]byte(text))
 		for piece := range slices.Chunk([]byte(text), int(size)+1) {
@@ -44,7 +44,7 @@ func FuzzMeterIgnoresHowAStreamIsDivided(f *testing.F) {
 func TestTheMeterHoldsLittleOfAnEndlessEvent(t *testing.T) {
 	t.Parallel()
 	for _, filler := range []string{"x", `"k":1,`, "{", "[", "\ndata:1"} {
-		m := meter{provider: provider.OpenAI, streamed: true}
+		m := meter{dialect: provider.Responses, streamed: true}
 		m.read([]byte("data: {" + strings.Repeat(filler, 4*outlineMax)))
 		if held := len(m.value.kept) + len(m.field); held > outlineMax+len(dataField) {
 			t.Errorf("%q: the meter holds %d bytes", filler, held)

@@ -2,7 +2,9 @@ package gateway
 
 const (
 	// Deep enough for response.usage.input_tokens_details, the deepest object that is read.
-	outlineDepth     = 4
+	outlineDepth = 4
+	// Deep enough for choices[].delta.tool_calls[].function.
+	chunkDepth       = 7
 	outlineStringMax = 2 << 10
 	outlineMax       = 64 << 10
 	// A longer string without a space is an image or a signature, whose size says nothing
@@ -14,6 +16,9 @@ const (
 // counts and names: arrays and deep objects are emptied, and long strings shortened.
 // Input that is not JSON gives an outline that is not JSON either.
 type outline struct {
+	// ofChunk keeps arrays too, which is where an event of a chat completion has its text.
+	ofChunk bool
+
 	kept []byte
 	// closed says that the outermost value has ended. What follows it is ignored.
 	closed bool
@@ -32,7 +37,14 @@ type outline struct {
 	earlierText int64
 }
 
-func (o *outline) reset() { *o = outline{kept: o.kept[:0]} }
+func (o *outline) reset() { *o = outline{ofChunk: o.ofChunk, kept: o.kept[:0]} }
+
+func (o *outline) empties(opening byte) bool {
+	if o.ofChunk {
+		return o.depth > chunkDepth
+	}
+	return opening == '[' || o.depth > outlineDepth
+}
 
 func (o *outline) write(piece []byte) {
 	for _, b := range piece {
@@ -51,7 +63,7 @@ func (o *outline) write(piece []byte) {
 		case '{', '[':
 			o.keep(b)
 			o.depth++
-			if o.emptying == 0 && (b == '[' || o.depth > outlineDepth) {
+			if o.emptying == 0 && o.empties(b) {
 				o.emptying = o.depth
 			}
 		case '}', ']':

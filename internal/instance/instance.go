@@ -18,10 +18,12 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/applog"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/backup"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/den"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/desktop"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/environment/local"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/gateway"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/keychain"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/organisation"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/programs"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/run"
@@ -53,8 +55,10 @@ type Config struct {
 	// Supervisor is the path of paperclip-runnerd.
 	Supervisor string
 	Policy     run.Policy
-	Interface  fs.FS
-	Version    string
+	// SyncInterval and SyncTimeout replace the usual pace of an organisation's syncs and the limit on their requests.
+	SyncInterval, SyncTimeout time.Duration
+	Interface                 fs.FS
+	Version                   string
 	// Log gets a file in the data folder while the instance has that. It may be nil.
 	Log *applog.Log
 	// Desktop is nil unless the app has a window of its own.
@@ -188,7 +192,12 @@ func (i *Instance) open(ctx context.Context) error {
 	transfers.Recover(ctx)
 	i.onClose(transfers.Close)
 	backups := &backup.Service{Shelf: shelf, Store: data, Discard: accounts.DiscardKeys, Swap: func(staged *backup.Staged) { i.swap(ctx, staged) }}
+	lists := work.NewModelLists(accounts)
+	i.onClose(lists.Close)
+	server := den.Client{Transport: providers.Transport(), Timeout: cmp.Or(config.SyncTimeout, den.DefaultTimeout)}
+	membership := organisation.New(accounts, server, cmp.Or(config.SyncInterval, organisation.DefaultInterval))
 	routes := api.New(api.Config{
+		Models: lists, Organisation: membership,
 		Backups: backups, LastRestore: cmp.Or(i.lastRestore, shelf.LastRestore()),
 		Version: config.Version, Store: data, Dir: i.dir, Accounts: accounts, Scheduler: scheduler, Worktrees: worktrees,
 		Programs: finder, Trials: trials, Transfers: transfers, Runs: machine, Interface: config.Interface, Desktop: config.Desktop,
@@ -206,6 +215,7 @@ func (i *Instance) open(ctx context.Context) error {
 	i.serve(ctx, routes.Agents(models, tools), agentsListener)
 	i.serve(ctx, routes.Board(), boardListener)
 	i.background(ctx, scheduler.Run)
+	i.background(ctx, membership.Run)
 	i.background(ctx, func(ctx context.Context) { worktrees.Tidy(ctx, worktree.Scope{}) })
 	i.background(ctx, func(ctx context.Context) { work.SweepFiles(ctx, data, i.dir) })
 	i.background(ctx, func(ctx context.Context) { storage.PruneDaily(ctx, data, i.dir) })

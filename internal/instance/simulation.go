@@ -25,7 +25,7 @@ func newSimulation() *simulation {
 		}
 		go func() { _ = s.server.Serve(listener) }() // It returns when the server is closed.
 		origin := "http://" + listener.Addr().String()
-		return provider.NewClient(map[provider.ID]string{provider.Anthropic: origin, provider.OpenAI: origin + "/v1"})
+		return provider.NewClient(map[provider.ID]string{provider.Anthropic: origin, provider.OpenAI: origin + "/v1", provider.OpenRouter: origin + "/v1"})
 	})
 	return s
 }

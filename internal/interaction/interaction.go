@@ -29,7 +29,9 @@ type Need struct {
 	Agent    db.Agent
 	Run      db.Run
 	Provider provider.ID
-	Why      string
+	// Name is the provider's.
+	Name string
+	Why  string
 }
 
 // ProviderOf returns whose account a connection card asks for.
@@ -46,22 +48,31 @@ func RaiseCard(ctx context.Context, tx *store.Tx, issue db.Issue, need Need) (is
 		return false, err
 	}
 	if card != nil && ProviderOf(*card) == need.Provider {
-		card.Summary, card.UpdatedAt = &need.Why, tx.Now
-		return false, tx.SaveInteraction(ctx, db.SaveInteractionParams(*card))
+		return false, Reword(ctx, tx, issue, need.Provider, need.Why)
 	}
 	if err := CloseCard(ctx, tx, by, issue, Cancelled, "withdrawn"); err != nil {
 		return false, err
 	}
 	return true, save(ctx, tx, by, issue, "issue.thread_interaction_created", &db.Interaction{
 		ID: store.NewID(), CompanyID: issue.CompanyID, IssueID: issue.ID, Kind: KindConnection, Status: Pending,
-		Title: new("Connect " + need.Provider.Name()), Summary: &need.Why,
+		Title: new("Connect " + need.Name), Summary: &need.Why,
 		Payload: column.Object{
-			"version": 1, "purpose": "ai", "phase": "requested", "serviceSlug": need.Provider, "serviceName": need.Provider.Name(),
+			"version": 1, "purpose": "ai", "phase": "requested", "serviceSlug": need.Provider, "serviceName": need.Name,
 			"requestingAgentId": need.Agent.ID, "requestingAgentName": need.Agent.Name,
 		},
 		ContinuationPolicy: wakeAlways, ResolverPolicy: "human_only",
 		SourceRunID: &need.Run.ID, CreatedByAgentID: &need.Agent.ID, AddresseeUserID: &need.Run.ResponsibleUserID, CreatedAt: tx.Now,
 	})
+}
+
+// Reword gives a task's pending card for a provider, if it has one, a new reason.
+func Reword(ctx context.Context, tx *store.Tx, issue db.Issue, id provider.ID, why string) error {
+	card, err := store.Maybe(tx.GetPendingConnectionCard(ctx, issue.ID))
+	if err != nil || card == nil || ProviderOf(*card) != id {
+		return err
+	}
+	card.Summary, card.UpdatedAt = &why, tx.Now
+	return tx.SaveInteraction(ctx, db.SaveInteractionParams(*card))
 }
 
 // SettleCard ends a task's pending card, if any, because its agent can run now: on the account

@@ -63,8 +63,8 @@ func failed(err error) Status {
 	}
 }
 
-// err returns the fault that a call gets in this state, or nil if the keychain is ready.
-func (s Status) err() error {
+// Err returns the fault that a call gets in this state, or nil if the keychain is ready.
+func (s Status) Err() error {
 	if s.State == StateReady {
 		return nil
 	}

@@ -87,7 +87,7 @@ func (s *system) check(ctx context.Context) error {
 	go func() { probed <- s.status(context.WithoutCancel(ctx)) }()
 	select {
 	case status := <-probed:
-		return status.err()
+		return status.Err()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
@@ -95,13 +95,13 @@ func (s *system) check(ctx context.Context) error {
 
 func (s *system) unlock(ctx context.Context) error {
 	if status := s.status(ctx); status.State != StateLocked {
-		return status.err()
+		return status.Err()
 	}
 	if err := s.platform.prompt(ctx); err != nil {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		return failed(err).err()
+		return failed(err).Err()
 	}
 	return s.check(ctx)
 }
@@ -120,9 +120,9 @@ func (s *system) operate(ctx context.Context, id string, operation func(item) er
 		return trouble
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		return statusUnresponsive.err()
+		return statusUnresponsive.Err()
 	}
-	return failed(err).err()
+	return failed(err).Err()
 }
 
 // inTurn waits a bounded time for an operation. The key's turn is kept until the

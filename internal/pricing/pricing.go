@@ -7,6 +7,7 @@ package pricing
 import (
 	"math"
 	"math/big"
+	"path"
 	"regexp"
 	"slices"
 
@@ -37,30 +38,43 @@ var snapshotSuffix = regexp.MustCompile(`-20(\d{6}|\d\d-\d\d-\d\d)$`)
 
 // Lookup returns a model's rate from overrides or, failing that, from the table. A dated
 // snapshot has its model's rate. An unknown model is given the highest rate that its
-// provider publishes for each kind of token, so that a budget errs on the safe side.
+// provider publishes for each kind of token, so that a budget errs on the safe side. A provider
+// that is not in the table is taken to pass on any vendor's models at that vendor's rates.
 func Lookup(id provider.ID, model string, overrides []Price) (rate Rate, known bool) {
 	names := []string{model, snapshotSuffix.ReplaceAllString(model, "")}
-	for _, prices := range [][]Price{overrides, published} {
-		for _, name := range names {
-			for _, price := range prices {
-				if price.Provider == id && price.Model == name {
-					return price.Rate, true
-				}
-			}
-		}
+	if rate, known := find(ofProvider(overrides, id), names); known {
+		return rate, true
 	}
-	for _, price := range published {
-		if price.Provider == id {
-			rate = Rate{
-				Input:        max(rate.Input, price.Rate.Input),
-				CacheRead:    max(rate.CacheRead, price.Rate.CacheRead),
-				CacheWrite:   max(rate.CacheWrite, price.Rate.CacheWrite),
-				CacheWrite1h: max(rate.CacheWrite1h, price.Rate.CacheWrite1h),
-				Output:       max(rate.Output, price.Rate.Output),
-			}
+	table := ofProvider(published, id)
+	if len(table) == 0 {
+		table, names = published, []string{path.Base(names[0]), path.Base(names[1])}
+	}
+	if rate, known := find(table, names); known {
+		return rate, true
+	}
+	for _, price := range table {
+		rate = Rate{
+			Input:        max(rate.Input, price.Rate.Input),
+			CacheRead:    max(rate.CacheRead, price.Rate.CacheRead),
+			CacheWrite:   max(rate.CacheWrite, price.Rate.CacheWrite),
+			CacheWrite1h: max(rate.CacheWrite1h, price.Rate.CacheWrite1h),
+			Output:       max(rate.Output, price.Rate.Output),
 		}
 	}
 	return rate, false
+}
+
+func ofProvider(prices []Price, id provider.ID) []Price {
+	return slices.DeleteFunc(slices.Clone(prices), func(price Price) bool { return price.Provider != id })
+}
+
+func find(prices []Price, names []string) (Rate, bool) {
+	for _, name := range names {
+		if at := slices.IndexFunc(prices, func(price Price) bool { return price.Model == name }); at >= 0 {
+			return prices[at].Rate, true
+		}
+	}
+	return Rate{}, false
 }
 
 // Cost returns the price of usage to the nearest nano-dollar. A negative count or rate

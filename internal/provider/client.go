@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/url"
 	"strings"
+	"syscall"
 	"time"
 	"unicode"
 
@@ -30,7 +32,7 @@ const (
 
 // Client sends requests to the providers. It is safe for concurrent use.
 type Client struct {
-	bases map[ID]*url.URL
+	endpoints map[ID]Endpoint
 	// A bare transport follows no redirect, so a key goes to its provider's address alone.
 	transport *http.Transport
 }
@@ -38,26 +40,36 @@ type Client struct {
 // NewClient returns a client for the providers' own addresses, or for those in overrides,
 // each written as that vendor's SDK takes its base URL. It does no input or output.
 func NewClient(overrides map[ID]string) (*Client, error) {
-	bases := map[ID]*url.URL{
-		Anthropic: {Scheme: "https", Host: "api.anthropic.com"},
-		OpenAI:    {Scheme: "https", Host: "api.openai.com", Path: "/v1"},
-	}
+	endpoints := builtInEndpoints()
 	for id, address := range overrides {
-		usual, known := bases[id]
+		endpoint, known := endpoints[id]
 		if !known {
-			return nil, fault.New(fault.Invalid, "There is no provider called %q. Use %s or %s.", string(id), Anthropic, OpenAI)
+			return nil, fault.New(fault.Invalid, "There is no provider called %q. Use %s, %s or %s.", string(id), Anthropic, OpenAI, OpenRouter)
 		}
-		base, err := url.Parse(address)
-		if err != nil || (base.Scheme != "http" && base.Scheme != "https") || base.Hostname() == "" {
-			return nil, fault.New(fault.Invalid, "The address for %s must be an http or https URL, such as %s.", id.Name(), usual)
+		var err error
+		if endpoint.Base, err = ParseBase("The address for "+id.Name(), address); err != nil {
+			return nil, err
 		}
-		if base.User != nil || base.RawQuery != "" || base.Fragment != "" {
-			return nil, fault.New(fault.Invalid, "The address for %s cannot have a user name, a query or a fragment.", id.Name())
+		if id == Anthropic {
+			endpoint.Base.Path += "/v1"
 		}
-		bases[id] = base
+		endpoints[id] = endpoint
 	}
-	return &Client{bases: bases, transport: newTransport()}, nil
+	return &Client{endpoints: endpoints, transport: newTransport()}, nil
 }
+
+// With returns a client for one more provider, over the same connections.
+func (c *Client) With(endpoint Endpoint) *Client {
+	endpoints := maps.Clone(c.endpoints)
+	endpoints[endpoint.ID] = endpoint
+	return &Client{endpoints: endpoints, transport: c.transport}
+}
+
+// Endpoint returns the zero Endpoint for a provider that the client does not know.
+func (c *Client) Endpoint(id ID) Endpoint { return c.endpoints[id] }
+
+// Transport goes through the user's proxy and follows no redirect, for other requests that carry a credential.
+func (c *Client) Transport() http.RoundTripper { return c.transport }
 
 func newTransport() *http.Transport {
 	return &http.Transport{
@@ -76,64 +88,74 @@ func newTransport() *http.Transport {
 // Send makes a request whose URL is a route such as /v1/models, with key in place of any
 // credential that it has. An error means that no reply came; Unreachable words it.
 func (c *Client) Send(id ID, key secret.Value, request *http.Request) (*http.Response, error) {
-	base, known := c.bases[id]
+	endpoint, known := c.endpoints[id]
 	if !known {
 		return nil, fmt.Errorf("unknown provider %q", id)
 	}
 	outgoing := request.Clone(request.Context())
 	outgoing.Header.Del("Authorization")
 	outgoing.Header.Del("X-Api-Key")
-	route := request.URL.Path
-	if id == Anthropic {
+	if endpoint.Dialect == Messages && outgoing.Header.Get("Anthropic-Version") == "" {
+		outgoing.Header.Set("Anthropic-Version", anthropicVersion)
+	}
+	switch {
+	case key.Reveal() == "":
+	case endpoint.Dialect == Messages:
 		outgoing.Header.Set("X-Api-Key", key.Reveal())
-		if outgoing.Header.Get("Anthropic-Version") == "" {
-			outgoing.Header.Set("Anthropic-Version", anthropicVersion)
-		}
-	} else {
+	default:
 		outgoing.Header.Set("Authorization", "Bearer "+key.Reveal())
-		route = strings.TrimPrefix(route, "/v1")
 	}
 	outgoing.Host = ""
 	outgoing.URL = &url.URL{
-		Scheme:   base.Scheme,
-		Host:     base.Host,
-		Path:     strings.TrimRight(base.Path, "/") + route,
+		Scheme:   endpoint.Base.Scheme,
+		Host:     endpoint.Base.Host,
+		Path:     endpoint.Base.Path + strings.TrimPrefix(request.URL.Path, "/v1"),
 		RawQuery: request.URL.RawQuery,
 	}
 	return c.transport.RoundTrip(outgoing)
 }
 
+func (c *Client) get(ctx context.Context, id ID, key secret.Value, route string) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, strings.TrimSuffix(route, "?"), nil)
+	if err != nil {
+		return nil, err
+	}
+	return c.Send(id, key, request)
+}
+
 // CheckKey asks the provider whether it accepts key. It returns a fault.Refused with
 // CodeKeyRefused if not, and one with CodeUnreachable if the provider gave no verdict.
 func (c *Client) CheckKey(ctx context.Context, id ID, key secret.Value) error {
-	if _, known := c.bases[id]; !known {
+	endpoint, known := c.endpoints[id]
+	if !known {
 		return fault.New(fault.Invalid, "There is no provider called %q.", string(id))
 	}
-	if text := key.Reveal(); text == "" || strings.ContainsFunc(text, foreignToKeys) {
-		return refused(CodeKeyRefused, "This is not an API key: a key is one word of plain letters, digits and punctuation. Copy it again from %s.", id.Name())
+	if text := key.Reveal(); (text == "" && id.BuiltIn()) || strings.ContainsFunc(text, foreignToKeys) {
+		return refused(CodeKeyRefused, "This is not an API key: a key is one word of plain letters, digits and punctuation. Copy it again from %s.", endpoint.Name)
 	}
 	limited, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
-	request, err := http.NewRequestWithContext(limited, http.MethodGet, "/v1/models", nil)
-	if err != nil {
-		return fmt.Errorf("build key check: %w", err)
+	route := "/v1/models"
+	if id == OpenRouter {
+		// It lists its models for anyone.
+		route = "/v1/key"
 	}
-	response, err := c.Send(id, key, request)
+	response, err := c.get(limited, id, key, route)
 	if err != nil {
 		if errors.Is(ctx.Err(), context.Canceled) {
 			return ctx.Err()
 		}
-		return refused(CodeUnreachable, "%s The key was not checked. Check your connection and try again.", Unreachable(id, key, err))
+		return refused(CodeUnreachable, "%s The key was not checked. Check your connection and try again.", Unreachable(endpoint.Name, key, err))
 	}
 	defer func() { _ = response.Body.Close() }()
-	return verdict(id, response)
+	return verdict(endpoint, response)
 }
 
-func verdict(id ID, response *http.Response) error {
-	status := response.StatusCode
+func verdict(endpoint Endpoint, response *http.Response) error {
+	name, status := endpoint.Name, response.StatusCode
 	if status == http.StatusOK {
 		if strings.HasPrefix(response.Header.Get("Content-Type"), "text/html") {
-			return refused(CodeUnreachable, "A web page answered in place of %s, so the key was not checked. This network may want you to sign in.", id.Name())
+			return refused(CodeUnreachable, "A web page answered in place of %s, so the key was not checked. This network may want you to sign in.", name)
 		}
 		return nil
 	}
@@ -144,10 +166,23 @@ func verdict(id ID, response *http.Response) error {
 	if problem.Kind == NoCredit || bytes.Contains(body, []byte("api.model.read")) {
 		return nil
 	}
-	if problem.Kind == KeyRefused || status == http.StatusForbidden {
-		return refused(CodeKeyRefused, "%s refused this key. Check that you copied all of it and that it is still active.", id.Name())
+	// Other servers need not list models at all.
+	if problem.Kind == Rejected && !endpoint.ID.BuiltIn() {
+		return nil
 	}
-	return refused(CodeUnreachable, "%s is not answering properly (status %d), so the key was not checked. Try again in a moment.", id.Name(), status)
+	if problem.Kind == KeyRefused || status == http.StatusForbidden {
+		return errKeyRefused(name)
+	}
+	return refused(CodeUnreachable, "%s is not answering properly (status %d), so the key was not checked. Try again in a moment.", name, status)
+}
+
+func errKeyRefused(name string) error {
+	return refused(CodeKeyRefused, "%s refused this key. Check that you copied all of it and that it is still active.", name)
+}
+
+// FitsHeader reports whether a credential from outside is one word of plain characters.
+func FitsHeader(credential string) bool {
+	return credential != "" && !strings.ContainsFunc(credential, foreignToKeys)
 }
 
 func foreignToKeys(r rune) bool { return r <= ' ' || r >= unicode.MaxASCII }
@@ -157,12 +192,14 @@ func refused(code, format string, args ...any) error {
 }
 
 // Unreachable turns an error from Send into a sentence that does not hold key.
-func Unreachable(id ID, key secret.Value, err error) string {
+func Unreachable(name string, key secret.Value, err error) string {
 	cause := Redact(err.Error(), key)
 	if _, ok := errors.AsType[*net.DNSError](err); ok {
 		cause = "its address was not found"
 	} else if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() {
 		cause = "it did not answer in time"
+	} else if errors.Is(err, syscall.ECONNREFUSED) {
+		cause = "nothing is listening at its address"
 	}
-	return fmt.Sprintf("%s could not be reached: %s.", id.Name(), cause)
+	return fmt.Sprintf("%s could not be reached: %s.", name, cause)
 }

@@ -56,24 +56,34 @@ var kindsByPhrase = map[string]ProblemKind{
 	"organization has been disabled":  KeyRefused,
 }
 
-type errorFields struct {
-	Type    string `json:"type"`
-	Code    string `json:"code"`
-	Message string `json:"message"`
+type errorFields struct{ Type, Code, Message string }
+
+// UnmarshalJSON also reads what chat servers send: an error that is only text, or a status as its code.
+func (f *errorFields) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, &f.Message) == nil {
+		return nil
+	}
+	var fields struct {
+		Type, Message string
+		Code          json.RawMessage
+	}
+	_ = json.Unmarshal(data, &fields) // Whatever does not decode stays empty.
+	*f = errorFields{Type: fields.Type, Message: fields.Message, Code: strings.TrimPrefix(strings.Trim(string(fields.Code), `"`), "null")}
+	return nil
 }
 
 // ReadProblem interprets an error reply, or with status 200 an error event in a stream.
 func ReadProblem(status int, body []byte) Problem {
+	var outermost errorFields
 	var reply struct {
-		errorFields
 		Error    errorFields `json:"error"`
 		Response struct {
 			Error errorFields `json:"error"`
 		} `json:"response"`
 	}
 	// A proxy's error can be any text: whatever does not decode stays empty.
-	_ = json.Unmarshal(body, &reply)
-	fields := cmp.Or(reply.Error, reply.Response.Error, reply.errorFields)
+	_, _ = json.Unmarshal(body, &reply), json.Unmarshal(body, &outermost)
+	fields := cmp.Or(reply.Error, reply.Response.Error, outermost)
 	return Problem{
 		Kind:    kindOf(status, fields),
 		Message: cmp.Or(fields.Message, fmt.Sprintf("The provider reported an error and gave no reason (status %d).", status)),
@@ -90,6 +100,9 @@ func kindOf(status int, fields errorFields) ProblemKind {
 		if strings.Contains(fields.Message, phrase) {
 			return kind
 		}
+	}
+	if coded, err := strconv.Atoi(fields.Code); err == nil && status == http.StatusOK {
+		status = coded
 	}
 	switch {
 	case status == http.StatusUnauthorized:

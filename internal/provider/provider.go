@@ -2,25 +2,38 @@
 // and what its errors mean.
 package provider
 
-// ID names a provider as Paperclip's API does.
+import "strings"
+
+// ID names a provider. A built-in one has the name that Paperclip's API gives it.
 type ID string
 
-// The supported providers.
+// The built-in providers.
 const (
-	Anthropic ID = "anthropic"
-	OpenAI    ID = "openai"
+	Anthropic  ID = "anthropic"
+	OpenAI     ID = "openai"
+	OpenRouter ID = "openrouter"
 )
 
-// All returns the supported providers, in the order in which they are offered.
+// All returns the vendors that have agent programs of their own, in the order in which they are offered.
 func All() []ID { return []ID{Anthropic, OpenAI} }
 
-// Name returns the provider's name as people write it.
+// BuiltIn reports whether the app knows the provider's address, and so needs only an account.
+func (id ID) BuiltIn() bool { return id == Anthropic || id == OpenAI || id == OpenRouter }
+
+// Managed reports whether the id is of the kind that an organisation's server gives.
+func (id ID) Managed() bool { return strings.HasPrefix(string(id), "lpr_") }
+
+// Name returns the provider's name as people write it, as far as its id tells.
 func (id ID) Name() string {
-	switch id {
-	case Anthropic:
+	switch {
+	case id == Anthropic:
 		return "Anthropic"
-	case OpenAI:
+	case id == OpenAI:
 		return "OpenAI"
+	case id == OpenRouter:
+		return "OpenRouter"
+	case id.Managed():
+		return "your organisation"
 	default:
 		return string(id)
 	}

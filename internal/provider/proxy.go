@@ -39,7 +39,7 @@ func newProxyFinder() *proxyFinder {
 
 // find returns nil for a direct connection, which a loopback address always gets.
 func (f *proxyFinder) find(request *http.Request) (*url.URL, error) {
-	if host := request.URL.Hostname(); host == "localhost" || net.ParseIP(host).IsLoopback() {
+	if onLoopback(request.URL) {
 		return nil, nil
 	}
 	f.mu.Lock()

@@ -25,13 +25,15 @@ func (p *performance) openAccount(ctx context.Context) (revoke func()) {
 		Admit: func() error { return p.admitCall(ctx) },
 		Report: func(call gateway.Call) {
 			defer p.endCall()
-			p.book(cost.Call{Model: call.Model, Usage: call.Usage, Estimated: call.Estimated, Billing: cost.MeteredAPI})
+			p.book(cost.Call{Model: call.Model, Usage: call.Usage, Estimated: call.Estimated, Billing: cost.MeteredAPI, Listed: p.terms.RateOf(call.Model)})
 			if p.calls.observe(call) {
 				p.slot.stop(errProvider)
 			}
 		},
 	})
 	p.request.GatewayURL, p.request.GatewayToken = gateway.BaseURL(p.Origin, p.account.Provider), pass.Token()
+	p.request.Dialect = p.upstream.Endpoint(p.account.Provider).Dialect
+	p.request.ContextTokens, p.request.OutputTokens = p.terms.Listed.ContextTokens, p.terms.Listed.OutputTokens
 	return pass.Revoke
 }
 

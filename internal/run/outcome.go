@@ -10,7 +10,6 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/connection"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/gateway"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/wait"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/wake"
@@ -98,7 +97,8 @@ func signedOut(account string) outcome {
 const unknownPlanReset = 15 * time.Minute
 
 // subscriptionFailure reads a run's trouble from its program, since no gateway saw its calls.
-func subscriptionFailure(id provider.ID, account string, result adapter.Result) (outcome, bool) {
+func subscriptionFailure(used connection.Choice, result adapter.Result) (outcome, bool) {
+	account := used.Account.Name
 	switch {
 	case result.SignedOut:
 		return signedOut(account), true
@@ -106,12 +106,12 @@ func subscriptionFailure(id provider.ID, account string, result adapter.Result) 
 		return delayedUntil(cmp.Or(result.ResetAt, time.Now().Add(unknownPlanReset)), "provider_rate_limited", wait.RateLimit,
 			fmt.Sprintf("“%s” has reached its usage limit. The task goes on when that resets.", account)), true
 	default:
-		return offline(id), result.Offline
+		return offline(used.Name), result.Offline
 	}
 }
 
-func offline(id provider.ID) outcome {
-	return delayed("provider_unreachable", wait.Offline, id.Name()+" cannot be reached. The task goes on when the connection is back.")
+func offline(provider string) outcome {
+	return delayed("provider_unreachable", wait.Offline, provider+" cannot be reached. The task goes on when the connection is back.")
 }
 
 func interruption(code, message string) outcome {
@@ -136,21 +136,45 @@ func stopped(reason wake.StopReason) outcome {
 }
 
 // providerFailure returns the outcome of a run that a failed model call ended.
-func providerFailure(id provider.ID, account string, call gateway.Call) outcome {
-	said := text.Sentence(call.Message)
+func providerFailure(used connection.Choice, call gateway.Call) outcome {
+	name, said := used.Name, text.Sentence(call.Message)
 	switch call.Outcome {
 	case gateway.KeyRefused:
-		return accountFailure("provider_key_refused", connection.KeyRefused, "%s no longer accepts the key of “%s”.", id.Name(), account)
+		return accountFailure("provider_key_refused", connection.KeyRefused, "%s", keyRefusal(used))
 	case gateway.NoCredit:
-		return accountFailure("provider_no_credit", connection.NoCredit, "The balance of “%s” is empty. Add credit at %s, or use another account.", account, id.Name())
+		return accountFailure("provider_no_credit", connection.NoCredit, "The balance of “%s” is empty. %s", used.Account.Name, creditRemedy(used))
 	case gateway.RateLimited:
-		return delayedUntil(call.RetryAt, "provider_rate_limited", wait.RateLimit, id.Name()+"'s rate limit was reached. The task goes on when it resets.")
+		return delayedUntil(call.RetryAt, "provider_rate_limited", wait.RateLimit, name+"'s rate limit was reached. The task goes on when it resets.")
 	case gateway.Unreachable:
-		return offline(id)
+		return offline(name)
 	case gateway.Rejected:
-		return failure("provider_rejected", id.Name()+" rejected the request. "+said, giveUp)
+		return failure("provider_rejected", name+" rejected the request. "+said, giveUp)
 	default:
-		return failure("provider_failed", id.Name()+" failed to answer. "+said, retry)
+		return failure("provider_failed", name+" failed to answer. "+said, retry)
+	}
+}
+
+func keyRefusal(used connection.Choice) string {
+	switch {
+	case used.Provider.BuiltIn():
+		return fmt.Sprintf("%s no longer accepts the key of “%s”.", used.Name, used.Account.Name)
+	case used.Provider.Managed():
+		return fmt.Sprintf("“%s” does not accept your organisation's key. Ask an admin to replace it.", used.Name)
+	case used.Account.Method == connection.Keyless:
+		return fmt.Sprintf("“%s” asks for a key.", used.Name)
+	default:
+		return fmt.Sprintf("“%s” no longer accepts its key.", used.Name)
+	}
+}
+
+func creditRemedy(used connection.Choice) string {
+	switch {
+	case used.Provider.BuiltIn():
+		return fmt.Sprintf("Add credit at %s, or use another account.", used.Name)
+	case used.Provider.Managed():
+		return "Ask your organisation's admin to add credit."
+	default:
+		return "Add credit, or choose another model."
 	}
 }
 

@@ -234,7 +234,7 @@ func (p *performance) amend(change func(*db.Run)) {
 // conclude weighs what stopped the run, what the gateway saw and what the agent said, in that order.
 func (p *performance) conclude(ctx context.Context, result adapter.Result, startErr, stoppedBy error) outcome {
 	call, blamed := p.calls.blame(result.Failure != "")
-	planTrouble, planBlamed := subscriptionFailure(p.account.Provider, p.account.Account.Name, result)
+	planTrouble, planBlamed := subscriptionFailure(p.account, result)
 	switch {
 	case errors.Is(stoppedBy, errBudget):
 		return overBudget()
@@ -249,7 +249,7 @@ func (p *performance) conclude(ctx context.Context, result adapter.Result, start
 		if call.Outcome == gateway.Unreachable && !p.unreachable(ctx, p.job) && ctx.Err() == nil {
 			call.Outcome = gateway.ProviderDown
 		}
-		return providerFailure(p.account.Provider, p.account.Account.Name, call)
+		return providerFailure(p.account, call)
 	case planBlamed && p.request.Subscription != nil:
 		return planTrouble
 	case startErr != nil:

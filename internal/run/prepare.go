@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/registry"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/catalog"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/connection"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
@@ -37,6 +39,7 @@ type job struct {
 	// key and upstream are for the gateway, which a subscription bypasses.
 	key      secret.Value
 	upstream *provider.Client
+	terms    catalog.Terms
 	// projectID is set if the folder is a project's.
 	folder, projectID string
 	loan              *worktree.Loan
@@ -52,7 +55,9 @@ type job struct {
 
 func (j *job) actor() actor.Actor { return actorOf(j.row) }
 
-func (j *job) metered() bool { return j.account.Account.Method == connection.APIKey }
+func (j *job) metered() bool {
+	return j.account.Account.Method == connection.APIKey || j.account.Account.Method == connection.Keyless
+}
 
 func actorOf(row db.Run) actor.Actor {
 	return actor.Actor{Type: actor.TypeAgent, AgentID: row.AgentID, CompanyID: row.CompanyID, RunID: row.ID, UserID: row.ResponsibleUserID}
@@ -117,7 +122,11 @@ func (j *job) load(ctx context.Context, tx *store.Tx) (wasOffline bool, err erro
 	if j.adapter, err = registry.Lookup(j.agent.AdapterType, j.config.Config); err != nil {
 		return false, err
 	}
-	if j.account, err = work.AccountFor(ctx, tx, j.agent); err != nil || j.slot.issueID == "" {
+	if j.account, err = work.AccountFor(ctx, tx, j.agent); err != nil {
+		return false, err
+	}
+	model := strings.TrimPrefix(j.config.Model, string(j.account.Provider)+"/")
+	if j.terms, err = catalog.TermsOf(ctx, tx, j.account, model); err != nil || j.slot.issueID == "" {
 		return false, err
 	}
 	issue, err := tx.GetIssue(ctx, j.slot.issueID)
@@ -177,22 +186,21 @@ func (s *Scheduler) fetchKey(ctx context.Context, j *job, wasOffline bool) *outc
 	var err error
 	j.key, err = s.Accounts.Key(ctx, j.account.Account)
 	if errors.Is(err, keychain.ErrNotFound) {
-		return new(accountFailure("configuration_incomplete", connection.KeyMissing, "The key of “%s” is no longer in the keychain. Paste it again.", j.account.Account.Name))
+		return new(accountFailure("configuration_incomplete", connection.KeyMissing, "%s", work.LostKey(j.account.Account, "is no longer in the keychain").Message))
 	}
 	if err != nil {
 		return new(delayed("keychain_unavailable", wait.Keychain, text.Sentence(err.Error())))
 	}
-	if j.upstream, err = s.Accounts.Upstream(j.account.Account); err != nil {
+	if j.upstream, err = s.Accounts.Upstream(ctx, j.account.Account); err != nil {
 		return new(misconfigured(err))
 	}
 	// While offline, a free request finds out whether the provider is back, with no run to show for it.
 	if wasOffline && s.unreachable(ctx, j) {
-		return new(offline(j.account.Provider))
+		return new(offline(j.account.Name))
 	}
 	return nil
 }
 
 func (s *Scheduler) unreachable(ctx context.Context, j *job) bool {
-	refusal, isFault := errors.AsType[*fault.Error](s.Accounts.CheckKey(ctx, j.account.Account, j.key))
-	return isFault && refusal.Code == provider.CodeUnreachable
+	return fault.CodeOf(s.Accounts.CheckKey(ctx, j.account.Account, j.key)) == provider.CodeUnreachable
 }

@@ -203,7 +203,7 @@ func (f followOn) awaitAccount(ctx context.Context) error {
 	}
 	reason := wait.Reason{Kind: wait.Account, Provider: string(choice.Provider), Message: choice.Trouble}
 	if f.owned {
-		need := interaction.Need{Agent: f.agent, Run: f.run, Provider: choice.Provider, Why: choice.Trouble}
+		need := interaction.Need{Agent: f.agent, Run: f.run, Provider: choice.Provider, Name: choice.Name, Why: choice.Trouble}
 		if isNew, err := interaction.RaiseCard(ctx, f.tx, *f.issue, need); err != nil || !isNew {
 			return errors.Join(err, f.park(ctx, task.Blocked, reason))
 		}

@@ -142,7 +142,13 @@ func (r *reply) send(events []object) {
 	}
 	for _, event := range events {
 		data, _ := json.Marshal(event)
-		_, _ = fmt.Fprintf(r.w, "event: %s\ndata: %s\n\n", event["type"], data)
+		if event == nil {
+			data = []byte("[DONE]")
+		}
+		if name, named := event["type"]; named {
+			_, _ = fmt.Fprintf(r.w, "event: %s\n", name)
+		}
+		_, _ = fmt.Fprintf(r.w, "data: %s\n\n", data)
 	}
 	_ = http.NewResponseController(r.w).Flush()
 }

@@ -18,7 +18,7 @@ const (
 	rememberedBytes = 16 << 20
 )
 
-// Server is the model server. Its root is Anthropic's base URL, and its /v1 is OpenAI's.
+// Server is the model server. Its root is Anthropic's base URL, and its /v1 is everyone else's.
 type Server struct {
 	script Script
 	routes *http.ServeMux
@@ -55,13 +55,16 @@ type plannedFailure struct {
 
 type hold struct{ reached, released chan struct{} }
 
-// New returns a server that accepts the given keys and no other. A nil script is Directives.
+// New returns a server that accepts the given keys and no other. An empty key stands for none, and
+// a nil script is Directives.
 func New(script Script, keys ...string) *Server {
 	if script == nil {
 		script = Directives
 	}
 	s := &Server{script: script, routes: http.NewServeMux(), keys: keys, holds: map[string]*hold{}}
 	s.routes.HandleFunc("GET /v1/models", s.serveModels)
+	s.routes.HandleFunc("GET /v1/key", s.serveModels)
+	s.routes.HandleFunc("POST /v1/chat/completions", func(w http.ResponseWriter, r *http.Request) { s.serveCall(w, r, &chat{}) })
 	s.routes.HandleFunc("POST /v1/messages", func(w http.ResponseWriter, r *http.Request) { s.serveCall(w, r, &messages{}) })
 	s.routes.HandleFunc("POST /v1/responses", func(w http.ResponseWriter, r *http.Request) { s.serveCall(w, r, &responses{}) })
 	return s

@@ -4,6 +4,7 @@ package text
 import (
 	"fmt"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
@@ -44,4 +45,15 @@ func Count[N int | int64](n N, one, several string) string {
 		return "1 " + one
 	}
 	return fmt.Sprint(n, " ", several)
+}
+
+// Line makes a name from outside fit to show: one line of at most limit bytes, with nothing invisible.
+func Line(value string, limit int) string {
+	visible := strings.Map(func(r rune) rune {
+		if unicode.IsPrint(r) {
+			return r
+		}
+		return ' '
+	}, value)
+	return Clip(strings.Join(strings.Fields(visible), " "), limit)
 }

@@ -27,7 +27,7 @@ var errUnclassified = fault.New(fault.Forbidden, "This operation is not open to 
 // classes are tried in order. The route's own rules still decide what a callable one lets an agent do.
 var classes = []class{{
 	patterns: `
-		GET /health, GET /schedule-preview,
+		GET /health, GET /schedule-preview, GET /models,
 		GET /companies/{companyId}, GET /companies/{companyId}/org, GET /companies/{companyId}/activity,
 		GET /companies/{companyId}/dashboard, GET /companies/{companyId}/search,
 		GET /companies/{companyId}/secrets, GET /agents/me/secrets,
@@ -70,6 +70,7 @@ var classes = []class{{
 	patterns: `
 		* /secrets/*, * /companies/{companyId}/secrets, * /agents/me/secrets/*, * /agents/{id}/keys*,
 		* /companies/{companyId}/ai-connections*, * /connection-intents/*, * /tool-connections/*,
+		* /models/*, * /model-providers*, * /organisation*,
 		* /companies/{companyId}/export*, * /companies/{companyId}/imports/*, * /companies/import*`,
 }, {
 	refusal: fault.New(fault.Forbidden, "The app manages a task's life and its cards. Use paperclip_finish, paperclip_block or request_human_input."),

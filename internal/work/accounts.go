@@ -35,7 +35,9 @@ type Accounts struct {
 
 	// changing keeps a sweep from deleting an item whose account is about to commit.
 	changing sync.Mutex
-	signIns  signIns
+	// editing lets one endpoint be added or changed at a time.
+	editing sync.Mutex
+	signIns signIns
 }
 
 // Simulation is the scripted model that stands in for the providers in a simulated company.
@@ -47,7 +49,7 @@ type Simulation struct {
 
 // NewAccount is an API key to connect.
 type NewAccount struct {
-	Provider     provider.ID `json:"provider" enum:"anthropic,openai"`
+	Provider     provider.ID `json:"provider" enum:"anthropic,openai,openrouter"`
 	Method       string      `json:"method" enum:"api_key"`
 	Name         string      `json:"name" minLength:"1" maxLength:"200"`
 	Ownership    string      `json:"ownership" enum:"personal,shared"`
@@ -186,10 +188,7 @@ func (a *Accounts) Recheck(ctx context.Context, by actor.Actor, companyID, accou
 }
 
 func (a *Accounts) recheckKey(ctx context.Context, account db.Account) error {
-	key, err := a.Key(ctx, account)
-	if errors.Is(err, keychain.ErrNotFound) {
-		return fault.New(fault.Refused, "“%s” has no key any more. Paste it again.", account.Name)
-	}
+	key, err := a.storedKey(ctx, account)
 	if err != nil {
 		return err
 	}

@@ -78,7 +78,7 @@ func (a *Accounts) checkKeys(ctx context.Context) error {
 }
 
 func (a *Accounts) checkItem(ctx context.Context, id string, borrowed bool) error {
-	value, err := a.item(ctx, "A key", &id, new(string(keychain.ModeOS)))
+	value, err := a.Item(ctx, "A key", &id, new(string(keychain.ModeOS)))
 	switch {
 	case errors.Is(err, keychain.ErrNotFound):
 		return a.Store.Write(ctx, func(tx *store.Tx) error { return loseKey(ctx, tx, id) })
@@ -87,7 +87,7 @@ func (a *Accounts) checkItem(ctx context.Context, id string, borrowed bool) erro
 	case a.Keychain.Status(ctx).Mode != keychain.ModeOS:
 		return fault.New(fault.Unavailable, "A copy of the key would last only until the app quits.")
 	}
-	_, err = keep(ctx, a, value, func(ctx context.Context, tx *store.Tx, own db.StrayKey) (struct{}, error) {
+	_, err = Keep(ctx, a, value, func(ctx context.Context, tx *store.Tx, own db.StrayKey) (struct{}, error) {
 		replaced, err := replaceKey(ctx, tx, id, &own.KeyID, &own.KeyStore)
 		if err == nil && !replaced {
 			err = tx.InsertStrayKey(ctx, db.InsertStrayKeyParams(own))
@@ -102,16 +102,15 @@ func replaceKey(ctx context.Context, tx *store.Tx, id string, newID, newStore *s
 	accounts, accountErr := tx.ReplaceAccountKey(ctx, change)
 	secrets, secretErr := tx.ReplaceSecretKey(ctx, db.ReplaceSecretKeyParams(change))
 	webhooks, webhookErr := tx.ReplaceWebhookKey(ctx, db.ReplaceWebhookKeyParams(change))
-	return accounts+secrets+webhooks > 0, errors.Join(accountErr, secretErr, webhookErr)
+	members, memberErr := tx.ReplaceMembershipKey(ctx, db.ReplaceMembershipKeyParams(change))
+	return accounts+secrets+webhooks+members > 0, errors.Join(accountErr, secretErr, webhookErr, memberErr)
 }
 
 func loseKey(ctx context.Context, tx *store.Tx, id string) error {
 	accounts, err := tx.ListAccounts(ctx)
 	for _, account := range accounts {
 		if optional.Is(account.KeyID, id) {
-			err = connection.Save(ctx, tx, &account, connection.NeedsAttention, connection.Problem{
-				Code: connection.KeyMissing, Message: fmt.Sprintf("The key of “%s” is not in this computer's keychain. Paste it again.", account.Name),
-			})
+			err = connection.Save(ctx, tx, &account, connection.NeedsAttention, LostKey(account, "is not in this computer's keychain"))
 		}
 	}
 	_, replaceErr := replaceKey(ctx, tx, id, nil, nil)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/catalog"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/connection"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/interaction"
@@ -84,7 +85,15 @@ func findCard(ctx context.Context, tx *store.Tx, by actor.Actor, id string) (db.
 }
 
 func errWrongAccount(card db.Interaction) error {
-	return fault.New(fault.Refused, "This card asks for an %s account in its own company.", interaction.ProviderOf(card).Name())
+	if !interaction.ProviderOf(card).BuiltIn() {
+		return fault.New(fault.Refused, "This card waits for %s, which no account can stand in for.", serviceName(card))
+	}
+	return fault.New(fault.Refused, "This card asks for an %s account in its own company.", serviceName(card))
+}
+
+func serviceName(card db.Interaction) string {
+	name, _ := card.Payload["serviceName"].(string)
+	return cmp.Or(name, interaction.ProviderOf(card).Name())
 }
 
 func errResolved(card db.Interaction) error {
@@ -118,7 +127,7 @@ func CompleteCard(ctx context.Context, tx *store.Tx, by actor.Actor, id string, 
 	if err := assignAccount(ctx, tx, by, optional.Value(card.CreatedByAgentID), granted); err != nil {
 		return card, err
 	}
-	if err := resumeAccountWaits(ctx, tx, by); err != nil {
+	if err := ReviewAccountWaits(ctx, tx, by); err != nil {
 		return card, err
 	}
 	return tx.GetInteraction(ctx, id)
@@ -155,8 +164,9 @@ type SetupOptions struct {
 
 // CardService is the provider that a card asks for.
 type CardService struct {
-	Slug provider.ID `json:"slug" enum:"anthropic,openai"`
-	Name string      `json:"name"`
+	Slug   provider.ID `json:"slug"`
+	Name   string      `json:"name"`
+	Source string      `json:"source" enum:"account,openrouter,endpoint,managed" doc:"The last two take no account: the card ends when their provider works."`
 }
 
 // CardRepair is the agent's own account, when that needs attention.
@@ -180,7 +190,7 @@ func (a *Accounts) CardOptions(ctx context.Context, tx *store.Tx, by actor.Actor
 	current, err := AccountFor(ctx, tx, requester)
 	wanted := interaction.ProviderOf(card)
 	options := SetupOptions{
-		Service: CardService{Slug: wanted, Name: wanted.Name()}, RequestedAgentID: requester.ID,
+		Service: CardService{Slug: wanted, Name: serviceName(card), Source: catalog.SourceOf(wanted)}, RequestedAgentID: requester.ID,
 		ExistingConnections: []connection.Connection{}, AIConnection: settings.AIConnection,
 	}
 	if company.Simulated {

@@ -76,6 +76,9 @@ func hire(ctx context.Context, tx *store.Tx, dir datadir.Dir, by actor.Actor, co
 		return hired, cmp.Or(err, showErr)
 	}
 	row, reasons, err := draftHire(ctx, tx, by, company.ID, request.NewAgent)
+	if err == nil {
+		err = requireProvider(ctx, tx, db.Agent{}, row)
+	}
 	if err != nil {
 		return Hired{}, err
 	}
@@ -174,7 +177,7 @@ func inheritBinding(manager db.Agent, hire *db.Agent) error {
 		return err
 	}
 	kind, err := registry.Lookup(hire.AdapterType, config.Config)
-	if err != nil || kind.Provider() == "" {
+	if err != nil || !kind.Provider().BuiltIn() {
 		return err
 	}
 	binding := *managers.AIConnection

@@ -26,11 +26,14 @@ func (a *Accounts) Key(ctx context.Context, account db.Account) (secret.Value, e
 	if account.Simulated {
 		return a.Simulation.Key, nil
 	}
-	return a.item(ctx, fmt.Sprintf("The key of “%s”", account.Name), account.KeyID, account.KeyStore)
+	if account.Method == connection.Keyless {
+		return secret.Value{}, nil
+	}
+	return a.Item(ctx, fmt.Sprintf("The key of “%s”", account.Name), account.KeyID, account.KeyStore)
 }
 
-// item reads the keychain item that a row names, with the errors of Key. what begins their sentence.
-func (a *Accounts) item(ctx context.Context, what string, keyID, keyStore *string) (secret.Value, error) {
+// Item reads the keychain item that a row names, with the errors of Key. what begins their sentence.
+func (a *Accounts) Item(ctx context.Context, what string, keyID, keyStore *string) (secret.Value, error) {
 	if keyID == nil {
 		return secret.Value{}, keychain.ErrNotFound
 	}
@@ -41,11 +44,11 @@ func (a *Accounts) item(ctx context.Context, what string, keyID, keyStore *strin
 	return a.Keychain.Get(ctx, *keyID)
 }
 
-// claimer stores the id of a new keychain item in a row.
-type claimer[T any] func(context.Context, *store.Tx, db.StrayKey) (T, error)
+// Claimer stores the id of a new keychain item in a row.
+type Claimer[T any] func(context.Context, *store.Tx, db.StrayKey) (T, error)
 
-// keep writes value to a new keychain item, which stays only if claim commits.
-func keep[T any](ctx context.Context, a *Accounts, value secret.Value, claim claimer[T]) (nothing T, err error) {
+// Keep writes value to a new keychain item, which stays only if claim commits.
+func Keep[T any](ctx context.Context, a *Accounts, value secret.Value, claim Claimer[T]) (nothing T, err error) {
 	ctx = context.WithoutCancel(ctx)
 	a.changing.Lock()
 	defer a.changing.Unlock()
@@ -62,8 +65,8 @@ func keep[T any](ctx context.Context, a *Accounts, value secret.Value, claim cla
 	})
 }
 
-// discarding commits a change that may leave keychain items stray, and then deletes them.
-func (a *Accounts) discarding(ctx context.Context, change func(context.Context, *store.Tx) error) error {
+// Discarding commits a change that may leave keychain items stray, and then deletes them.
+func (a *Accounts) Discarding(ctx context.Context, change func(context.Context, *store.Tx) error) error {
 	ctx = context.WithoutCancel(ctx)
 	if err := a.Store.Write(ctx, func(tx *store.Tx) error { return change(ctx, tx) }); err != nil {
 		return err
@@ -75,11 +78,24 @@ func (a *Accounts) discarding(ctx context.Context, change func(context.Context, 
 }
 
 // Upstream returns the client that an account's key is sent with.
-func (a *Accounts) Upstream(account db.Account) (*provider.Client, error) {
-	if account.Simulated {
+func (a *Accounts) Upstream(ctx context.Context, account db.Account) (*provider.Client, error) {
+	switch {
+	case account.Simulated:
 		return a.Simulation.Client()
+	case provider.ID(account.Provider).BuiltIn():
+		return a.Providers, nil
+	default:
+		return a.addedClient(ctx, account)
 	}
-	return a.Providers, nil
+}
+
+// LostKey words the loss of an account's key. why follows its name.
+func LostKey(account db.Account, why string) connection.Problem {
+	remedy := "Paste it again."
+	if provider.ID(account.Provider).Managed() {
+		remedy = "It comes back with your organisation's next sync."
+	}
+	return connection.Problem{Code: connection.KeyMissing, Message: fmt.Sprintf("The key of “%s” %s. %s", account.Name, why, remedy)}
 }
 
 // CheckKey asks an account's provider whether it accepts key.
@@ -90,14 +106,18 @@ func (a *Accounts) CheckKey(ctx context.Context, account db.Account, key secret.
 	if account.Simulated {
 		return nil
 	}
-	return a.Providers.CheckKey(ctx, provider.ID(account.Provider), key)
+	client, err := a.Upstream(ctx, account)
+	if err != nil {
+		return err
+	}
+	return client.CheckKey(ctx, provider.ID(account.Provider), key)
 }
 
 func (a *Accounts) outOfReach(keyStore string) bool {
 	return a.MemoryOnly && keyStore == string(keychain.ModeOS)
 }
 
-// ForgetMemoryKeys flags the accounts, secrets and webhooks whose keys ended with the last process.
+// ForgetMemoryKeys flags the records whose keys ended with the last process.
 // It asks no keychain.
 func (a *Accounts) ForgetMemoryKeys(ctx context.Context) error {
 	return a.Store.Write(ctx, func(tx *store.Tx) error {
@@ -109,16 +129,14 @@ func (a *Accounts) ForgetMemoryKeys(ctx context.Context) error {
 			if !optional.Is(account.KeyStore, string(keychain.ModeMemory)) {
 				continue
 			}
-			problem := connection.Problem{
-				Code: connection.KeyMissing, Message: fmt.Sprintf("The key of “%s” was held in memory until the app quit. Paste it again.", account.Name),
-			}
+			problem := LostKey(account, "was held in memory until the app quit")
 			account.KeyID, account.KeyStore = nil, nil
 			if err := connection.Save(ctx, tx, &account, connection.NeedsAttention, problem); err != nil {
 				return err
 			}
 		}
 		inMemory := new(string(keychain.ModeMemory))
-		return errors.Join(tx.ForgetSecretValues(ctx, inMemory), tx.ForgetWebhookSecrets(ctx, inMemory))
+		return errors.Join(tx.ForgetSecretValues(ctx, inMemory), tx.ForgetWebhookSecrets(ctx, inMemory), tx.ForgetMembershipKey(ctx, inMemory))
 	})
 }
 

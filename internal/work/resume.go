@@ -2,14 +2,17 @@ package work
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/registry"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/catalog"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/connection"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/interaction"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/task"
@@ -27,6 +30,9 @@ func AccountFor(ctx context.Context, tx *store.Tx, row db.Agent) (connection.Cho
 	kind, err := registry.Lookup(row.AdapterType, config.Config)
 	if err != nil || kind.Provider() == "" {
 		return connection.Choice{}, err
+	}
+	if !kind.Provider().BuiltIn() {
+		return catalog.Choose(ctx, tx, row.CompanyID, kind.Provider())
 	}
 	var grantID string
 	if binding := settings.AIConnection; binding != nil && binding.Mode != agent.ModeResponsibleUser {
@@ -50,7 +56,7 @@ func SetDefaultAccount(ctx context.Context, tx *store.Tx, by actor.Actor, compan
 	if err := connection.SetDefault(ctx, tx, by, companyID, grantID); err != nil {
 		return err
 	}
-	return resumeAccountWaits(ctx, tx, by)
+	return ReviewAccountWaits(ctx, tx, by)
 }
 
 // ReuseAccount is for the board. It gives a company an account that another has, with no key pasted.
@@ -59,7 +65,7 @@ func ReuseAccount(ctx context.Context, tx *store.Tx, by actor.Actor, companyID, 
 	if err != nil {
 		return granted, err
 	}
-	return granted, resumeAccountWaits(ctx, tx, by)
+	return granted, ReviewAccountWaits(ctx, tx, by)
 }
 
 func reuse(ctx context.Context, tx *store.Tx, by actor.Actor, companyID, accountID string) (connection.Granted, error) {
@@ -92,25 +98,49 @@ func activate(ctx context.Context, tx *store.Tx, by actor.Actor, companyID strin
 	if err := card.answer(ctx, tx, by, granted); err != nil {
 		return granted, err
 	}
-	return granted, resumeAccountWaits(ctx, tx, by)
+	return granted, ReviewAccountWaits(ctx, tx, by)
 }
 
-// resumeAccountWaits resumes every task whose agent now has a working account.
-func resumeAccountWaits(ctx context.Context, tx *store.Tx, by actor.Actor) error {
+// ReviewAccountWaits resumes every task whose agent now has a working account. Each of the others
+// says what it lacks now, and one whose agent has moved to another provider gets that one's card.
+func ReviewAccountWaits(ctx context.Context, tx *store.Tx, by actor.Actor) error {
 	return eachWaiting(ctx, tx, wait.Account, func(issue db.Issue) error {
 		assignee, err := tx.GetAgent(ctx, *issue.AssigneeAgentID)
 		if err != nil {
 			return err
 		}
 		choice, err := AccountFor(ctx, tx, assignee)
-		if err != nil || choice.Trouble != "" {
+		if err != nil {
 			return err
+		}
+		if choice.Trouble != "" {
+			return restate(ctx, tx, by, issue, choice)
 		}
 		if err := interaction.SettleCard(ctx, tx, by, issue, choice.Provider, choice.Account.ID); err != nil {
 			return err
 		}
 		return task.Resume(ctx, tx, by, issue, wake.AccountConnected)
 	})
+}
+
+func restate(ctx context.Context, tx *store.Tx, by actor.Actor, issue db.Issue, choice connection.Choice) error {
+	waiting, err := tx.GetWait(ctx, issue.ID)
+	switch {
+	case err != nil || waiting.Message == choice.Trouble:
+		return err
+	case !optional.Is(waiting.Provider, string(choice.Provider)):
+		return task.Resume(ctx, tx, by, issue, wake.Retried)
+	}
+	reason := wait.Reason{Kind: wait.Account, Provider: string(choice.Provider), Message: choice.Trouble}
+	return errors.Join(interaction.Reword(ctx, tx, issue, choice.Provider, choice.Trouble), wait.Set(ctx, tx, issue.CompanyID, issue.ID, reason))
+}
+
+// requireProvider refuses a model whose provider is unknown, unless the agent had it before.
+func requireProvider(ctx context.Context, tx *store.Tx, before, after db.Agent) error {
+	if id := agent.ProviderOf(after); id != agent.ProviderOf(before) {
+		return catalog.RequireKnown(ctx, tx, id)
+	}
+	return nil
 }
 
 // eachWaiting visits the tasks of agents that have a wait of one kind.

@@ -48,7 +48,7 @@ func closeRoutineRequest(ctx context.Context, tx *store.Tx, by actor.Actor, id, 
 
 // DeleteRoutine is routine.Delete, with the webhooks' secrets and any pending approval.
 func (a *Accounts) DeleteRoutine(ctx context.Context, by actor.Actor, id string) error {
-	return a.discarding(ctx, func(ctx context.Context, tx *store.Tx) error {
+	return a.Discarding(ctx, func(ctx context.Context, tx *store.Tx) error {
 		doomed, err := routine.Get(ctx, tx, by, id)
 		if err == nil {
 			err = routine.Delete(ctx, tx, by, id)
@@ -62,7 +62,7 @@ func (a *Accounts) DeleteRoutine(ctx context.Context, by actor.Actor, id string)
 
 // DeleteTrigger is routine.DeleteTrigger, with a webhook's secret.
 func (a *Accounts) DeleteTrigger(ctx context.Context, by actor.Actor, id string) error {
-	return a.discarding(ctx, func(ctx context.Context, tx *store.Tx) error { return routine.DeleteTrigger(ctx, tx, by, id) })
+	return a.Discarding(ctx, func(ctx context.Context, tx *store.Tx) error { return routine.DeleteTrigger(ctx, tx, by, id) })
 }
 
 // AddTrigger is routine.AddTrigger. A webhook gets a secret, which only this reply shows.
@@ -84,12 +84,12 @@ func (a *Accounts) RotateWebhookSecret(ctx context.Context, by actor.Actor, trig
 	})
 }
 
-func (a *Accounts) withWebhookSecret(ctx context.Context, by actor.Actor, claim claimer[routine.SavedTrigger]) (routine.SavedTrigger, error) {
+func (a *Accounts) withWebhookSecret(ctx context.Context, by actor.Actor, claim Claimer[routine.SavedTrigger]) (routine.SavedTrigger, error) {
 	if err := by.RequireBoard(); err != nil {
 		return routine.SavedTrigger{}, err
 	}
 	made := strings.ToLower(rand.Text() + rand.Text())
-	saved, err := keep(ctx, a, secret.New(made), claim)
+	saved, err := Keep(ctx, a, secret.New(made), claim)
 	saved.SecretMaterial = &routine.SecretMaterial{WebhookSecret: made}
 	return saved, err
 }
@@ -114,7 +114,7 @@ func (a *Accounts) deliver(ctx context.Context, trigger db.RoutineTrigger, deliv
 	var key secret.Value
 	var err error
 	if routine.Signed(trigger) {
-		key, err = a.item(ctx, "The webhook's secret", trigger.KeyID, trigger.KeyStore)
+		key, err = a.Item(ctx, "The webhook's secret", trigger.KeyID, trigger.KeyStore)
 	} else {
 		err = admitUnsigned()
 	}

@@ -10,5 +10,5 @@ import (
 
 // ValueOf reads a secret's value, with the errors of Key.
 func (a *Accounts) ValueOf(ctx context.Context, row db.Secret) (secret.Value, error) {
-	return a.item(ctx, fmt.Sprintf("The secret “%s”", row.Name), row.KeyID, row.KeyStore)
+	return a.Item(ctx, fmt.Sprintf("The secret “%s”", row.Name), row.KeyID, row.KeyStore)
 }

@@ -58,10 +58,10 @@ func (a *Accounts) RotateSecret(ctx context.Context, by actor.Actor, id string, 
 
 // DeleteSecret is for the board. If the keychain is not usable now, the value is deleted once it is.
 func (a *Accounts) DeleteSecret(ctx context.Context, by actor.Actor, id string) error {
-	return a.discarding(ctx, func(ctx context.Context, tx *store.Tx) error { return vault.Delete(ctx, tx, by, id) })
+	return a.Discarding(ctx, func(ctx context.Context, tx *store.Tx) error { return vault.Delete(ctx, tx, by, id) })
 }
 
-func (a *Accounts) keepSecret(ctx context.Context, by actor.Actor, value secret.Value, claim claimer[vault.Secret]) (vault.Secret, error) {
+func (a *Accounts) keepSecret(ctx context.Context, by actor.Actor, value secret.Value, claim Claimer[vault.Secret]) (vault.Secret, error) {
 	err := by.RequireBoard()
 	switch plain := value.Reveal(); {
 	case err != nil:
@@ -77,7 +77,7 @@ func (a *Accounts) keepSecret(ctx context.Context, by actor.Actor, value secret.
 	if err != nil {
 		return vault.Secret{}, err
 	}
-	return keep(ctx, a, value, claim)
+	return Keep(ctx, a, value, claim)
 }
 
 // refuseProviderKey refuses a value that looks like a provider's key or holds the key of any account.
@@ -153,7 +153,7 @@ func (a *Accounts) readSecret(ctx context.Context, user db.Agent, variable, id s
 		case row.Status != vault.Active:
 			return GivenSecret{}, fault.New(fault.Refused, "Waiting for the secret “%s” to be turned on again.", row.Name)
 		}
-		value, err := a.item(ctx, fmt.Sprintf("The secret “%s”", row.Name), row.KeyID, row.KeyStore)
+		value, err := a.Item(ctx, fmt.Sprintf("The secret “%s”", row.Name), row.KeyID, row.KeyStore)
 		if !errors.Is(err, keychain.ErrNotFound) {
 			return GivenSecret{Variable: variable, Secret: row, Value: value}, err
 		}

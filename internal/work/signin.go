@@ -157,7 +157,7 @@ func (t *attempt) store(ctx context.Context, tx *store.Tx, by actor.Actor) error
 			return err
 		}
 	}
-	return resumeAccountWaits(ctx, tx, by)
+	return ReviewAccountWaits(ctx, tx, by)
 }
 
 // withSignIn is for the board. It does something to an attempt, and returns where that then stands.

@@ -30,6 +30,9 @@ func UpdateAgent(ctx context.Context, tx *store.Tx, by actor.Actor, ref agent.Re
 		return ChangedAgent{}, err
 	}
 	after, err := agent.Changed(ctx, tx, before, change)
+	if err == nil {
+		err = requireProvider(ctx, tx, before, after)
+	}
 	if err != nil {
 		return ChangedAgent{}, err
 	}
@@ -99,7 +102,7 @@ func retryWithNewSettings(ctx context.Context, tx *store.Tx, by actor.Actor, cha
 			return err
 		}
 	}
-	return resumeAccountWaits(ctx, tx, by)
+	return ReviewAccountWaits(ctx, tx, by)
 }
 
 // Terminate is for the board. The agent's open tasks are left unassigned, and say so.

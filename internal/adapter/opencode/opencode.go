@@ -7,8 +7,8 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"io"
-	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,7 +16,6 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/acp"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
 )
 
 const (
@@ -26,12 +25,12 @@ const (
 
 type object = map[string]any
 
-// clients holds, for each provider, the library built into OpenCode that speaks its API, and what
-// that wants after the gateway's base URL.
-var clients = map[provider.ID]struct{ library, path string }{
-	provider.Anthropic: {"@ai-sdk/anthropic", "/v1"},
-	provider.OpenAI:    {"@ai-sdk/openai", ""},
+// libraries are built into OpenCode, so naming one installs nothing.
+var libraries = map[provider.Dialect]string{
+	provider.Messages: "@ai-sdk/anthropic", provider.Responses: "@ai-sdk/openai", provider.Chat: "@ai-sdk/openai-compatible",
 }
+
+var providerID = regexp.MustCompile(`^[\w-]{1,64}$`)
 
 var policies = map[string]acp.Policy{"allow": acp.ApproveAll, "ask": acp.ApproveReads, "deny": acp.DenyAll}
 
@@ -54,12 +53,10 @@ func (a Adapter) Provider() provider.ID { return a.provider }
 
 // Validate implements adapter.Adapter.
 func (a Adapter) Validate(config adapter.Config) error {
-	switch _, known := clients[a.provider]; {
-	case strings.TrimSpace(a.model) == "":
+	switch {
+	case strings.TrimSpace(a.model) == "" || !providerID.MatchString(string(a.provider)):
 		return fault.New(fault.Refused, "OpenCode needs a model setting of the form provider/model, such as anthropic/claude-sonnet-5.")
-	case !known:
-		return fault.New(fault.Refused, "OpenCode cannot use the provider %q here. Begin its model with one of %s.",
-			text.Clip(string(a.provider), 100), acp.ProviderNames(slices.Sorted(maps.Keys(clients))))
+
 	case strings.ContainsAny(a.model, "{}"):
 		// OpenCode would put a file or a variable in their place.
 		return fault.New(fault.Refused, "The name of OpenCode's model cannot contain braces.")
@@ -104,12 +101,17 @@ func (a Adapter) Launch(request adapter.Request) (adapter.Launch, error) {
 }
 
 func (a Adapter) settings(request adapter.Request, instructions string) object {
-	client, model := clients[a.provider], request.Config.Model
+	id, base := string(a.provider), strings.TrimSuffix(request.GatewayURL, "/v1")+"/v1"
+	if !slices.Contains(provider.All(), a.provider) {
+		// OpenCode has its own settings and libraries for many names, and none for this one.
+		id = "paperclip"
+	}
+	model := id + "/" + a.model
 	return object{
-		"model": model, "small_model": model, "enabled_providers": []provider.ID{a.provider},
-		"provider": object{string(a.provider): object{
-			"npm": client.library, "models": object{a.model: object{}},
-			"options": object{"baseURL": request.GatewayURL + client.path, "apiKey": "{env:" + tokenVariable + "}"},
+		"model": model, "small_model": model, "enabled_providers": []string{id},
+		"provider": object{id: object{
+			"npm": libraries[request.Dialect], "models": object{a.model: limits(request)},
+			"options": object{"baseURL": base, "apiKey": "{env:" + tokenVariable + "}"},
 		}},
 		// A project's own settings are off, since they could redirect the token, and its AGENTS.md with them.
 		"instructions": []string{path.Join(request.Folder, "AGENTS.md"), instructions},
@@ -118,6 +120,15 @@ func (a Adapter) settings(request adapter.Request, instructions string) object {
 		"agent":        object{"title": object{"disable": true}},
 		"autoupdate":   false, "share": "disabled", "snapshot": false,
 	}
+}
+
+// limits tells OpenCode when to shorten a conversation. It sets the output's share aside, and needs both.
+func limits(request adapter.Request) object {
+	if request.ContextTokens == 0 {
+		return object{}
+	}
+	share := request.ContextTokens / 4
+	return object{"limit": object{"context": request.ContextTokens, "output": min(cmp.Or(request.OutputTokens, share), share)}}
 }
 
 // permissions has OpenCode ask about all that the agent's mode does not plainly allow. The last

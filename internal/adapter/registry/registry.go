@@ -13,6 +13,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/process"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/webhook"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
 )
 
@@ -110,4 +111,28 @@ func checked(chosen choice, config adapter.Config) (choice, error) {
 		return choice{}, err
 	}
 	return chosen, nil
+}
+
+// Reach is whose models an adapter can run.
+type Reach struct {
+	// Any says that it runs every provider's. Otherwise it runs those of Only, if that is set.
+	Any  bool
+	Only provider.ID
+	// Subscriptions says that it can use a vendor's plan as well as a key.
+	Subscriptions bool
+}
+
+// ReachOf needs only the setting that chooses a program, so it serves an agent that has no model yet.
+func ReachOf(adapterType string, config adapter.Config) (Reach, error) {
+	switch {
+	case adapterType == OpenCode || (adapterType == Runner && config.Runner == "opencode"):
+		return Reach{Any: true}, nil
+	case adapterType == ACP:
+		return Reach{Only: provider.ID(config.Runner)}, nil
+	}
+	chosen, err := choose(adapterType, config)
+	if err != nil {
+		return Reach{}, err
+	}
+	return Reach{Only: chosen.adapter.Provider(), Subscriptions: true}, nil
 }

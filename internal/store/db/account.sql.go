@@ -244,7 +244,7 @@ INSERT INTO accounts (
     key_store, key_hint, sign_in, max_leases, simulated, created_at, updated_at
 ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (id) DO UPDATE SET
-    name = excluded.name, status = excluded.status, problem = excluded.problem,
+    method = excluded.method, name = excluded.name, status = excluded.status, problem = excluded.problem,
     status_reason = excluded.status_reason, key_id = excluded.key_id,
     key_store = excluded.key_store, key_hint = excluded.key_hint, max_leases = excluded.max_leases,
     updated_at = excluded.updated_at

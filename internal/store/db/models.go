@@ -399,6 +399,37 @@ type Label struct {
 	UpdatedAt column.Time `json:"updatedAt"`
 }
 
+type ListedModel struct {
+	AccountID     string `json:"accountId"`
+	ID            string `json:"id"`
+	Name          string `json:"name"`
+	ContextTokens int64  `json:"contextTokens"`
+	OutputTokens  int64  `json:"outputTokens"`
+	Unfit         string `json:"unfit"`
+	Priced        bool   `json:"priced"`
+	Input         int64  `json:"input"`
+	Output        int64  `json:"output"`
+	CacheRead     int64  `json:"cacheRead"`
+	CacheWrite    int64  `json:"cacheWrite"`
+}
+
+type Membership struct {
+	ID       int64   `json:"id"`
+	BaseURL  string  `json:"baseUrl"`
+	OrgID    string  `json:"orgId"`
+	OrgName  string  `json:"orgName"`
+	Email    string  `json:"email"`
+	KeyID    *string `json:"keyId"`
+	KeyStore *string `json:"keyStore"`
+	Refusal  string  `json:"refusal"`
+}
+
+type ModelListing struct {
+	AccountID string      `json:"accountId"`
+	AskedAt   column.Time `json:"askedAt"`
+	Problem   string      `json:"problem"`
+}
+
 type PermissionRequest struct {
 	ID          string        `json:"id"`
 	CompanyID   string        `json:"companyId"`
@@ -462,6 +493,21 @@ type ProjectWorkspace struct {
 	IsPrimary  bool        `json:"isPrimary"`
 	CreatedAt  column.Time `json:"createdAt"`
 	UpdatedAt  column.Time `json:"updatedAt"`
+}
+
+type Provider struct {
+	ID          string `json:"id"`
+	AccountID   string `json:"accountId"`
+	Source      string `json:"source"`
+	Dialect     string `json:"dialect"`
+	BaseURL     string `json:"baseUrl"`
+	Free        bool   `json:"free"`
+	ListsModels bool   `json:"listsModels"`
+	Label       string `json:"label"`
+	Origin      string `json:"origin"`
+	RevisedAt   string `json:"revisedAt"`
+	SkipReason  string `json:"skipReason"`
+	SkipMessage string `json:"skipMessage"`
 }
 
 type Routine struct {
