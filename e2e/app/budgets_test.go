@@ -40,17 +40,22 @@ func spending(agentID string, cents float64) object {
 	return object{"agentId": agentID, "provider": "acme", "model": "m", "costCents": cents, "occurredAt": time.Now()}
 }
 
+func writeProgram(t *testing.T, script string) string {
+	t.Helper()
+	program := filepath.Join(t.TempDir(), "caller")
+	// A process forked meanwhile would hold the file open for writing, and so keep it from running.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	check(t, os.WriteFile(program, []byte(script), 0o700))
+	return program
+}
+
 // addCallingPuppet adds a puppet that has a gateway token, so that a test can time its model calls.
 func (w *world) addCallingPuppet(name string) *puppet {
 	w.t.Helper()
 	p := w.addPuppet(name)
 	address := w.get("/agents/" + p.id).Get("adapterConfig.args.2").Str
-	program := filepath.Join(w.t.TempDir(), "caller")
-	// A process forked meanwhile would hold the file open for writing, and so keep it from running.
-	syscall.ForkLock.RLock()
-	err := os.WriteFile(program, []byte("#!/bin/sh\n"+strings.Replace(puppetScript, "$0", address, 1)), 0o700)
-	syscall.ForkLock.RUnlock()
-	check(w.t, err)
+	program := writeProgram(w.t, "#!/bin/sh\n"+strings.Replace(puppetScript, "$0", address, 1))
 	w.patch("/agents/"+p.id, object{"adapterType": "codex_local", "adapterConfig": object{"command": program, "graceSec": 0.2}})
 	return p
 }

@@ -177,9 +177,16 @@ func makeFixture(t *testing.T, folder string) {
 	w.fire(routine+"/run", nil)
 	w.create(company+"/cost-events", spending(mara.id, 20))
 
+	w.create("/model-providers", object{"name": "Lab", "baseUrl": w.modelURL, "apiKey": canary, "models": []string{"small"}})
+	d := w.startDen()
+	d.publish("Acme AI")
+	d.join()
+
 	w.turnHiringOff()
 	record := formatRecord{Migrations: migrationSums(t), Replies: map[string]object{}}
 	for route, paths := range map[string]string{
+		"/organisation":               "name orgId",
+		"/model-providers":            `#(source=="endpoint")#.modelIds`,
 		"/instance":                   "paused maxConcurrentRuns",
 		company:                       "name issuePrefix issueCounter createdAt",
 		company + "/agents":           "#.name #.adapterType #.budgetMonthlyCents",

@@ -42,6 +42,8 @@ type client struct {
 	t      *testing.T
 	origin string
 	header http.Header
+	// prefix, if set, goes before each route in place of /api.
+	prefix *string
 }
 
 func (c client) with(name, value string) client {
@@ -62,7 +64,7 @@ func (c client) try(method, route string, body any) (int, gjson.Result) {
 		check(c.t, err)
 		content = bytes.NewReader(encoded)
 	}
-	request, err := http.NewRequestWithContext(c.t.Context(), method, c.origin+"/api"+route, content)
+	request, err := http.NewRequestWithContext(c.t.Context(), method, c.origin+*cmp.Or(c.prefix, new("/api"))+route, content)
 	check(c.t, err)
 	maps.Copy(request.Header, c.header)
 	request.Host = cmp.Or(c.header.Get("Host"), request.Host)
@@ -120,6 +122,8 @@ type world struct {
 	// company is the path of the company's routes.
 	company string
 	changed chan struct{}
+	// syncInterval and syncTimeout are zero for the app's own.
+	syncInterval, syncTimeout time.Duration
 	// stop quits the app, and start starts it again on the same data.
 	stop  func()
 	start func()
@@ -137,9 +141,10 @@ func newWorld(t *testing.T) *world {
 func (w *world) config() instance.Config {
 	return instance.Config{
 		DataDir: w.dataDir, MemoryKeychain: true, Supervisor: runnerdtest.Path(w.t), Version: "test",
-		ProviderURLs: map[provider.ID]string{provider.Anthropic: w.modelURL, provider.OpenAI: w.modelURL + "/v1"},
-		Policy:       run.Policy{Retries: []time.Duration{time.Millisecond, time.Millisecond}, FirstDelay: 20 * time.Millisecond, LongestDelay: 100 * time.Millisecond},
-		Interface:    fstest.MapFS{"index.html": {Data: []byte("<title>page</title>")}},
+		ProviderURLs: map[provider.ID]string{provider.Anthropic: w.modelURL, provider.OpenAI: w.modelURL + "/v1", provider.OpenRouter: w.modelURL + "/v1"},
+		SyncInterval: w.syncInterval, SyncTimeout: cmp.Or(w.syncTimeout, patience),
+		Policy:    run.Policy{Retries: []time.Duration{time.Millisecond, time.Millisecond}, FirstDelay: 20 * time.Millisecond, LongestDelay: 100 * time.Millisecond},
+		Interface: fstest.MapFS{"index.html": {Data: []byte("<title>page</title>")}},
 	}
 }
 

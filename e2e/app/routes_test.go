@@ -37,7 +37,7 @@ func wellFormed() object {
 		"connectionId": "x", "line": 1, "code": "x", "decision": "deny",
 		"kind": "request_confirmation", "type": "request_board_approval", "payload": object{"prompt": "x"}, "answers": []object{}, "approvalId": "x",
 		"scopeType": "agent", "scopeId": "x", "amount": 1, "budgetMonthlyCents": 1, "action": "keep_paused", "model": "x", "costCents": 1, "occurredAt": "2026-01-31T09:00:00Z",
-		"color": "#3d5ce0", "issueIds": []string{"x"},
+		"baseUrl": "x", "color": "#3d5ce0", "issueIds": []string{"x"},
 	}
 }
 

@@ -91,6 +91,7 @@ func (r *rig) run(request adapter.Request) outcome {
 	defer pass.Revoke()
 	got.token = pass.Token()
 	request.GatewayURL, request.GatewayToken = gateway.BaseURL(r.origin, r.program.Provider()), pass.Token()
+	request.Dialect = map[provider.ID]provider.Dialect{provider.Anthropic: provider.Messages, provider.OpenAI: provider.Responses}[r.program.Provider()]
 	if request.Subscription != nil {
 		request.GatewayURL, request.GatewayToken = "", ""
 	}

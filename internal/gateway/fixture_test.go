@@ -30,7 +30,7 @@ const (
 	responseCompleted = `{"type":"response.completed","response":` + responseObject + `}`
 )
 
-var modelRoutes = map[provider.ID]string{provider.Anthropic: "/v1/messages", provider.OpenAI: "/responses"}
+var modelRoutes = map[provider.ID]string{provider.Anthropic: "/v1/messages", provider.OpenAI: "/responses", provider.OpenRouter: "/chat/completions"}
 
 // fixture is a gateway with one pass, in front of a provider that a test plays.
 type fixture struct {
@@ -47,7 +47,7 @@ func setUp(t testing.TB, id provider.ID, upstream http.HandlerFunc) *fixture {
 	t.Helper()
 	f := &fixture{t: t, id: id, calls: make(chan gateway.Call, 64), upstream: httptest.NewServer(upstream)}
 	t.Cleanup(f.upstream.Close)
-	client, err := provider.NewClient(map[provider.ID]string{provider.Anthropic: f.upstream.URL, provider.OpenAI: f.upstream.URL + "/v1"})
+	client, err := provider.NewClient(map[provider.ID]string{provider.Anthropic: f.upstream.URL, provider.OpenAI: f.upstream.URL + "/v1", provider.OpenRouter: f.upstream.URL})
 	if err != nil {
 		t.Fatal(err)
 	}

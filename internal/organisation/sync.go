@@ -108,9 +108,9 @@ func describe(err error) string {
 
 func (p *pass) run(ctx context.Context) error {
 	member, session, err := p.Service.session(ctx)
-	if errors.Is(err, errSignedOut) && member.KeyID != nil {
+	if errors.Is(err, errSignedOut) && member.BaseURL != "" {
 		// The token has left the keychain, so nothing would ever withdraw the keys that it brought.
-		return errors.Join(err, p.turnAway(ctx, "Your sign-in is no longer in the keychain. Sign in again."))
+		return cmp.Or(p.turnAway(ctx, "Your sign-in is no longer in the keychain. Sign in again."), err)
 	}
 	if err != nil {
 		return err

@@ -2542,6 +2542,93 @@ export interface paths {
         patch: operations["updateLabel"];
         trace?: never;
     };
+    "/api/model-providers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the endpoints and the managed providers */
+        get: operations["listProviders"];
+        put?: never;
+        /** Add an OpenAI-compatible endpoint */
+        post: operations["addEndpoint"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/model-providers/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove an endpoint and its key */
+        delete: operations["removeEndpoint"];
+        options?: never;
+        head?: never;
+        /** Change an endpoint */
+        patch: operations["updateEndpoint"];
+        trace?: never;
+    };
+    "/api/model-providers/{id}/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Try a provider again */
+        post: operations["checkProvider"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List every model, and why any cannot be chosen */
+        get: operations["listModels"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/models/refresh": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Ask every account and endpoint for its models now */
+        post: operations["refreshModels"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/openapi.json": {
         parameters: {
             query?: never;
@@ -2553,6 +2640,109 @@ export interface paths {
         get: operations["getOpenApi"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/organisation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read the sign-in to an organisation */
+        get: operations["getOrganisation"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/organisation/choice": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Choose one of them */
+        put: operations["chooseOrganisation"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/organisation/choices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Ask which organisations the member belongs to */
+        get: operations["listOrganisations"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/organisation/session": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Sign in with the link from that page */
+        post: operations["signInToOrganisation"];
+        /** Sign out, and remove the organisation's providers and keys */
+        delete: operations["signOutOfOrganisation"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/organisation/sign-in-page": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Find the page on which to sign in */
+        post: operations["beginOrganisationSignIn"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/organisation/sync": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Bring the organisation's providers up to date */
+        post: operations["syncOrganisation"];
         delete?: never;
         options?: never;
         head?: never;
@@ -3274,8 +3464,53 @@ export interface components {
         };
         CardService: {
             name: string;
+            slug: string;
+            /**
+             * @description The last two take no account: the card ends when their provider works.
+             * @enum {string}
+             */
+            source: "account" | "openrouter" | "endpoint" | "managed";
+        };
+        CatalogCatalogue: {
+            models: components["schemas"]["CatalogModel"][];
+        };
+        CatalogModel: {
+            /** Format: int64 */
+            contextTokens: number | null;
+            free: boolean;
+            /** @description As its provider knows it. OpenCode's model setting is provider/id. */
+            id: string;
+            name: string;
+            provider: string;
+            providerName: string;
+            /** @description Why it is not selectable. */
+            reason: string | null;
+            selectable: boolean;
             /** @enum {string} */
-            slug: "anthropic" | "openai";
+            source: "account" | "openrouter" | "endpoint" | "managed";
+        };
+        CatalogProvider: {
+            baseUrl: string | null;
+            createdAt: string;
+            /** @description Its calls are counted and cost nothing. */
+            free: boolean;
+            id: string;
+            /** @description The key's last four characters. */
+            keyHint: string | null;
+            /** @enum {string|null} */
+            keyStore: "os" | "memory" | null;
+            keyless: boolean;
+            /** @description The endpoint is asked for its models. Otherwise they were named for it. */
+            listsModels: boolean;
+            modelIds: string[];
+            name: string;
+            /** @enum {string|null} */
+            problem: "key_refused" | "no_credit" | "key_missing" | "unusable" | null;
+            /** @enum {string} */
+            source: "endpoint" | "managed";
+            /** @enum {string} */
+            status: "connected" | "needs_attention";
+            statusReason: string | null;
         };
         ChangedAgent: {
             adapterConfig: {
@@ -3428,7 +3663,7 @@ export interface components {
             /** @enum {string|null} */
             problem: "key_refused" | "no_credit" | "key_missing" | "signed_out" | null;
             /** @enum {string} */
-            provider: "anthropic" | "openai";
+            provider: "anthropic" | "openai" | "openrouter";
             /**
              * @description Where a subscription was signed in.
              * @enum {string|null}
@@ -3543,8 +3778,8 @@ export interface components {
             model: string;
             /** Format: double */
             output: number;
-            /** @enum {string} */
-            provider: "anthropic" | "openai";
+            /** @description As in the catalogue. */
+            provider: string;
         };
         CostPrice: {
             /** Format: double */
@@ -3558,8 +3793,8 @@ export interface components {
             model: string;
             /** Format: double */
             output: number;
-            /** @enum {string} */
-            provider: "anthropic" | "openai";
+            /** @description As in the catalogue. */
+            provider: string;
             /**
              * @description unknown: agents used this model, and it is charged its provider's highest rate.
              * @enum {string}
@@ -3676,6 +3911,10 @@ export interface components {
         DefaultChoice: {
             grantId: string;
         };
+        DenOrganisation: {
+            id: string;
+            name: string;
+        };
         DesktopChange: {
             startsAtLogin: boolean;
         };
@@ -3764,6 +4003,16 @@ export interface components {
             latestRevisionNumber: number;
             title: string | null;
             updatedAt: string;
+        };
+        EndpointChange: {
+            /** @description An empty one removes the key. */
+            apiKey?: string;
+            /** @description A stored key is never sent to another server, so give apiKey too. */
+            baseUrl?: string;
+            free?: boolean;
+            /** @description An empty list has the server list them. */
+            models?: string[];
+            name?: string;
         };
         EnvInput: {
             agentSlug: string;
@@ -4600,6 +4849,12 @@ export interface components {
             color?: string;
             name?: string;
         };
+        LastSync: {
+            at: string;
+            message?: string;
+            /** @enum {string} */
+            status: "applied" | "noop" | "failed" | "no_session";
+        };
         LineComment: {
             body: string;
             /** @description The line's text, by which it is found once the numbers have moved. */
@@ -4710,7 +4965,7 @@ export interface components {
             /** @enum {string} */
             ownership: "personal" | "shared";
             /** @enum {string} */
-            provider: "anthropic" | "openai";
+            provider: "anthropic" | "openai" | "openrouter";
         };
         NewAgent: {
             adapterConfig?: {
@@ -4792,6 +5047,18 @@ export interface components {
             name: string;
             /** @description Its agents talk to the app's scripted model, at no cost. This cannot be changed later. */
             simulated?: boolean;
+        };
+        NewEndpoint: {
+            apiKey?: string;
+            /** @description Such as http://localhost:11434/v1. Given no path, /v1 is tried too. */
+            baseUrl: string;
+            /** @description The default is true for an endpoint with no key. */
+            free?: boolean;
+            /** @description What agents' model settings begin with. The default is made from the name. */
+            id?: string;
+            /** @description For a server that does not list its own. */
+            models?: string[];
+            name: string;
         };
         NewEvent: {
             agentId: string;
@@ -4983,6 +5250,44 @@ export interface components {
             reports: components["schemas"]["OrgNode"][];
             role: string;
             status: string;
+        };
+        OrganisationChoice: {
+            orgId: string;
+        };
+        OrganisationHandoff: {
+            /** @description Its web address. The default is OpenWork's hosted service. */
+            address?: string;
+            /** @description The details.server of a confirm_server refusal, once the user has agreed to it. */
+            confirmedServer?: string;
+            /** @description The link that the sign-in page offers, or only its code. */
+            link: string;
+        };
+        OrganisationServer: {
+            /** @description Its web address. The default is OpenWork's hosted service. */
+            address?: string;
+        };
+        OrganisationSkipped: {
+            cloudProviderId: string;
+            message: string;
+            name: string;
+            providerId: string;
+            reason: string;
+        };
+        OrganisationState: {
+            defaultAddress: string;
+            email: string | null;
+            lastRun: components["schemas"]["LastSync"] | null;
+            leftOut: components["schemas"]["OrganisationSkipped"][];
+            name: string | null;
+            orgId: string | null;
+            refusal: string | null;
+            /** @description Its host. */
+            server: string | null;
+            /**
+             * @description ended: the sign-in's token is not in this keychain.
+             * @enum {string}
+             */
+            status: "signed_out" | "choosing" | "signed_in" | "refused" | "ended";
         };
         OwnSecret: {
             description: string | null;
@@ -5603,6 +5908,9 @@ export interface components {
         SignInCode: {
             code: string;
         };
+        SignInPage: {
+            url: string;
+        };
         StartedUpload: {
             missingParts: number[];
             transferId: string;
@@ -5637,6 +5945,11 @@ export interface components {
             on: boolean;
             /** @description The environment, or for a company the instance, has it off. */
             overruled: boolean;
+        };
+        SyncResult: {
+            message?: string;
+            /** @enum {string} */
+            status: "applied" | "noop" | "failed" | "no_session";
         };
         ToolCall: {
             cutOff?: boolean;
@@ -10747,7 +11060,8 @@ export interface operations {
     resetPrice: {
         parameters: {
             query: {
-                provider: "anthropic" | "openai";
+                /** @description As in the catalogue. */
+                provider: string;
                 model: string;
             };
             header?: never;
@@ -12215,6 +12529,230 @@ export interface operations {
             };
         };
     };
+    listProviders: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CatalogProvider"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    addEndpoint: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewEndpoint"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CatalogProvider"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    removeEndpoint: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Acknowledged"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    updateEndpoint: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EndpointChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CatalogProvider"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    checkProvider: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CatalogProvider"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listModels: {
+        parameters: {
+            query?: {
+                /** @description Counts only the accounts that this company can use. An agent always gets its own company's. */
+                companyId?: string;
+                /** @description Lists only what this adapter can run. */
+                adapterType?: string;
+                /** @description The provider setting of paperclip_runner or acp. */
+                runner?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CatalogCatalogue"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    refreshModels: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Acknowledged"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getOpenApi: {
         parameters: {
             query?: never;
@@ -12231,6 +12769,221 @@ export interface operations {
                 };
                 content: {
                     "application/json": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getOrganisation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OrganisationState"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    chooseOrganisation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OrganisationChoice"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OrganisationState"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listOrganisations: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DenOrganisation"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    signInToOrganisation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OrganisationHandoff"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OrganisationState"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    signOutOfOrganisation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Acknowledged"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    beginOrganisationSignIn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OrganisationServer"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignInPage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    syncOrganisation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SyncResult"];
                 };
             };
             /** @description Error */
