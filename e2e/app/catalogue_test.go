@@ -123,19 +123,18 @@ func TestOpenRouterIsMeteredAtItsOwnPricesAndHeldByBudgets(t *testing.T) {
 	w.setBudget("agent", otto.id, 50)
 	issue := w.assign(otto.id, "")
 	has(t, w.get(w.card(issue)+"/setup-options"), object{"service.name": "OpenRouter", "service.source": "openrouter"})
-	w.patch("/instance", object{"paused": true})
 	w.connect(provider.OpenRouter)
+	live := receive(t, otto.runs)
 	w.until("/models", `models.#(provider=="openrouter")#|#`, "3")
 	has(t, w.offered("", "acme/dear"), object{"source": "openrouter", "selectable": true, "free": false, "contextTokens": 80_000})
 	has(t, w.offered("", "acme/gift:free"), object{"selectable": true, "free": true})
 	has(t, w.offered("", "acme/mute"), object{"selectable": false, "reason": provider.NoTools})
 	has(t, w.offered("?adapterType=codex_local", "acme/dear"), object{"id": ""})
 
-	w.patch("/instance", object{"paused": false})
-	live := receive(t, otto.runs)
 	contains(t, live.env["OPENCODE_CONFIG_CONTENT"], `"limit":{"context":80000,"output":20000}`)
-	equal(t, live.chat("acme/dear"), http.StatusOK)
-	live.chat("acme/dear")
+	for call := range 3 {
+		equal(t, live.chat("acme/dear") == http.StatusOK, call < 2)
+	}
 	w.until(issue, "wait.kind", "budget")
 	used := scripted.CallUsage()
 	has(t, w.get(live.route()), object{

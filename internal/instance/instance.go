@@ -181,8 +181,10 @@ func (i *Instance) open(ctx context.Context) error {
 	trials := trial.NewPlayer(i.URL, func(companyID string) { data.Events.Publish(companyID, "trial.updated", struct{}{}) })
 	models := gateway.New(providers)
 	worktrees := worktree.NewKeeper(data, i.dir, finder)
+	lists := work.NewModelLists(accounts)
+	i.onClose(lists.Close)
 	scheduler := run.NewScheduler(run.Config{
-		Store: data, Dir: i.dir, Accounts: accounts, Gateway: models, Environment: machine, Programs: finder,
+		Store: data, Dir: i.dir, Accounts: accounts, Models: lists, Gateway: models, Environment: machine, Programs: finder,
 		Origin: "http://" + agentsListener.Addr().String(), Policy: config.Policy, Worktrees: worktrees,
 	})
 	if err := scheduler.Recover(ctx); err != nil {
@@ -192,8 +194,7 @@ func (i *Instance) open(ctx context.Context) error {
 	transfers.Recover(ctx)
 	i.onClose(transfers.Close)
 	backups := &backup.Service{Shelf: shelf, Store: data, Discard: accounts.DiscardKeys, Swap: func(staged *backup.Staged) { i.swap(ctx, staged) }}
-	lists := work.NewModelLists(accounts)
-	i.onClose(lists.Close)
+
 	server := den.Client{Transport: providers.Transport(), Timeout: cmp.Or(config.SyncTimeout, den.DefaultTimeout)}
 	membership := organisation.New(accounts, server, cmp.Or(config.SyncInterval, organisation.DefaultInterval))
 	routes := api.New(api.Config{

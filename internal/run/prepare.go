@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter"
@@ -122,11 +121,7 @@ func (j *job) load(ctx context.Context, tx *store.Tx) (wasOffline bool, err erro
 	if j.adapter, err = registry.Lookup(j.agent.AdapterType, j.config.Config); err != nil {
 		return false, err
 	}
-	if j.account, err = work.AccountFor(ctx, tx, j.agent); err != nil {
-		return false, err
-	}
-	model := strings.TrimPrefix(j.config.Model, string(j.account.Provider)+"/")
-	if j.terms, err = catalog.TermsOf(ctx, tx, j.account, model); err != nil || j.slot.issueID == "" {
+	if j.account, err = work.AccountFor(ctx, tx, j.agent); err != nil || j.slot.issueID == "" {
 		return false, err
 	}
 	issue, err := tx.GetIssue(ctx, j.slot.issueID)
@@ -192,6 +187,9 @@ func (s *Scheduler) fetchKey(ctx context.Context, j *job, wasOffline bool) *outc
 		return new(delayed("keychain_unavailable", wait.Keychain, text.Sentence(err.Error())))
 	}
 	if j.upstream, err = s.Accounts.Upstream(ctx, j.account.Account); err != nil {
+		return new(misconfigured(err))
+	}
+	if j.terms, err = s.Models.Terms(ctx, j.account, j.config.Model); err != nil {
 		return new(misconfigured(err))
 	}
 	// While offline, a free request finds out whether the provider is back, with no run to show for it.

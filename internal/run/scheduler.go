@@ -51,6 +51,7 @@ type Config struct {
 	Store       *store.Store
 	Dir         datadir.Dir
 	Accounts    *work.Accounts
+	Models      *work.ModelLists
 	Gateway     *gateway.Gateway
 	Environment environment.Environment
 	Programs    *programs.Finder

@@ -3,11 +3,14 @@ package work
 import (
 	"context"
 	"log/slog"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/catalog"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/connection"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
@@ -17,7 +20,7 @@ import (
 // firstListPatience is how long the catalogue waits for an account that has no list yet.
 const firstListPatience = 3 * time.Second
 
-// ModelLists keeps the accounts' lists of models fresh. It asks only when the catalogue is read.
+// ModelLists keeps the accounts' lists of models fresh. It asks only when one is needed.
 type ModelLists struct {
 	accounts *Accounts
 	// life ends at Close.
@@ -46,9 +49,7 @@ func (l *ModelLists) Close() {
 
 // Catalogue answers from what is stored. Lists that are due are renewed behind it, and announced.
 func (l *ModelLists) Catalogue(ctx context.Context, by actor.Actor, filter catalog.Filter) (catalog.Catalogue, error) {
-	patient, cancel := context.WithTimeout(ctx, firstListPatience)
-	defer cancel()
-	if err := l.renew(patient, false); err != nil {
+	if err := l.renewDue(ctx, ""); err != nil {
 		return catalog.Catalogue{}, err
 	}
 	return store.Value(ctx, l.accounts.Store.Read, func(tx *store.Tx) (catalog.Catalogue, error) { return catalog.Models(ctx, tx, by, filter) })
@@ -59,16 +60,36 @@ func (l *ModelLists) Refresh(ctx context.Context, by actor.Actor) error {
 	if err := by.RequireBoard(); err != nil {
 		return err
 	}
-	return l.renew(ctx, true)
+	return l.renew(ctx, "", true)
 }
 
-// renew waits, until ctx ends, for the new accounts or for all.
-func (l *ModelLists) renew(ctx context.Context, all bool) error {
+// Terms returns what a run's provider says of its model. The two vendors' prices are in the app's
+// own table, and their programs know the limits.
+func (l *ModelLists) Terms(ctx context.Context, choice connection.Choice, model string) (catalog.Terms, error) {
+	if slices.Contains(provider.All(), choice.Provider) {
+		return catalog.Terms{}, nil
+	}
+	if err := l.renewDue(ctx, choice.Account.ID); err != nil {
+		return catalog.Terms{}, err
+	}
+	model = strings.TrimPrefix(model, string(choice.Provider)+"/")
+	return store.Value(ctx, l.accounts.Store.Read, func(tx *store.Tx) (catalog.Terms, error) { return catalog.TermsOf(ctx, tx, choice, model) })
+}
+
+func (l *ModelLists) renewDue(ctx context.Context, accountID string) error {
+	ctx, cancel := context.WithTimeout(ctx, firstListPatience)
+	defer cancel()
+	return l.renew(ctx, accountID, false)
+}
+
+// renew is for one account or, with no id, for each. Unless it is to ask them all, it asks those that
+// are due, and waits only for the new ones. It stops waiting when ctx ends.
+func (l *ModelLists) renew(ctx context.Context, accountID string, all bool) error {
 	reading := context.WithoutCancel(ctx)
 	askable, err := store.Value(reading, l.accounts.Store.Read, func(tx *store.Tx) ([]catalog.Askable, error) { return catalog.ListAskable(reading, tx) })
 	var awaited []<-chan struct{}
 	for _, one := range askable {
-		if !all && !one.Due {
+		if (!all && !one.Due) || (accountID != "" && accountID != one.Account.ID) {
 			continue
 		}
 		if done := l.ask(one.Account); all || one.New {
