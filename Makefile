@@ -129,7 +129,7 @@ scripted-model:
 ## Check Go, TypeScript, scripts and workflows, the macOS build, go.mod, and that generated code is current.
 lint: tools modules
 	@scripts/system-packages.sh window
-	$(GOLANGCI_LINT) run --build-tags $(DESKTOP_TAGS),packages ./...
+	$(GOLANGCI_LINT) run --build-tags $(DESKTOP_TAGS),packages,slow ./...
 	$(GOLANGCI_LINT) run .
 	scripts/vet-darwin.sh
 	$(SHELLCHECK) .ci/run scripts/*.sh e2e/support/*.sh

@@ -129,7 +129,7 @@ func (r *nativeRun) send(message object) {
 	_ = json.NewEncoder(r.conn).Encode(message)
 }
 
-// begin is ask without the wait.
+// begin makes a request of the app. The whole reply arrives, with its result or its error.
 func (r *nativeRun) begin(method string, params object) <-chan gjson.Result {
 	request, answer := rand.Text(), make(chan gjson.Result, 1)
 	r.answers.Store(request, answer)
