@@ -94,3 +94,17 @@ func TestCost(t *testing.T) {
 		}
 	}
 }
+
+func TestAnotherProviderIsNeverFreeByAccident(t *testing.T) {
+	t.Parallel()
+	vendors, _ := pricing.Lookup(provider.Anthropic, "claude-sonnet-5", nil)
+	if rate, known := pricing.Lookup("proxy", "anthropic/claude-sonnet-5-20260101", nil); rate != vendors || !known {
+		t.Errorf("a vendor's model through a proxy costs %v, %t", rate, known)
+	}
+	guessed, known := pricing.Lookup("proxy", "unheard-of", nil)
+	for _, price := range pricing.Published() {
+		if known || guessed.Output < price.Rate.Output {
+			t.Fatalf("an unknown model costs %v, less than %v", guessed, price)
+		}
+	}
+}

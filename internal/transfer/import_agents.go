@@ -115,7 +115,7 @@ func (i *importer) programOf(subject string, member pack.Agent) pack.Adapter {
 func adapterOf(program pack.Adapter) (adapter.Adapter, error) {
 	var config adapter.Config
 	// A setting of the wrong type stays empty here, and is refused by name when the agent is drafted.
-	_ = column.Object(program.Config).Decode(&config)
+	_ = program.Config.Decode(&config)
 	return registry.Lookup(program.Type, config)
 }
 
