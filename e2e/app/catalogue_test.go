@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"path"
@@ -228,9 +229,7 @@ func TestABadEndpointIsExplainedAndNotStored(t *testing.T) {
 		"a provider with the i": {"id": "openai"},
 	} {
 		endpoint := object{"name": "Lab", "baseUrl": w.modelURL + "/v1", "apiKey": canary}
-		for field, value := range change {
-			endpoint[field] = value
-		}
+		maps.Copy(endpoint, change)
 		status, reply := w.try("POST", "/model-providers", endpoint)
 		equal(t, status/100, 4)
 		contains(t, reply.Get("error").Str, words)

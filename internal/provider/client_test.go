@@ -49,7 +49,7 @@ func TestNewClientRefusesBadOverrides(t *testing.T) {
 		{provider.Anthropic, "", "http or https URL"},
 		{provider.Anthropic, "localhost:8080", "http or https URL"},
 		{provider.Anthropic, "ftp://127.0.0.1", "http or https URL"},
-		{provider.OpenAI, "http://:80/v1", "https://api.openai.com/v1"},
+		{provider.OpenAI, "http://:80/v1", "must be an http or https URL"},
 		{provider.OpenAI, "http://127.0.0.1:port", "http or https URL"},
 		{provider.OpenAI, "http://me:hunter2@127.0.0.1/v1", "user name"},
 		{provider.OpenAI, "http://127.0.0.1/v1?key=hunter2", "query"},

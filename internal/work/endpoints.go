@@ -26,7 +26,7 @@ type NewEndpoint struct {
 	ID      string    `json:"id,omitempty" pattern:"^[a-z0-9][a-z0-9-]{0,39}$" doc:"What agents' model settings begin with. The default is made from the name."`
 	Name    string    `json:"name" minLength:"1" maxLength:"200"`
 	BaseURL string    `json:"baseUrl" minLength:"1" doc:"Such as http://localhost:11434/v1. Given no path, /v1 is tried too."`
-	APIKey  PastedKey `json:"apiKey,omitempty" writeOnly:"true"`
+	APIKey  PastedKey `json:"apiKey,omitzero" required:"false" writeOnly:"true"`
 	Free    *bool     `json:"free,omitempty" doc:"The default is true for an endpoint with no key."`
 	Models  []string  `json:"models,omitempty" maxItems:"2000" doc:"For a server that does not list its own."`
 }
