@@ -49,6 +49,7 @@ export class App {
     const args = [
       ...["serve", "--no-browser", "--data-dir", path.join(home, "data"), "--port", new URL(this.url).port],
       ...["--provider-url", `anthropic=${modelUrl}`, "--provider-url", `openai=${modelUrl}/v1`],
+      ...["--provider-url", `openrouter=${modelUrl}/v1`],
       // On macOS the only keychain is the developer's own.
       ...["--keychain", process.platform === "linux" ? "os" : "memory"],
     ];

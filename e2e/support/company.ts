@@ -9,7 +9,7 @@ export async function seedCompany(app: App) {
   return {
     id,
     post,
-    connect: (provider: "anthropic" | "openai", name = "Studio") =>
+    connect: (provider: "anthropic" | "openai" | "openrouter", name = "Studio") =>
       post("ai-connections", { provider, method: "api_key", name, ownership: "personal", apiKey: KEY }),
     claude: (name: string, config: object = {}) =>
       post("agents", {
@@ -22,6 +22,13 @@ export async function seedCompany(app: App) {
         name,
         adapterType: "codex_local",
         adapterConfig: { dangerouslyBypassApprovalsAndSandbox: true },
+      }),
+    /** `model` is a provider's id, a slash and the model's id. */
+    opencode: (name: string, model: string) =>
+      post("agents", {
+        name,
+        adapterType: "opencode_local",
+        adapterConfig: { model, dangerouslySkipPermissions: true },
       }),
     /** An agent that is a shell script, for tests in which no model matters. */
     shell: (name: string, source: string) =>

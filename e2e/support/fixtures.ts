@@ -6,6 +6,7 @@ import { App, type Programs } from "./app";
 import { type Company, seedCompany } from "./company";
 import { startKeyring } from "./keyring";
 import { type Model, startModel } from "./model";
+import { type OrganisationServer, startOrganisationServer } from "./organisation";
 
 interface Fixtures {
   /** Whether the computer has a Secret Service. */
@@ -14,6 +15,7 @@ interface Fixtures {
   home: string;
   busAddress: string | undefined;
   model: Model;
+  organisationServer: OrganisationServer;
   app: App;
   company: Company;
 }
@@ -43,6 +45,12 @@ export const test = base.extend<Fixtures>({
     const model = await startModel();
     await use(model);
     await model.stop();
+  },
+
+  organisationServer: async ({ model }, use) => {
+    const server = await startOrganisationServer(model.url);
+    await use(server);
+    await server.stop();
   },
 
   app: async ({ home, model, busAddress, programs }, use, info) => {

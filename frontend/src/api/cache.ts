@@ -11,6 +11,8 @@ export const RECORD_TOPICS = [
   "costs",
   "instance",
   "labels",
+  "models",
+  "organisation",
   "projects",
   "routines",
   "runs",

@@ -16,10 +16,13 @@ export class ApiError extends Error {
   readonly status: number;
   /** The API's name for a refusal that a screen can act on. */
   readonly code?: string;
+  /** What came with the code. */
+  readonly details?: unknown;
 
-  constructor(message: string, status: number, code?: string) {
+  constructor(message: string, status: number, code?: string, details?: unknown) {
     super(message);
     this.code = code;
+    this.details = details;
     this.status = status;
   }
 }
@@ -61,8 +64,14 @@ function explain(body: unknown, status: number): string {
 /** The body of a successful reply. Any other outcome throws an ApiError. */
 export async function reply<T>(call: Promise<{ data?: T; error?: unknown; response: Response }>): Promise<T> {
   const { data, error, response } = await call;
-  if (!response.ok) throw new ApiError(explain(error, response.status), response.status, textOf(error, "code"));
-  return data as T;
+  if (response.ok) return data as T;
+  const details = isRecord(error) ? error.details : undefined;
+  throw new ApiError(explain(error, response.status), response.status, textOf(error, "code"), details);
+}
+
+/** The refusal, if it is the one with this code. */
+export function refusalWith(code: string, error: unknown): ApiError | undefined {
+  return error instanceof ApiError && error.code === code ? error : undefined;
 }
 
 export function byId(id: string) {

@@ -19,9 +19,11 @@ const TOPICS_OF_EVENT: Record<string, Topic[]> = {
   "cost.booked": ["costs", "runs", "tasks", "agents", "companies"],
   "heartbeat.run.queued": ["runs", "tasks"],
   "heartbeat.run.status": ["disk", "runs", "tasks", "agents", "costs", "accounts", "companies"],
-  "instance.updated": ["instance", "accounts", "costs", "routines"],
+  "instance.updated": ["instance", "accounts", "costs", "models", "routines"],
   "issue.wait": ["tasks", "companies"],
   "issue.worktree": ["disk", "tasks", "companies"],
+  "models.updated": ["models", "organisation", "accounts", "costs"],
+  "organisation.synced": ["organisation", "models"],
   "routine.updated": ["routines"],
   "run_logs.pruned": ["runs", "tasks"],
   "trial.updated": ["trial"],
@@ -72,8 +74,11 @@ export function createListener(client: QueryClient): (event: LiveEvent) => void 
 
 export type Connection = "connecting" | "live" | "lost";
 
-/** Holds the page's one WebSocket. Events are not replayed, so everything is loaded again after a gap. */
-export function useLiveEvents(companyId: string): Connection {
+/**
+ * Holds the page's one WebSocket. Events are not replayed, so everything is loaded again after a gap.
+ * With no company, it hears only what concerns the whole instance.
+ */
+export function useLiveEvents(companyId?: string): Connection {
   const client = useQueryClient();
   const [connection, setConnection] = useState<Connection>("connecting");
 
@@ -84,7 +89,8 @@ export function useLiveEvents(companyId: string): Connection {
     let failures = 0;
 
     function connect() {
-      socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/api/companies/${companyId}/events/ws`);
+      const scope = companyId ? `/companies/${companyId}` : "";
+      socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/api${scope}/events/ws`);
       socket.onmessage = (message) => listen(JSON.parse(message.data));
       socket.onopen = () => {
         if (failures > 0) void startOverIfRestored().then(() => client.invalidateQueries());

@@ -1,6 +1,6 @@
 import { queryOptions } from "@tanstack/react-query";
 import { api, byId, inCompany, reply } from "./client";
-import type { Account } from "./types";
+import type { Account, ModelFilter } from "./types";
 
 export const companiesQuery = queryOptions({
   queryKey: ["companies"],
@@ -15,6 +15,29 @@ export const instanceQuery = queryOptions({
 export const pricesQuery = queryOptions({
   queryKey: ["costs", "prices"],
   queryFn: () => reply(api.GET("/api/instance/prices")),
+});
+
+export const modelsQuery = (filter: ModelFilter = {}) =>
+  queryOptions({
+    queryKey: ["models", "catalogue", filter],
+    queryFn: async () => (await reply(api.GET("/api/models", { params: { query: filter } }))).models,
+  });
+
+export const providersQuery = queryOptions({
+  queryKey: ["models", "providers"],
+  queryFn: () => reply(api.GET("/api/model-providers")),
+});
+
+export const organisationQuery = queryOptions({
+  queryKey: ["organisation"],
+  queryFn: () => reply(api.GET("/api/organisation")),
+});
+
+/** The answer comes from the organisation's server, so it is asked for once each time that it is shown. */
+export const organisationChoicesQuery = queryOptions({
+  queryKey: ["sign-in", "organisations"],
+  queryFn: () => reply(api.GET("/api/organisation/choices")),
+  gcTime: 0,
 });
 
 export const agentsQuery = (companyId: string) =>
@@ -57,7 +80,7 @@ export const cardOptionsQuery = (id: string) =>
   });
 
 /** The answer comes from starting the vendor's program, so it is asked for once each time that it is shown. */
-export const computerSignInQuery = (companyId: string, provider: Account["provider"]) =>
+export const computerSignInQuery = (companyId: string, provider: Exclude<Account["provider"], "openrouter">) =>
   queryOptions({
     queryKey: ["sign-in", "computer", provider],
     queryFn: () =>

@@ -9,6 +9,11 @@ export type Program = Instance["programs"][number];
 export type Prices = Reply<"/api/instance/prices">;
 export type Company = Reply<"/api/companies">[number];
 export type Account = Reply<"/api/companies/{companyId}/ai-connections">["connections"][number];
+export type Model = Reply<"/api/models">["models"][number];
+export type ModelFilter = NonNullable<paths["/api/models"]["get"]["parameters"]["query"]>;
+/** An endpoint that the user added, or a provider that their organisation manages. */
+export type ModelProvider = Reply<"/api/model-providers">[number];
+export type Organisation = Reply<"/api/organisation">;
 export type SignInAttempt = Reply<"/api/companies/{companyId}/ai-connections/local/attempts/{id}">;
 export type Trial = Reply<"/api/trials/{companyId}">;
 export type TrialStep = Trial["steps"][number];

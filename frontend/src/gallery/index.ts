@@ -4,6 +4,7 @@ export type { Decorator, Meta, PlayContext, StoryObj } from "./csf";
 export { expect } from "./expect";
 export { crowded, TEXT } from "./fixtures/crowded";
 export { ago, idOf, NOW } from "./fixtures/fixed";
+export { endpoint, managedProvider, model, organisation, signedOut } from "./fixtures/models";
 export { costLine, policy } from "./fixtures/money";
 export { failing, loading } from "./fixtures/reads";
 export * from "./fixtures/records";

@@ -95,7 +95,7 @@ interface ChoicesProps<T extends string> {
   label: string;
   value: T;
   onChange: (value: T) => void;
-  options: { value: T; label: string; detail: ReactNode }[];
+  options: { value: T; label: string; detail?: ReactNode }[];
   sideBySide?: boolean;
 }
 
@@ -105,7 +105,7 @@ export function Choices<T extends string>({ label, value, onChange, options, sid
   return (
     <fieldset className="min-w-0">
       <legend className="mb-1.5 font-medium">{label}</legend>
-      <div className={clsx("grid gap-2", sideBySide && "sm:grid-cols-2")}>
+      <div className={clsx("grid gap-2", sideBySide && (options.length === 3 ? "sm:grid-cols-3" : "sm:grid-cols-2"))}>
         {options.map((option) => (
           <label
             key={option.value}

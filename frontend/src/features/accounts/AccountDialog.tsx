@@ -6,7 +6,7 @@ import { Button } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";
 import { Form, FormError } from "@/ui/Form";
 import { TextField } from "@/ui/fields";
-import { PROVIDERS } from "./providers";
+import { asVendor, VENDORS } from "./providers";
 
 interface Props {
   account: Account;
@@ -18,6 +18,7 @@ interface Props {
 /** Renames an account and, for a subscription, sets its number of leases. */
 export function AccountDialog({ account, atLeases, onClose }: Props) {
   const { id, companyId, provider, maxLeases } = account;
+  const vendor = asVendor(provider);
   const [name, setName] = useState(account.name);
   const [leases, setLeases] = useState(String(maxLeases));
   const save = useAction(
@@ -33,14 +34,14 @@ export function AccountDialog({ account, atLeases, onClose }: Props) {
     <Dialog title={`Edit ${account.name}`} onClose={onClose}>
       <Form onSubmit={save.run} busy={save.busy} className="space-y-4">
         <TextField label="Account name" required value={name} onChange={(event) => setName(event.target.value)} />
-        {maxLeases !== null && (
+        {vendor && maxLeases !== null && (
           <TextField
             label="Leases"
             type="number"
             required
             autoFocus={atLeases}
             min={1}
-            hint={`How many runs may use this subscription at once. Further runs wait their turn. ${PROVIDERS[provider].leaseAdvice}`}
+            hint={`How many runs may use this subscription at once. Further runs wait their turn. ${VENDORS[vendor].leaseAdvice}`}
             value={leases}
             onChange={(event) => setLeases(event.target.value)}
             className="[&>input]:w-28"

@@ -1,6 +1,7 @@
 import type { Account } from "@/api/types";
 
-export const PROVIDERS = {
+/** The providers that have a program and a subscription of their own. */
+export const VENDORS = {
   anthropic: {
     name: "Anthropic",
     choice: "Claude",
@@ -23,6 +24,26 @@ export const PROVIDERS = {
   },
 } as const;
 
+export type Vendor = keyof typeof VENDORS;
+
+export const VENDOR_IDS = Object.keys(VENDORS) as Vendor[];
+
+export function asVendor(id: string | null | undefined): Vendor | undefined {
+  return VENDOR_IDS.find((known) => known === id);
+}
+
+/** The providers with which a company can have an account. */
+export const PROVIDERS = {
+  ...VENDORS,
+  openrouter: {
+    name: "OpenRouter",
+    choice: "OpenRouter",
+    detail: "Agents run OpenCode",
+    billingPage: "https://openrouter.ai/settings/credits",
+    keysPage: "https://openrouter.ai/settings/keys",
+  },
+} as const;
+
 export type Provider = keyof typeof PROVIDERS;
 
 export const PROVIDER_IDS = Object.keys(PROVIDERS) as Provider[];
@@ -38,8 +59,11 @@ export function providerName(id: string): string {
 
 /** What kind of account it is, such as "OpenAI API key ending in 7Q2x". */
 export function describeAccount({ name, provider, method, keyHint, signIn, problem }: Account): string {
-  const { name: vendor, plan } = PROVIDERS[provider];
-  if (method === "api_key") return `${vendor} API key${keyHint ? ` ending in ${keyHint}` : ""}`;
+  const vendor = asVendor(provider);
+  if (method === "api_key" || !vendor) {
+    return `${providerName(provider)} API key${keyHint ? ` ending in ${keyHint}` : ""}`;
+  }
+  const { plan } = VENDORS[vendor];
   const own = problem === "signed_out" ? "Was signed in for this app" : "Signed in for this app";
   const where = signIn === "computer" ? "Uses this computer’s sign-in" : own;
   return name.includes(plan) ? where : `${plan} subscription · ${where}`;

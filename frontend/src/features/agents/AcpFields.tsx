@@ -1,4 +1,4 @@
-import { PROVIDER_IDS, providerName } from "@/features/accounts/providers";
+import { providerName, VENDOR_IDS } from "@/features/accounts/providers";
 import { Field, SelectField, TextArea, TextField } from "@/ui/fields";
 import type { AcpForm } from "./acp";
 
@@ -52,7 +52,7 @@ export function AcpFields({ value, onChange }: { value: Value; onChange: (edits:
         onChange={({ target }) => onChange({ provider: target.value, ...usualVariables(target.value) })}
       >
         <option value="">Its own sign-in</option>
-        {PROVIDER_IDS.map((id) => (
+        {VENDOR_IDS.map((id) => (
           <option key={id} value={id}>
             Your {providerName(id)} API key
           </option>

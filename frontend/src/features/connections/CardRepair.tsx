@@ -3,6 +3,7 @@ import { type RefObject, useEffect, useRef } from "react";
 import { api, byId, reply, textOf } from "@/api/client";
 import { cardOptionsQuery } from "@/api/queries";
 import type { Account, Card } from "@/api/types";
+import { asProvider } from "@/features/accounts/providers";
 import { kindOf, needsKey } from "@/features/agents/programs";
 import { useAgent } from "@/features/company/context";
 import { Button } from "@/ui/Button";
@@ -23,7 +24,7 @@ export function CardRepair({ card, onCancel }: { card: Card; onCancel: () => voi
       <Loaded query={options} what="the ways to connect">
         {({ service, existingConnections, aiRepair, sampleKey }) => (
           <ConnectFlow
-            provider={service.slug}
+            provider={asProvider(service.slug) ?? "anthropic"}
             cardId={card.id}
             existing={existingConnections.filter(({ method }) => !keyOnly || method === "api_key")}
             keyOnly={keyOnly}

@@ -1,7 +1,7 @@
 import { KeyRound } from "lucide-react";
 import { useState } from "react";
 import type { Account } from "@/api/types";
-import { PROVIDERS } from "@/features/accounts/providers";
+import { asVendor, PROVIDERS, VENDORS } from "@/features/accounts/providers";
 import { useCompany } from "@/features/company/context";
 import { Button } from "@/ui/Button";
 import { Choices } from "@/ui/fields";
@@ -31,7 +31,7 @@ interface Props extends Omit<Target, "replacing"> {
 export function ConnectFlow({ existing, onChoose, ailing, sampleKey, named, keyOnly, onCancel, ...target }: Props) {
   const { simulated } = useCompany();
   const [method, setMethod] = useState<Account["method"]>();
-  const { name: vendor, choice, plan } = PROVIDERS[target.provider];
+  const vendor = asVendor(target.provider);
   const signedOut = ailing?.method === "subscription" ? ailing : undefined;
   const subscription = { ...target, replacing: signedOut };
   const signIn = useSignIn(subscription);
@@ -39,13 +39,21 @@ export function ConnectFlow({ existing, onChoose, ailing, sampleKey, named, keyO
   // A key with an empty balance is still good, so another key becomes another account.
   const replacing = ailingKey?.problem === "no_credit" ? undefined : ailingKey;
 
-  if (signIn.attempt) return <SignInSteps provider={target.provider} signIn={signIn} attempt={signIn.attempt} />;
+  if (vendor && signIn.attempt) return <SignInSteps provider={vendor} signIn={signIn} attempt={signIn.attempt} />;
 
-  const takesPlan = !simulated && !keyOnly;
-  const methods = [
-    { value: "subscription" as const, label: `${plan} subscription`, detail: "Uses your plan’s allowance" },
-    { value: "api_key" as const, label: `${choice} API`, detail: `${vendor} bills what is used` },
-  ].filter(({ value }) => takesPlan || value === "api_key");
+  const takesPlan = vendor && !simulated && !keyOnly;
+  const { name, choice } = PROVIDERS[target.provider];
+  const byKey = { value: "api_key" as const, label: `${choice} API`, detail: `${name} bills what is used` };
+  const methods = takesPlan
+    ? [
+        {
+          value: "subscription" as const,
+          label: `${VENDORS[vendor].plan} subscription`,
+          detail: "Uses your plan’s allowance",
+        },
+        byKey,
+      ]
+    : [byKey];
   const typing = method === "api_key" || (!takesPlan && !sampleKey);
 
   return (
@@ -66,7 +74,7 @@ export function ConnectFlow({ existing, onChoose, ailing, sampleKey, named, keyO
         <>
           {takesPlan && (
             <SubscriptionOffer
-              target={subscription}
+              target={{ ...subscription, provider: vendor }}
               signIn={signIn}
               quiet={!method && (!!ailingKey || existing.length > 0)}
             />

@@ -1,10 +1,8 @@
-import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useRef, useState } from "react";
-import { refresh } from "@/api/cache";
 import { api, inCompany, reply } from "@/api/client";
-import { instanceQuery } from "@/api/queries";
 import { useAction } from "@/api/useAction";
 import { KeychainTrouble } from "@/features/accounts/KeychainTrouble";
+import { useKeychainSuspicion, useSafekeeping } from "@/features/accounts/keychain";
 import { PROVIDERS } from "@/features/accounts/providers";
 import { useCompany } from "@/features/company/context";
 import { Button } from "@/ui/Button";
@@ -38,7 +36,7 @@ interface Props extends Target {
  */
 export function KeyForm({ named, autoFocus, onCancel, ...target }: Props) {
   const company = useCompany();
-  const client = useQueryClient();
+  const suspectKeychain = useKeychainSuspicion();
   const field = useRef<HTMLInputElement>(null);
   const [name, setName] = useState("");
   const vendor = PROVIDERS[target.provider].name;
@@ -52,9 +50,7 @@ export function KeyForm({ named, autoFocus, onCancel, ...target }: Props) {
       await sendKey(company.id, target, key, name.trim());
     } catch (error) {
       input.focus();
-      // The keychain may be the cause, and then its fixes should appear.
-      void refresh(client, ["instance"]);
-      throw error;
+      suspectKeychain(error);
     }
   }
   const connect = useAction(send, { inline: true, onDone: target.onConnected });
@@ -97,12 +93,11 @@ export function KeyForm({ named, autoFocus, onCancel, ...target }: Props) {
 }
 
 function Safekeeping({ provider }: Pick<Target, "provider">) {
-  const keychain = useQuery(instanceQuery).data?.keychain;
-  const place = keychain?.mode === "memory" ? "Held in memory until you quit" : "Kept in this computer’s keychain";
+  const place = useSafekeeping();
   if (useCompany().simulated) return "This company is simulated, and accepts only the sample key that its cards offer.";
   return (
     <>
-      {keychain?.state === "ready" ? `${place}, and never` : "Never"} handed to an agent.{" "}
+      {place ? `${place}, and never` : "Never"} handed to an agent.{" "}
       <a href={PROVIDERS[provider].keysPage} target="_blank" rel="noreferrer" className="link whitespace-nowrap">
         Get a key
       </a>

@@ -1,4 +1,5 @@
 import type { Account } from "@/api/types";
+import { asVendor } from "@/features/accounts/providers";
 import { KeyForm } from "./KeyForm";
 import { SignInSteps } from "./SignInSteps";
 import { SubscriptionOffer } from "./SubscriptionOffer";
@@ -8,7 +9,8 @@ import { useSignIn } from "./useSignIn";
 export function RenewAccount({ account, onClose }: { account: Account; onClose: () => void }) {
   const target = { provider: account.provider, replacing: account, onConnected: onClose };
   const signIn = useSignIn(target);
-  if (account.method === "api_key") return <KeyForm {...target} autoFocus onCancel={onClose} />;
-  if (signIn.attempt) return <SignInSteps provider={account.provider} signIn={signIn} attempt={signIn.attempt} />;
-  return <SubscriptionOffer target={target} signIn={signIn} />;
+  const vendor = asVendor(account.provider);
+  if (account.method === "api_key" || !vendor) return <KeyForm {...target} autoFocus onCancel={onClose} />;
+  if (signIn.attempt) return <SignInSteps provider={vendor} signIn={signIn} attempt={signIn.attempt} />;
+  return <SubscriptionOffer target={{ ...target, provider: vendor }} signIn={signIn} />;
 }

@@ -1,16 +1,17 @@
 import { ArrowUpRight, LoaderCircle } from "lucide-react";
-import { type ReactNode, useRef } from "react";
+import { useRef } from "react";
 import type { SignInAttempt } from "@/api/types";
 import { useAction } from "@/api/useAction";
-import { PROVIDERS, type Provider } from "@/features/accounts/providers";
+import { VENDORS, type Vendor } from "@/features/accounts/providers";
 import { programName } from "@/features/agents/programs";
 import { Button, buttonLook } from "@/ui/Button";
 import { Copyable } from "@/ui/Copyable";
 import { Form, FormError } from "@/ui/Form";
+import { Step, Steps } from "@/ui/Steps";
 import type { SignIn } from "./useSignIn";
 
 interface Props {
-  provider: Provider;
+  provider: Vendor;
   attempt: SignInAttempt;
   signIn: Pick<SignIn, "cancel" | "sendCode">;
 }
@@ -27,7 +28,7 @@ function inheritFocus(link: HTMLElement | null) {
 
 /** A sign-in under way: its link, and the code that goes to the vendor's page or comes from it. */
 export function SignInSteps({ provider, attempt, signIn }: Props) {
-  const { plan, adapterType } = PROVIDERS[provider];
+  const { plan, adapterType } = VENDORS[provider];
   const { phase, url, userCode, needsCode, message } = attempt;
   const progress = {
     starting: `Starting ${programName(adapterType)}’s sign-in…`,
@@ -39,7 +40,7 @@ export function SignInSteps({ provider, attempt, signIn }: Props) {
   return (
     <section ref={takeFocus} tabIndex={-1} aria-label={`Sign in to ${plan}`} className="space-y-4 outline-none">
       {url && (
-        <ol className="space-y-4 [counter-reset:step]">
+        <Steps>
           <Step title={`Sign in to ${plan} in your browser`}>
             <div className="flex flex-wrap items-center gap-2">
               <a
@@ -72,7 +73,7 @@ export function SignInSteps({ provider, attempt, signIn }: Props) {
               />
             </Step>
           )}
-        </ol>
+        </Steps>
       )}
       <div className="flex items-center gap-2">
         <LoaderCircle className="size-3.5 animate-spin text-muted" />
@@ -86,17 +87,6 @@ export function SignInSteps({ provider, attempt, signIn }: Props) {
         )}
       </div>
     </section>
-  );
-}
-
-function Step({ title, children }: { title: string; children: ReactNode }) {
-  return (
-    <li className="flex gap-3 [counter-increment:step] before:grid before:size-5 before:shrink-0 before:place-items-center before:rounded-full before:bg-pressed before:text-xs before:font-medium before:content-[counter(step)] only:before:hidden">
-      <div className="min-w-0 flex-1 space-y-2">
-        <p className="font-medium">{title}</p>
-        {children}
-      </div>
-    </li>
   );
 }
 

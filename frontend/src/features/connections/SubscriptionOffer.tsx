@@ -3,7 +3,7 @@ import { UserRoundCheck } from "lucide-react";
 import { api, inCompany, reply } from "@/api/client";
 import { computerSignInQuery } from "@/api/queries";
 import { useAction } from "@/api/useAction";
-import { PROVIDERS } from "@/features/accounts/providers";
+import { VENDORS, type Vendor } from "@/features/accounts/providers";
 import { programName } from "@/features/agents/programs";
 import { useCompany } from "@/features/company/context";
 import { InstallProgram } from "@/features/programs/InstallProgram";
@@ -14,7 +14,7 @@ import type { Target } from "./target";
 import type { SignIn } from "./useSignIn";
 
 interface Props {
-  target: Target;
+  target: Target<Vendor>;
   signIn: SignIn;
   /** Set when something above it is the likelier choice. */
   quiet?: boolean;
@@ -23,12 +23,12 @@ interface Props {
 /** Offers the sign-in that this computer already has, if any, and a new one. */
 export function SubscriptionOffer({ target: { provider, replacing, cardId, onConnected }, signIn, quiet }: Props) {
   const companyId = useCompany().id;
-  const { plan, adapterType } = PROVIDERS[provider];
+  const { plan, adapterType } = VENDORS[provider];
   const program = useProgram(adapterType);
   const tool = programName(adapterType);
   const computer = useQuery({ ...computerSignInQuery(companyId, provider), enabled: !!program?.path });
   const adopt = useAction(
-    () => {
+    (provider: Vendor) => {
       const body = { provider, interactionId: cardId };
       return reply(api.POST("/api/companies/{companyId}/ai-connections/local", { ...inCompany(companyId), body }));
     },
@@ -62,12 +62,12 @@ export function SubscriptionOffer({ target: { provider, replacing, cardId, onCon
         data-lead={!quiet || undefined}
         autoFocus={signIn.tried}
         busy={likeliest.busy}
-        onClick={() => likeliest.run()}
+        onClick={() => likeliest.run(provider)}
       >
         {signedIn ? "Use this computer’s sign-in" : replacing ? "Sign in again" : `Sign in to ${plan}`}
       </Button>
       {signedIn && (
-        <Button busy={signIn.start.busy} onClick={() => signIn.start.run()}>
+        <Button busy={signIn.start.busy} onClick={() => signIn.start.run(provider)}>
           Sign in separately
         </Button>
       )}

@@ -4,6 +4,7 @@ import { ApiError, api, inCompany, reply } from "@/api/client";
 import { signInQuery } from "@/api/queries";
 import type { SignInAttempt } from "@/api/types";
 import { useAction } from "@/api/useAction";
+import type { Vendor } from "@/features/accounts/providers";
 import { useCompany } from "@/features/company/context";
 import type { Target } from "./target";
 
@@ -15,7 +16,7 @@ export type SignIn = ReturnType<typeof useSignIn>;
  * The vendor program's own sign-in. `attempt` is the one under way, `error` says why the last one ended,
  * and `tried` whether there has been one.
  */
-export function useSignIn({ provider, replacing, cardId, onConnected }: Target) {
+export function useSignIn({ replacing, cardId, onConnected }: Omit<Target, "provider">) {
   const companyId = useCompany().id;
   const [started, setStarted] = useState<SignInAttempt>();
   const [tried, setTried] = useState(false);
@@ -25,7 +26,7 @@ export function useSignIn({ provider, replacing, cardId, onConnected }: Target) 
   const attempt = started && (latest.data ?? started);
 
   const start = useAction(
-    () => {
+    (provider: Vendor) => {
       setStarted(undefined);
       setTried(true);
       const body = { provider, connectionId: replacing?.id, interactionId: cardId };
