@@ -21,17 +21,29 @@ export async function startOrganisationServer(modelUrl: string) {
     url,
     stop: server.stop,
     /** Makes or replaces an organisation, whose id is such as org_lantern. */
-    put: (id: string, name: string, members = [MEMBER]) =>
-      call("PUT", `/control/orgs/${id}`, { name, members: [ADMIN, ...members] }),
-    /** Publishes a provider to all members, and resolves with its id. With a null key it is skipped. */
-    async publish(orgId: string, name: string, models: string[], apiKey: string | null = KEY) {
+    put: (id: string, name: string, members = [MEMBER], teams: Record<string, string[]> = {}) =>
+      call("PUT", `/control/orgs/${id}`, { name, members: [ADMIN, ...members], teams }),
+    /** Publishes a provider to one team or to all members, and resolves with its id. With a null key it is skipped. */
+    async publish(orgId: string, name: string, models: string[], apiKey: string | null = KEY, teamId?: string) {
       const { token } = await call<{ token: string }>("POST", `/control/sign-in/${ADMIN}`, {});
       const api = `${modelUrl}/v1`;
       const customConfig = { id: "gateway", name, npm: "@ai-sdk/openai-compatible", env: ["GATEWAY_KEY"], api, models };
-      const body = { name, source: "custom", allMembers: true, apiKey, customConfig };
+      const body = {
+        name,
+        source: "custom",
+        allMembers: !teamId,
+        teamIds: teamId ? [teamId] : [],
+        apiKey,
+        customConfig,
+      };
       const headers = { Authorization: `Bearer ${token}`, "X-Openwork-Org-Id": orgId };
       return (await call<{ llmProvider: { id: string } }>("POST", "/api/den/v1/llm-providers", body, headers))
         .llmProvider.id;
+    },
+    /** Leaves requests for a provider unanswered, until the function that it resolves with is called. */
+    async hang(providerId: string) {
+      await call("PUT", `/control/faults/${providerId}`, {});
+      return () => call("DELETE", `/control/faults/${providerId}`, {});
     },
     /** Fills in the sign-in form that `page` shows, by way of this server's own page. */
     async signIn(page: Page) {

@@ -23,6 +23,11 @@ function write(key: string, edits: object): void {
   }
 }
 
+/** Fills in a draft for a form that is not on screen yet. */
+export function leaveDraft(name: string, edits: object): void {
+  write(`draft:${name}`, edits);
+}
+
 export interface Draft<T> {
   value: T;
   /** Whether the user has touched any field since the draft was last cleared. */

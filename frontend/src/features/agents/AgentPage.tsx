@@ -1,11 +1,13 @@
 import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router";
 import { Bot, CircleAlert, Pause } from "lucide-react";
 import { useEffect, useState } from "react";
+import { textOf } from "@/api/client";
 import type { Agent } from "@/api/types";
 import { BudgetNotices } from "@/features/budgets/BudgetNotice";
 import { BudgetPanel } from "@/features/budgets/BudgetPanel";
 import { budgetsOn } from "@/features/budgets/queries";
 import { useAgents } from "@/features/company/context";
+import { ModelName } from "@/features/models/ModelName";
 import { Avatar } from "@/ui/marks";
 import { Notice } from "@/ui/Notice";
 import { Column, Page } from "@/ui/Page";
@@ -79,6 +81,7 @@ function Profile({ agent }: { agent: Agent }) {
     { key: "keys", label: "API keys", content: <AgentKeys agent={agent} /> },
   ];
   const job = jobOf(agent);
+  const model = textOf(agent.adapterConfig, "model");
   return (
     <>
       <div className="mb-5 flex items-start gap-3.5">
@@ -90,13 +93,19 @@ function Profile({ agent }: { agent: Agent }) {
             </h1>
             <AgentStatus status={agent.status} />
           </div>
-          <p className="mt-0.5 text-muted">
+          <p className="mt-0.5 wrap-anywhere text-muted">
             {job && (
               <>
                 <bdi>{job}</bdi> ·{" "}
               </>
             )}
             {programName(agent.adapterType, agent.adapterConfig)}
+            {model && (
+              <>
+                {" · "}
+                <ModelName setting={model} />
+              </>
+            )}
           </p>
         </div>
       </div>

@@ -5,6 +5,7 @@ import { accountsQuery } from "@/api/queries";
 import type { Agent, Program } from "@/api/types";
 import { useAction } from "@/api/useAction";
 import { FolderField } from "@/features/desktop/FolderField";
+import { ModelPicker } from "@/features/models/ModelPicker";
 import { AlwaysAllowed } from "@/features/permissions/AlwaysAllowed";
 import { InstallProgram } from "@/features/programs/InstallProgram";
 import { isInstalling, useProgram } from "@/features/programs/useProgram";
@@ -17,7 +18,6 @@ import { useToast } from "@/ui/Toasts";
 import { AccountField } from "./AccountField";
 import { AcpFields } from "./AcpFields";
 import { ManagerField } from "./ManagerField";
-import { ModelField } from "./ModelField";
 import { modesOf, nearestMode } from "./modes";
 import { NativeChoice } from "./NativeChoice";
 import { PermissionChoice } from "./PermissionChoice";
@@ -75,7 +75,12 @@ function MainSettings({ agent }: { agent: Agent }) {
           onChange={(reportsTo) => draft.change({ reportsTo })}
         />
         {kind && kind !== "acp" && (
-          <ModelField kind={kind} value={draft.value.model} onChange={(model) => draft.change({ model })} />
+          <ModelPicker
+            kind={kind}
+            companyId={agent.companyId}
+            value={draft.value.model}
+            onChange={(model) => draft.change({ model })}
+          />
         )}
         {kind === "acp" && (
           <div className="grid gap-x-4 gap-y-5 sm:col-span-2 sm:grid-cols-2">

@@ -2,10 +2,11 @@ import { useQuery } from "@tanstack/react-query";
 import type { KeyboardEvent } from "react";
 import { api, inCompany, reply } from "@/api/client";
 import { accountsQuery } from "@/api/queries";
-import type { Agent } from "@/api/types";
+import type { Account, Agent } from "@/api/types";
 import { useAction } from "@/api/useAction";
 import { PROVIDERS, type Provider } from "@/features/accounts/providers";
 import { useCompany, useStaff } from "@/features/company/context";
+import { ModelPicker } from "@/features/models/ModelPicker";
 import { MissingProgram } from "@/features/programs/MissingProgram";
 import { Button } from "@/ui/Button";
 import { useDraft } from "@/ui/drafts";
@@ -16,44 +17,55 @@ import { AccountField } from "./AccountField";
 import { AcpFields } from "./AcpFields";
 import { toAcpConfig, toAcpForm } from "./acp";
 import { ManagerField } from "./ManagerField";
-import { ModelField } from "./ModelField";
 import { type Mode, nearestMode, SCALES } from "./modes";
 import { NativeChoice, pairOf } from "./NativeChoice";
 import { PermissionChoice } from "./PermissionChoice";
-import { KINDS, type Kind, providerOf } from "./programs";
+import { KINDS, type Kind, kindOf, namesProvider, providerOf } from "./programs";
 import { ROLE_NAMES, type Role } from "./roles";
 import { bindingOf } from "./settingsForm";
 
 interface Props {
   /** The company's first agent leads it and takes the connected account's program, so there is less to ask. */
   first?: boolean;
+  /** An OpenCode model to start from. Remount the form when it changes. */
+  firstModel?: string;
   onCreated?: (agent: Agent) => void;
 }
 
 /** Enter in a field above the permissions must not agree to them unseen. */
 function leadToChoices(event: KeyboardEvent<HTMLElement>) {
   if (!isEnter(event) || !(event.target instanceof HTMLInputElement)) return;
+  if (event.target.getAttribute("aria-expanded") === "true") return;
   event.preventDefault();
   const fields = event.currentTarget;
   const chosen = fields.closest("form")?.querySelectorAll<HTMLElement>("input:checked") ?? [];
   [...chosen].find((choice) => fields.compareDocumentPosition(choice) & Node.DOCUMENT_POSITION_FOLLOWING)?.focus();
 }
 
-export function NewAgentForm({ first, onCreated }: Props) {
+/** The program that suits the accounts that a company has. */
+function usualKind(accounts: Account[] = []): Kind {
+  const has = (wanted: string) => accounts.some(({ provider }) => provider === wanted);
+  if (accounts.length === 0 || has("anthropic")) return "claude";
+  return has("openai") ? "codex" : "opencodeNative";
+}
+
+export function NewAgentForm({ first, firstModel = "", onCreated }: Props) {
   const company = useCompany();
   const staff = useStaff();
   const accounts = useQuery(accountsQuery(company.id)).data;
   const hasAccount = (wanted: Provider) => accounts?.some(({ provider }) => provider === wanted);
-  const draft = useDraft(`new-agent:${company.id}`, {
+  // A company with no account, whose agents run OpenCode, has its models from an organisation or an endpoint.
+  const colleague = accounts?.length === 0 ? staff.map(kindOf).find(namesProvider) : undefined;
+  const draft = useDraft(`new-agent:${company.id}${firstModel}`, {
     name: first ? "Chief" : "",
     title: "",
     role: (first ? "ceo" : "general") as Role,
-    kind: (hasAccount("openai") && !hasAccount("anthropic") ? "codex" : "claude") as Kind,
+    kind: firstModel ? "opencodeNative" : (colleague ?? usualKind(accounts)),
     reportsTo: staff.find(({ reportsTo }) => !reportsTo)?.id ?? "",
     instructions: "",
     command: "",
     ...toAcpForm({}),
-    model: "",
+    model: firstModel,
     grantId: "",
     mode: "free" as Mode,
   });
@@ -106,13 +118,23 @@ export function NewAgentForm({ first, onCreated }: Props) {
   const programs: { value: Kind; label: string; detail: string }[] = [
     { value: "claude", label: KINDS.claude.name, detail: spendsOn("anthropic") },
     { value: "codex", label: KINDS.codex.name, detail: spendsOn("openai") },
-    { value: "opencode", label: KINDS.opencode.name, detail: "Uses an Anthropic or OpenAI API key" },
+    { value: "opencode", label: KINDS.opencode.name, detail: "Runs any provider’s models, or local ones" },
     { value: "acp", label: "Another program", detail: "Any that speaks ACP, such as Gemini CLI" },
   ];
 
+  // The program is kept with the model, since a new account can change the usual one.
+  const modelPicker = (
+    <ModelPicker
+      kind={kind}
+      companyId={company.id}
+      value={model}
+      onChange={(next) => draft.change({ kind, model: next })}
+    />
+  );
+
   return (
     <Form onSubmit={create.run} busy={create.busy} className="space-y-5">
-      <div onKeyDownCapture={leadToChoices} className={first ? undefined : "grid gap-4 sm:grid-cols-2"}>
+      <div onKeyDownCapture={leadToChoices} className={first ? "space-y-4" : "grid gap-4 sm:grid-cols-2"}>
         <TextField
           label="Agent name"
           required
@@ -120,6 +142,7 @@ export function NewAgentForm({ first, onCreated }: Props) {
           value={name}
           onChange={(event) => draft.change({ name: event.target.value })}
         />
+        {first && kind !== "acp" && modelPicker}
         {!first && (
           <TextField
             label="Job title"
@@ -154,11 +177,7 @@ export function NewAgentForm({ first, onCreated }: Props) {
           />
           <NativeChoice kind={kind} onChange={(next) => draft.change({ kind: next, command: "" })} />
           <div onKeyDownCapture={leadToChoices} className="grid gap-4 sm:grid-cols-2">
-            {kind === "acp" ? (
-              <AcpFields value={draft.value} onChange={draft.change} />
-            ) : (
-              <ModelField kind={kind} value={model} onChange={(next) => draft.change({ model: next })} />
-            )}
+            {kind === "acp" ? <AcpFields value={draft.value} onChange={draft.change} /> : modelPicker}
             {provider && accounts && (
               <AccountField
                 brief={kind !== "acp"}

@@ -46,10 +46,15 @@ export function kindOf({ adapterType, adapterConfig }: Runs): Kind | undefined {
   return provider === "acpx" ? "claudeNative" : "codexNative";
 }
 
-/** Whose account an agent spends on. OpenCode's model names it, as in anthropic/claude-sonnet-5. */
+/** Whether the program runs any provider's models, so that its model setting names the provider too. */
+export function namesProvider(kind: Kind | undefined): boolean {
+  return kind === "opencode" || kind === "opencodeNative";
+}
+
+/** Whose account an agent spends on. An endpoint or a managed provider is nobody's, and brings its own key. */
 export function providerOf(agent: Runs): Provider | undefined {
   const kind = kindOf(agent);
-  if (kind === "opencode" || kind === "opencodeNative") {
+  if (namesProvider(kind)) {
     return asProvider(textOf(agent.adapterConfig, "model")?.trim().split("/")[0]);
   }
   return kind === "acp" ? asProvider(textOf(agent.adapterConfig, "provider")) : kind && KINDS[kind].provider;

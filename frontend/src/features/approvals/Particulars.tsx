@@ -1,6 +1,7 @@
 import { textOf } from "@/api/client";
 import type { Approval } from "@/api/types";
 import { useAgent } from "@/features/company/context";
+import { ModelName } from "@/features/models/ModelName";
 import { Fold } from "@/ui/Fold";
 import { Markdown } from "@/ui/Markdown";
 import { factsOf } from "./describe";
@@ -45,7 +46,7 @@ function Facts({ of }: { of: object }) {
         <div key={label} className="contents">
           <dt className="wrap-anywhere text-muted">{label}</dt>
           <dd className="wrap-anywhere whitespace-pre-wrap text-ink max-sm:mb-1.5">
-            <bdi>{value}</bdi>
+            <bdi>{/(^|› )Model$/.test(label) && value.includes("/") ? <ModelName setting={value} /> : value}</bdi>
           </dd>
         </div>
       ))}

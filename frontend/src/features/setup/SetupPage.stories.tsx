@@ -1,5 +1,5 @@
 import { withKeychain } from "@/features/accounts/accounts.fixtures";
-import { withoutPrograms } from "@/features/programs/programs.fixtures";
+import { withoutPrograms, withProgram } from "@/features/programs/programs.fixtures";
 import {
   agent,
   crowded,
@@ -8,6 +8,8 @@ import {
   failing,
   loading,
   type Meta,
+  managedProvider,
+  organisation,
   pending,
   refusal,
   type StoryObj,
@@ -18,6 +20,7 @@ import {
 
 const firstRun = { address: "/new-company", world: { ...empty, companies: [] } };
 const connected = { ...empty, accounts: typical.accounts };
+const member = { ...empty, organisation: organisation(), providers: [managedProvider()] };
 
 export default { title: "Set-up/First run", parameters: { address: "/ACME/setup", world: empty } } satisfies Meta;
 
@@ -38,6 +41,29 @@ export const CompanyRefused: StoryObj = {
     await userEvent.keyboard("{Enter}");
     expect(await canvas.findByRole("alert")).toHaveTextContent("could not be saved");
     expect(canvas.getByLabelText("Company name")).toHaveValue(TEXT.arabic);
+  },
+};
+
+export const CompanyOfAMember: StoryObj = {
+  name: "Company of a member",
+  parameters: { ...firstRun, world: { ...member, companies: [] }, viewport: { width: 375, height: 1100 } },
+};
+
+export const AccountOfAMember: StoryObj = {
+  name: "Account of a member",
+  parameters: { world: member, viewport: { width: 1200, height: 1200 } },
+};
+
+export const AgentOfAMember: StoryObj = {
+  name: "Agent of a member",
+  parameters: {
+    world: withProgram(member, "opencode_local", { path: null }),
+    viewport: { width: 1200, height: 1200 },
+  },
+  play: async ({ canvas, userEvent }) => {
+    await userEvent.type(await canvas.findByRole("combobox", { name: "Model" }), "large{Enter}");
+    await userEvent.click(canvas.getByRole("button", { name: "Continue with this model" }));
+    expect(await canvas.findByRole("button", { name: "Install OpenCode" })).toBeVisible();
   },
 };
 

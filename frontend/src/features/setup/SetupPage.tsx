@@ -3,10 +3,10 @@ import { Link } from "@tanstack/react-router";
 import { accountsQuery } from "@/api/queries";
 import { NewAgentForm } from "@/features/agents/NewAgentForm";
 import { useAgents, useCompany, usePrefix, useStaff } from "@/features/company/context";
-import { NewAccount } from "@/features/connections/NewAccount";
 import { TaskForm } from "@/features/tasks/TaskForm";
-import { TrialOffer } from "@/features/trial/TrialOffer";
 import { Loaded } from "@/ui/states";
+import { AccountStep } from "./AccountStep";
+import { useFirstModel } from "./firstModel";
 import { exitLook, SetupFrame, SetupScreen } from "./SetupFrame";
 
 /** The step follows from what the company has, so a reload or a second window is always at the right one. */
@@ -15,6 +15,8 @@ export function SetupPage() {
   const accounts = useQuery(accountsQuery(company.id));
   const agents = useAgents();
   const [agent] = useStaff();
+  const firstModel = useFirstModel(company.id);
+  const { model } = firstModel.value;
   const both = {
     data: agents.data && accounts.data,
     error: agents.error ?? accounts.error,
@@ -39,29 +41,28 @@ export function SetupPage() {
             >
               <TaskForm preset={{ assigneeAgentId: agent.id }} />
             </SetupFrame>
-          ) : connected.length > 0 ? (
+          ) : connected.length > 0 || model ? (
             <SetupFrame
               step="Agent"
               title="Create your first agent"
               lead="It works on this computer, as you. Please read what that allows."
-              exit={exit}
+              exit={
+                <>
+                  {model && connected.length === 0 && (
+                    <button type="button" onClick={firstModel.clear} className={`${exitLook} mr-6`}>
+                      Connect an account instead
+                    </button>
+                  )}
+                  {exit}
+                </>
+              }
             >
               <div className="p-5">
-                <NewAgentForm first />
+                <NewAgentForm key={model} first firstModel={model} onCreated={firstModel.clear} />
               </div>
             </SetupFrame>
           ) : (
-            <SetupFrame
-              step="Account"
-              title="Connect an account"
-              lead="Agents think with Claude or with OpenAI’s models, on your subscription or with an API key."
-              aside={<TrialOffer />}
-              exit={exit}
-            >
-              <div className="p-5">
-                <NewAccount />
-              </div>
-            </SetupFrame>
+            <AccountStep exit={exit} onModel={(next) => firstModel.change({ model: next })} />
           )
         }
       </Loaded>
