@@ -81,3 +81,14 @@ test("set-up takes an endpoint in place of an account", async ({ page, model, co
   await page.goto("/LAN/agents/chief");
   await expect(page.getByText(/OpenCode, native · .*Workshop/)).toBeVisible();
 });
+
+test("an OpenRouter account leads to an OpenCode agent that spends on it", async ({ page, company }) => {
+  await company.connect("openrouter", "Router");
+  await page.goto("/");
+  await page.getByRole("combobox", { name: "Model" }).click();
+  await page.getByRole("group", { name: "OpenRouter" }).getByRole("option").first().click();
+  await button(page, "Agree and create agent").click();
+  await expect(page.getByRole("heading", { name: "Give Chief a first task" })).toBeVisible();
+  await page.goto("/LAN/agents/chief?tab=settings");
+  await expect(page.getByLabel("Account", { exact: true })).toContainText("The default OpenRouter account (Router)");
+});

@@ -3,12 +3,14 @@ import {
   approval,
   expect,
   type Meta,
+  managedProvider,
   type PlayContext,
   pending,
   refusal,
   type StoryObj,
   staff,
   TEXT,
+  typical,
 } from "@/gallery";
 import { ApprovalCard } from "./ApprovalCard";
 
@@ -38,6 +40,19 @@ export const Hire: Story = {
   play: async ({ canvas, userEvent }) => {
     await userEvent.click(canvas.getByRole("button", { name: "More details" }));
     expect(await canvas.findByText("$25.00")).toBeVisible();
+  },
+};
+
+export const HireOnAManagedModel: Story = {
+  name: "Hire on a managed model",
+  parameters: { world: { ...typical, providers: [managedProvider()] } },
+  render: ({ name }) => {
+    const adapterConfig = { model: `${managedProvider().id}/lantern-large` };
+    const payload = { name, adapterType: "opencode_local", adapterConfig };
+    return <ApprovalCard approval={approval({ ...asked, payload })} />;
+  },
+  play: async ({ canvas }) => {
+    expect(await canvas.findByText(/lantern-large.*Lantern gateway/)).not.toHaveTextContent("lpr_");
   },
 };
 

@@ -25,7 +25,7 @@ export function AccountStep({ onModel, exit }: Props) {
       lead={
         hasOtherModels
           ? "The models of your organisation or your endpoints need no account of your own."
-          : "Agents think with Claude or with OpenAI’s models, on your subscription or with an API key."
+          : "Agents think with Claude, OpenAI’s models or OpenRouter’s, on your subscription or with an API key."
       }
       aside={
         <div className="space-y-2">
