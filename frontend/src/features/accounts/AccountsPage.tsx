@@ -4,6 +4,8 @@ import { useState } from "react";
 import { accountsQuery, instanceQuery } from "@/api/queries";
 import { useCompany } from "@/features/company/context";
 import { NewAccount } from "@/features/connections/NewAccount";
+import { OrganisationSection } from "@/features/organisation/OrganisationSection";
+import { ProvidersSection } from "@/features/providers/ProvidersSection";
 import { Button } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";
 import { Column, List, Page, Section } from "@/ui/Page";
@@ -29,39 +31,50 @@ export function AccountsPage() {
     >
       <Column>
         {!simulated && <KeychainTrouble />}
-        <Loaded query={accounts} what="the accounts">
-          {(all) =>
-            all.length === 0 ? (
-              <Empty
-                icon={KeyRound}
-                title="No accounts yet"
-                action={
-                  <Button variant="primary" onClick={add}>
-                    Connect an account
-                  </Button>
-                }
-              >
-                Agents need an Anthropic or OpenAI account to think with.
-              </Empty>
-            ) : (
-              <Section
-                title="Provider accounts"
-                description="An agent spends on its provider’s default account, unless its settings name another."
-              >
-                <List>
-                  {all.map((account) => (
-                    <AccountRow key={account.id} account={account} />
-                  ))}
-                </List>
-                {keychain?.state === "ready" && !simulated && all.some(({ keyStore }) => keyStore) && (
-                  <p className="flex gap-2 text-muted">
-                    <LockKeyhole className="mt-0.75 size-3.5" /> {keychain.message}
-                  </p>
-                )}
-              </Section>
-            )
-          }
-        </Loaded>
+        <Section
+          title="Provider accounts"
+          description="An agent spends on its provider’s default account, unless its settings name another."
+        >
+          <Loaded query={accounts} what="the accounts">
+            {(all) =>
+              all.length === 0 ? (
+                <div className="card">
+                  <Empty
+                    icon={KeyRound}
+                    title="No accounts yet"
+                    action={
+                      <Button variant="primary" onClick={add}>
+                        Connect an account
+                      </Button>
+                    }
+                  >
+                    Agents can think with an Anthropic, OpenAI or OpenRouter account.
+                  </Empty>
+                </div>
+              ) : (
+                <>
+                  <List>
+                    {all.map((account) => (
+                      <AccountRow key={account.id} account={account} />
+                    ))}
+                  </List>
+                  {keychain?.state === "ready" && !simulated && all.some(({ keyStore }) => keyStore) && (
+                    <p className="flex gap-2 text-muted">
+                      <LockKeyhole className="mt-0.75 size-3.5" /> {keychain.message}
+                    </p>
+                  )}
+                </>
+              )
+            }
+          </Loaded>
+        </Section>
+        {/* These are the whole computer's, and a simulated company cannot use them. A failed load is said once. */}
+        {!simulated && accounts.data && (
+          <>
+            <OrganisationSection />
+            <ProvidersSection />
+          </>
+        )}
       </Column>
       {adding && (
         <Dialog title="Add an account" frame="medium" onClose={close}>

@@ -52,9 +52,11 @@ export function asProvider(id: string | null | undefined): Provider | undefined 
   return PROVIDER_IDS.find((known) => known === id);
 }
 
+/** A provider's name, as far as its id tells. */
 export function providerName(id: string): string {
   const provider = asProvider(id);
-  return provider ? PROVIDERS[provider].name : id;
+  if (provider) return PROVIDERS[provider].name;
+  return id.startsWith("lpr_") ? "An organisation’s provider" : id;
 }
 
 /** What kind of account it is, such as "OpenAI API key ending in 7Q2x". */

@@ -9,6 +9,7 @@ import { useAgent } from "@/features/company/context";
 import { Button } from "@/ui/Button";
 import { Loaded } from "@/ui/states";
 import { ConnectFlow } from "./ConnectFlow";
+import { ProviderRepair } from "./ProviderRepair";
 
 /** The connect flow for one card. Every way through it settles the card, which then takes it off the page. */
 export function CardRepair({ card, onCancel }: { card: Card; onCancel: () => void }) {
@@ -22,18 +23,28 @@ export function CardRepair({ card, onCancel }: { card: Card; onCancel: () => voi
   return (
     <div ref={frame} tabIndex={-1} className="outline-none">
       <Loaded query={options} what="the ways to connect">
-        {({ service, existingConnections, aiRepair, sampleKey }) => (
-          <ConnectFlow
-            provider={asProvider(service.slug) ?? "anthropic"}
-            cardId={card.id}
-            existing={existingConnections.filter(({ method }) => !keyOnly || method === "api_key")}
-            keyOnly={keyOnly}
-            onChoose={complete}
-            ailing={aiRepair?.connection}
-            sampleKey={sampleKey}
-            onCancel={onCancel}
-          />
-        )}
+        {({ service, existingConnections, aiRepair, sampleKey }) => {
+          const provider = asProvider(service.slug);
+          return provider ? (
+            <ConnectFlow
+              provider={provider}
+              cardId={card.id}
+              existing={existingConnections.filter(({ method }) => !keyOnly || method === "api_key")}
+              keyOnly={keyOnly}
+              onChoose={complete}
+              ailing={aiRepair?.connection}
+              sampleKey={sampleKey}
+              onCancel={onCancel}
+            />
+          ) : (
+            <ProviderRepair
+              id={service.slug}
+              managed={service.source === "managed"}
+              agent={agent}
+              onCancel={onCancel}
+            />
+          );
+        }}
       </Loaded>
       {!options.data && (
         <div className="flex justify-end">

@@ -12,6 +12,7 @@ const CardRepair = lazy(async () => ({ default: (await import("./CardRepair")).C
 /** Asks for the account that a task lacks, and takes it in place. */
 export function ConnectionCard({ card }: { card: Card }) {
   const [stage, setStage] = useState<"new" | "open" | "closed">("new");
+  const { agent, account } = askOf(card);
   const decline = useAction(() => reply(api.POST("/api/connection-intents/{id}/decline", byId(card.id))));
   return (
     <section aria-label="Connection needed" className="card overflow-hidden border-warn/30">
@@ -22,7 +23,8 @@ export function ConnectionCard({ card }: { card: Card }) {
             {card.summary}
           </p>
           <p className="mt-1 text-soft">
-            <bdi>{askOf(card).agent}</bdi> goes on with this task as soon as an account works.
+            <bdi>{agent}</bdi> goes on with this task as soon as{" "}
+            {account ? "an account works" : "its model can be used"}.
           </p>
           {stage !== "open" && (
             <div className="mt-3 flex gap-2">

@@ -1,25 +1,26 @@
 import { CircleCheck, Unplug } from "lucide-react";
 import type { Card } from "@/api/types";
-import { providerName } from "@/features/accounts/providers";
 import { Time } from "@/ui/Time";
 import { askOf } from "./ask";
 
 /** What became of a connection card, as one line of the task's story. */
 export function SettledCard({ card }: { card: Card }) {
-  const { provider, agent } = askOf(card);
-  const vendor = providerName(provider);
+  const { provider, agent, account } = askOf(card);
+  const wanted = account ? `an ${provider} account` : `a connection to ${provider}`;
   const connected = card.status === "accepted";
   const declined = card.status === "rejected";
   const title = connected
-    ? `${vendor} account connected`
+    ? account
+      ? `${provider} account connected`
+      : `Connected to ${provider}`
     : declined
       ? "Connection declined"
       : "Connection request withdrawn";
   const outcome = connected
     ? "could go on"
     : declined
-      ? `was not given an ${vendor} account`
-      : `no longer needs an ${vendor} account for this task`;
+      ? `was not given ${wanted}`
+      : `no longer needs ${wanted} for this task`;
   return (
     <div role="status" className="flex gap-2.5 rounded-lg border bg-sunken px-3 py-2.5">
       {connected ? <CircleCheck className="mt-0.5 text-good" /> : <Unplug className="mt-0.5 text-muted" />}

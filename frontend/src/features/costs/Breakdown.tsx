@@ -1,7 +1,9 @@
 import { Link } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
+import { asVendor } from "@/features/accounts/providers";
 import type { CostLine } from "@/features/budgets/queries";
 import { useAgent, usePrefix } from "@/features/company/context";
+import { useProviderNames } from "@/features/providers/useProviderNames";
 import { Button } from "@/ui/Button";
 import { Clipped } from "@/ui/Clipped";
 import { capitalised } from "@/ui/format";
@@ -101,6 +103,7 @@ function Name({ by, line }: { by: Noun; line: CostLine }) {
     return (
       <span className={nameLook}>
         <Clipped>{name}</Clipped>
+        {by === "model" && line.provider && !asVendor(line.provider) && <Via provider={line.provider} />}
         {by === "model" && line.unknownModel && <Badge tone="warn">Price unknown</Badge>}
       </span>
     );
@@ -110,5 +113,15 @@ function Name({ by, line }: { by: Noun; line: CostLine }) {
     <span className="text-muted">
       {by === "model" ? "Unnamed" : deleted ? "Deleted" : "No"} {by}
     </span>
+  );
+}
+
+/** Several providers can offer one model. A vendor's own go without saying. */
+function Via({ provider }: { provider: string }) {
+  const name = useProviderNames()(provider);
+  return (
+    <bdi title={name} className="max-w-2/5 shrink-0 truncate text-muted">
+      {name}
+    </bdi>
   );
 }

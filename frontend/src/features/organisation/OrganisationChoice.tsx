@@ -12,14 +12,14 @@ import { syncOrganisation } from "./sync";
 interface Props {
   onDone?: () => void;
   onCancel?: () => void;
-  /** Given this, the step offers to sign out, for a member whose organisation is not among the choices. */
-  onSignedOut?: () => void;
+  /** For a member whose organisation may not be among the choices. */
+  offerSignOut?: boolean;
 }
 
 const focusChosen = (element: HTMLElement | null) => element?.querySelector<HTMLElement>(":checked")?.focus();
 
 /** Chooses one of the member's organisations, and syncs its providers. */
-export function OrganisationChoice({ onDone, onCancel, onSignedOut }: Props) {
+export function OrganisationChoice({ onDone, onCancel, offerSignOut }: Props) {
   const present = useQuery(organisationQuery).data;
   const choices = useQuery(organisationChoicesQuery);
   const [picked, setPicked] = useState(present?.orgId);
@@ -31,10 +31,7 @@ export function OrganisationChoice({ onDone, onCancel, onSignedOut }: Props) {
     },
     { inline: true, onDone },
   );
-  const signOut = useAction(() => reply(api.DELETE("/api/organisation/session")), {
-    inline: true,
-    onDone: onSignedOut,
-  });
+  const signOut = useAction(() => reply(api.DELETE("/api/organisation/session")), { inline: true });
   return (
     <Form onSubmit={choose.run} busy={choose.busy} className="space-y-4">
       <Loaded query={choices} what="your organisations">
@@ -57,7 +54,7 @@ export function OrganisationChoice({ onDone, onCancel, onSignedOut }: Props) {
       </Loaded>
       <FormError error={choose.error ?? signOut.error} />
       <div className="flex flex-wrap justify-end gap-2">
-        {onSignedOut && (
+        {offerSignOut && (
           <Button variant="ghost" busy={signOut.busy} onClick={() => signOut.run()} className="mr-auto">
             Sign out
           </Button>

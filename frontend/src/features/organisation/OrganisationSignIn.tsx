@@ -18,22 +18,16 @@ export function OrganisationSignIn({ onDone, onCancel }: Props) {
   const [page, setPage] = useState<SignInPage>();
   // Set once a choice is due, so that the step stays until the sync that follows the choice has ended.
   const [choosing, setChoosing] = useState(false);
-  if (organisation.data?.status === "choosing" && !choosing) setChoosing(true);
-  const startOver = () => {
-    setChoosing(false);
-    setPage(undefined);
-  };
+  const status = organisation.data?.status;
+  if (status === "choosing" && !choosing) setChoosing(true);
+  if (status === "signed_out" && choosing) setChoosing(false);
   return (
     <Loaded query={organisation} what="the sign-in">
-      {({ status, defaultAddress }) =>
+      {({ defaultAddress }) =>
         choosing ? (
-          <OrganisationChoice
-            onDone={onDone}
-            onCancel={onCancel}
-            onSignedOut={status === "choosing" ? startOver : undefined}
-          />
+          <OrganisationChoice onDone={onDone} onCancel={onCancel} offerSignOut />
         ) : page ? (
-          <LinkStep page={page} onDone={onDone} onBack={startOver} onCancel={onCancel} />
+          <LinkStep page={page} onDone={onDone} onBack={() => setPage(undefined)} onCancel={onCancel} />
         ) : (
           <AddressStep defaultAddress={defaultAddress} onFound={setPage} onCancel={onCancel} />
         )

@@ -3,7 +3,7 @@ import { Link } from "@tanstack/react-router";
 import { textOf } from "@/api/client";
 import { accountListQuery } from "@/api/queries";
 import type { Run } from "@/api/types";
-import { describeAccount } from "@/features/accounts/providers";
+import { asProvider, describeAccount } from "@/features/accounts/providers";
 import { useCompany, usePrefix } from "@/features/company/context";
 
 /** Whose account a run spent on, and on whose behalf. */
@@ -12,6 +12,7 @@ export function RunAccount({ run }: { run: Run }) {
   const list = useQuery(accountListQuery(useCompany().id)).data;
   const id = textOf(run.contextSnapshot.aiConnection, "connectionId");
   const account = list?.connections.find((each) => each.id === id);
+  const provider = textOf(run.contextSnapshot.aiConnection, "provider");
   if (!list) return null;
   return (
     <dl className="grid grid-cols-[auto_1fr] gap-x-4 gap-y-1 [&>dt]:text-muted">
@@ -25,6 +26,16 @@ export function RunAccount({ run }: { run: Run }) {
             <span className="text-muted">
               · {account.status === "revoked" ? "since removed" : describeAccount(account)}
             </span>
+          </dd>
+        </>
+      )}
+      {provider && !asProvider(provider) && (
+        <>
+          <dt>Provider</dt>
+          <dd className="min-w-0">
+            <Link to="/$prefix/accounts" params={params} className="link">
+              <bdi>{textOf(run.contextSnapshot.aiConnection, "name")}</bdi>
+            </Link>
           </dd>
         </>
       )}

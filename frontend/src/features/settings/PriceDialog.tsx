@@ -1,17 +1,20 @@
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, reply } from "@/api/client";
+import { providersQuery } from "@/api/queries";
 import { useAction } from "@/api/useAction";
-import { ProviderChoice } from "@/features/accounts/ProviderChoice";
-import { asProvider } from "@/features/accounts/providers";
+import { PROVIDER_IDS, providerName } from "@/features/accounts/providers";
 import { Button } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";
 import { Form, FormError } from "@/ui/Form";
-import { TextField } from "@/ui/fields";
+import { SelectField, TextField } from "@/ui/fields";
 import { type Price, RATE_KEYS, RATES, type Rate } from "./rates";
 
 /** Sets a model's price. `price` holds whatever is known of it already. */
 export function PriceDialog({ price, onClose }: { price: Partial<Price>; onClose: () => void }) {
-  const [provider, setProvider] = useState(asProvider(price.provider) ?? "anthropic");
+  const [provider, setProvider] = useState(price.provider ?? "anthropic");
+  const added = useQuery(providersQuery).data ?? [];
+  const providers = [...PROVIDER_IDS.map((id) => ({ id, name: providerName(id) })), ...added];
   const [model, setModel] = useState(price.model ?? "");
   const [typed, setTyped] = useState<Partial<Record<Rate, string>>>({});
   const textOf = (rate: Rate) => typed[rate] ?? String(price[rate] ?? "");
@@ -35,7 +38,13 @@ export function PriceDialog({ price, onClose }: { price: Partial<Price>; onClose
         <p className="text-soft">US dollars for a million tokens. It applies to calls made from now on.</p>
         {!price.model && (
           <>
-            <ProviderChoice value={provider} onChange={setProvider} />
+            <SelectField label="Provider" value={provider} onChange={(event) => setProvider(event.target.value)}>
+              {providers.map(({ id, name }) => (
+                <option key={id} value={id}>
+                  {name}
+                </option>
+              ))}
+            </SelectField>
             <TextField
               label="Model"
               required

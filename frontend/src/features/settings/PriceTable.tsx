@@ -2,7 +2,8 @@ import { useQuery } from "@tanstack/react-query";
 import { CircleAlert, Pencil } from "lucide-react";
 import { useState } from "react";
 import { pricesQuery } from "@/api/queries";
-import { PROVIDER_IDS, PROVIDERS } from "@/features/accounts/providers";
+import { asVendor, VENDOR_IDS } from "@/features/accounts/providers";
+import { useProviderNames } from "@/features/providers/useProviderNames";
 import { Button, IconButton } from "@/ui/Button";
 import { Fold } from "@/ui/Fold";
 import { plural } from "@/ui/format";
@@ -15,8 +16,15 @@ import { type Price, RATES } from "./rates";
 
 const COLUMNS = ["input", "cacheRead", "cacheWrite", "output"] as const;
 
+/** The vendors, and then any other provider with a price of the user's. */
+function pricedProviders(prices: Price[]): string[] {
+  const own = prices.filter(({ source }) => source === "override").map(({ provider }) => provider);
+  return [...new Set([...VENDOR_IDS, ...own])];
+}
+
 export function PriceTable() {
   const table = useQuery(pricesQuery);
+  const nameOf = useProviderNames();
   const [editing, setEditing] = useState<Partial<Price>>();
   const dated =
     table.data && new Date(table.data.date).toLocaleDateString("en", { dateStyle: "long", timeZone: "UTC" });
@@ -38,13 +46,17 @@ export function PriceTable() {
                   icon={CircleAlert}
                   title={`${unknown.model} has no price`}
                 >
-                  <p>Until it has one, its calls are counted at the provider’s highest rate.</p>
+                  <p>
+                    {asVendor(unknown.provider)
+                      ? "Until it has one, its calls are counted at the provider’s highest rate."
+                      : `Until it has one, its calls to “${nameOf(unknown.provider)}” are counted at the highest known rate.`}
+                  </p>
                   <Button onClick={() => setEditing(unknown)}>Set its price</Button>
                 </Notice>
               ))}
-            {PROVIDER_IDS.map((id) => {
+            {pricedProviders(prices).map((id) => {
               const rows = prices.filter(({ provider, source }) => provider === id && source !== "unknown");
-              if (rows.length === 0) return <Nothing key={id}>No {PROVIDERS[id].name} model has a price.</Nothing>;
+              if (rows.length === 0) return <Nothing key={id}>No {nameOf(id)} model has a price.</Nothing>;
               return (
                 <Fold
                   key={id}
@@ -52,8 +64,8 @@ export function PriceTable() {
                   initiallyOpen={rows.some(({ source }) => source === "override")}
                   summary={
                     <>
-                      <span className="font-medium">{PROVIDERS[id].name}</span>
-                      <span className="text-muted">{plural(rows.length, "model")}</span>
+                      <bdi className="truncate font-medium">{nameOf(id)}</bdi>
+                      <span className="shrink-0 text-muted">{plural(rows.length, "model")}</span>
                     </>
                   }
                 >

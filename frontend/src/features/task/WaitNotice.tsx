@@ -54,7 +54,7 @@ function Fix({ task, wait }: Props) {
     case "account":
       return (
         <div>
-          <p>It goes on by itself once an account is connected.</p>
+          <p>It goes on by itself once its account or provider works.</p>
           {retryButton("Ask me again")}
         </div>
       );
