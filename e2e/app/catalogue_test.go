@@ -173,6 +173,21 @@ func TestAnEndpointWithNoKeyIsFreeUntilItIsGivenAPrice(t *testing.T) {
 	has(t, work(), object{"costCents": 1, "unknownModel": false})
 }
 
+func TestCheckingAnEndpointReadsItsModelsAgain(t *testing.T) {
+	t.Parallel()
+	w := startApp(t)
+	var installed atomic.Pointer[string]
+	installed.Store(new("first"))
+	server := httptest.NewServer(http.HandlerFunc(func(reply http.ResponseWriter, _ *http.Request) {
+		_, _ = fmt.Fprintf(reply, `{"data": [{"id": %q}]}`, *installed.Load())
+	}))
+	t.Cleanup(server.Close)
+	w.create("/model-providers", object{"name": "Lab", "baseUrl": server.URL + "/v1"})
+
+	installed.Store(new("second"))
+	has(t, w.expect(http.StatusOK, "POST", "/model-providers/lab/check", nil), object{"modelIds.0": "second", "modelIds.#": 1})
+}
+
 func TestATaskFollowsItsEndpoint(t *testing.T) {
 	t.Parallel()
 	w := startApp(t)

@@ -28,7 +28,7 @@ export async function seedCompany(app: App) {
       post("agents", {
         name,
         adapterType: "opencode_local",
-        adapterConfig: { model, dangerouslySkipPermissions: true },
+        adapterConfig: { model, opencodePermissionMode: "allow" },
       }),
     /** An agent that is a shell script, for tests in which no model matters. */
     shell: (name: string, source: string) =>

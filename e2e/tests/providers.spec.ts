@@ -2,7 +2,7 @@ import { auditNarrow } from "../support/audit";
 import { expect, test } from "../support/fixtures";
 import { KEY, script } from "../support/model";
 import { MEMBER } from "../support/organisation";
-import { button, card, commentBy, pageMemory, repair } from "../support/screens";
+import { button, card, pageMemory, repair, transcript } from "../support/screens";
 
 test("a member signs in, is refused, is let back in from the card, and signs out", async ({
   page,
@@ -26,12 +26,12 @@ test("a member signs in, is refused, is let back in from the card, and signs out
   await expect(row("Research pool")).toContainText("has not given “Research pool” a key");
   expect(await pageMemory(page)).not.toMatch(/den-auth|grant=|sk-made-up/);
 
+  const { id } = await company.opencode("Noor", `${gateway}/atlas-large`);
   await server.put("org_lantern", "Lantern Group", []);
   await page.evaluate(() => window.dispatchEvent(new Event("online")));
   await expect(section.getByRole("listitem")).toHaveText([/Access refused/]);
 
-  const { id } = await company.opencode("Noor", `${gateway}/atlas-large`);
-  await company.task("Print the map", { assigneeAgentId: id, description: script("finish It is printed.") });
+  await company.task("Print the map", { assigneeAgentId: id, description: script("say Printing", "hold press") });
   await page.goto("/LAN/issues/LAN-1");
   await button(page, "Fix connection").click();
   await button(page, "Sync now").click();
@@ -42,7 +42,7 @@ test("a member signs in, is refused, is let back in from the card, and signs out
   await server.put("org_lantern", "Lantern Group");
   await button(page, "Sync now").click();
   await expect(card(page)).toHaveCount(0);
-  await expect(commentBy(page, "Noor", "It is printed.")).toBeVisible();
+  await expect(transcript(page)).toContainText("Printing");
 
   await page.goto("/LAN/accounts");
   await button(page, "Actions for the organisation").click();
@@ -50,6 +50,9 @@ test("a member signs in, is refused, is let back in from the card, and signs out
   await button(page, "Sign out").click();
   await expect(button(page, "Sign in to your organisation")).toBeVisible();
   await expect(section.getByRole("listitem")).toHaveCount(0);
+
+  await page.goto("/LAN/inbox");
+  await expect(page.getByRole("main")).toContainText("you are not signed in");
 });
 
 test("an endpoint is added with a key, renamed and removed, and OpenRouter takes a key", async ({

@@ -88,7 +88,22 @@ func (a *Accounts) UpdateEndpoint(ctx context.Context, by actor.Actor, id string
 	if change.BaseURL == nil && change.APIKey == nil && change.Models == nil {
 		return a.relabel(ctx, by, id, change)
 	}
-	wanted := NewEndpoint{ID: id, Name: stored.Name, BaseURL: optional.Value(stored.BaseURL), Free: cmp.Or(change.Free, &stored.Free)}
+	return a.reprobe(ctx, by, stored, change)
+}
+
+// recheckEndpoint also brings the models that its server lists up to date.
+func (a *Accounts) recheckEndpoint(ctx context.Context, by actor.Actor, id string) (catalog.Provider, error) {
+	a.editing.Lock()
+	defer a.editing.Unlock()
+	stored, err := a.ownEndpoint(ctx, by, id)
+	if err != nil {
+		return catalog.Provider{}, err
+	}
+	return a.reprobe(ctx, by, stored, EndpointChange{})
+}
+
+func (a *Accounts) reprobe(ctx context.Context, by actor.Actor, stored catalog.Provider, change EndpointChange) (_ catalog.Provider, err error) {
+	wanted := NewEndpoint{ID: stored.ID, Name: stored.Name, BaseURL: optional.Value(stored.BaseURL), Free: cmp.Or(change.Free, &stored.Free)}
 	if !stored.ListsModels {
 		wanted.Models = stored.ModelIDs
 	}
@@ -97,7 +112,7 @@ func (a *Accounts) UpdateEndpoint(ctx context.Context, by actor.Actor, id string
 	optional.Apply(&wanted.Models, change.Models)
 	optional.Apply(&wanted.APIKey, change.APIKey)
 	if change.APIKey == nil && !stored.Keyless {
-		if wanted.APIKey.Value, err = a.keyFor(ctx, by, id, wanted.BaseURL); err != nil {
+		if wanted.APIKey.Value, err = a.keyFor(ctx, by, stored.ID, wanted.BaseURL); err != nil {
 			return catalog.Provider{}, err
 		}
 	}

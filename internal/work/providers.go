@@ -50,6 +50,9 @@ func (a *Accounts) RecheckProvider(ctx context.Context, by actor.Actor, id strin
 	if problem := connection.ProblemOf(seen.Account); problem.Code == connection.KeyMissing || problem.Code == connection.Unusable {
 		return catalog.Provider{}, fault.New(fault.Refused, "%s", problem.Message)
 	}
+	if seen.Provider.Source == catalog.FromEndpoint {
+		return a.recheckEndpoint(ctx, by, id)
+	}
 	if err := a.recheckKey(ctx, seen.Account); err != nil {
 		return catalog.Provider{}, err
 	}

@@ -32,7 +32,7 @@ export function AccountsPage() {
       <Column>
         {!simulated && <KeychainTrouble />}
         <Section
-          title="Provider accounts"
+          title="This company’s accounts"
           description="An agent spends on its provider’s default account, unless its settings name another."
         >
           <Loaded query={accounts} what="the accounts">
