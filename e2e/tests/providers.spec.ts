@@ -2,11 +2,12 @@ import { auditNarrow } from "../support/audit";
 import { expect, test } from "../support/fixtures";
 import { KEY, script } from "../support/model";
 import { MEMBER } from "../support/organisation";
-import { button, card, pageMemory, repair, transcript } from "../support/screens";
+import { button, card, pageMemory, repair } from "../support/screens";
 
 test("a member signs in, is refused, is let back in from the card, and signs out", async ({
   page,
   company,
+  model,
   organisationServer: server,
 }) => {
   await server.put("org_harbour", "Harbour Labs");
@@ -31,7 +32,7 @@ test("a member signs in, is refused, is let back in from the card, and signs out
   await page.evaluate(() => window.dispatchEvent(new Event("online")));
   await expect(section.getByRole("listitem")).toHaveText([/Access refused/]);
 
-  await company.task("Print the map", { assigneeAgentId: id, description: script("say Printing", "hold press") });
+  await company.task("Print the map", { assigneeAgentId: id, description: script("hold press") });
   await page.goto("/LAN/issues/LAN-1");
   await button(page, "Fix connection").click();
   await button(page, "Sync now").click();
@@ -42,7 +43,7 @@ test("a member signs in, is refused, is let back in from the card, and signs out
   await server.put("org_lantern", "Lantern Group");
   await button(page, "Sync now").click();
   await expect(card(page)).toHaveCount(0);
-  await expect(transcript(page)).toContainText("Printing");
+  await model.held("press");
 
   await page.goto("/LAN/accounts");
   await button(page, "Actions for the organisation").click();
