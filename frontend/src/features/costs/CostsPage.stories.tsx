@@ -1,4 +1,4 @@
-import { empty, expect, failing, loading, type Meta, type StoryObj } from "@/gallery";
+import { empty, expect, failing, loading, type Meta, managedProvider, type StoryObj } from "@/gallery";
 import { crowdedSpending, spending, stopped } from "./costs.fixtures";
 
 export default { title: "Costs/Costs", parameters: { address: "/ACME/costs", world: spending } } satisfies Meta;
@@ -24,6 +24,22 @@ export const Subscriptions: StoryObj = {
     await userEvent.click(canvas.getByRole("button", { name: "Subscription tokens" }));
     expect(canvas.getByRole("table", { name: "Subscription tokens by agent" })).toBeVisible();
     expect(canvas.getByText(/held by the company’s daily run limit/)).toBeVisible();
+  },
+};
+
+const gateway = managedProvider();
+
+export const ManagedProvider: StoryObj = {
+  parameters: {
+    world: {
+      ...spending,
+      providers: [gateway],
+      spend: spending.spend?.map((line) => (line.model === "gpt-5-codex" ? { ...line, provider: gateway.id } : line)),
+    },
+    viewport: { width: 1200, height: 1400 },
+  },
+  play: async ({ canvas }) => {
+    expect(canvas.getByRole("table", { name: "Spend by model" })).toHaveTextContent(gateway.name);
   },
 };
 

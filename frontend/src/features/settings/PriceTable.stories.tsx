@@ -1,4 +1,14 @@
-import { empty, expect, failing, loading, type Meta, type StoryObj, TEXT, type World } from "@/gallery";
+import {
+  empty,
+  expect,
+  failing,
+  loading,
+  type Meta,
+  managedProvider,
+  type StoryObj,
+  TEXT,
+  type World,
+} from "@/gallery";
 import { PriceTable } from "./PriceTable";
 import type { Price } from "./rates";
 
@@ -37,5 +47,27 @@ export const ChangePrice: StoryObj = {
     await userEvent.click(screen.getByRole("button", { name: `Change the price of ${TEXT.unbroken}` }));
     expect(await screen.findByLabelText("Input")).toHaveValue(1250.5);
     expect(screen.getByRole("button", { name: "Remove my price" })).toBeVisible();
+  },
+};
+
+const gateway = managedProvider();
+
+export const OtherProviders: StoryObj = {
+  parameters: {
+    world: {
+      ...priced([
+        ...empty.prices.prices,
+        { ...rates, provider: gateway.id, model: "lantern-small", source: "unknown" },
+        { ...rates, provider: gateway.id, model: "lantern-large", source: "override" },
+        { ...rates, provider: "lpr_withdrawn", model: "sextant", source: "override" },
+      ]),
+      providers: [gateway],
+    },
+  },
+  play: async ({ screen, userEvent }) => {
+    expect(document.body.textContent).not.toContain("lpr_");
+    await userEvent.click(screen.getByRole("button", { name: "Add a price" }));
+    await userEvent.selectOptions(await screen.findByLabelText("Provider"), gateway.name);
+    expect(screen.getByLabelText("Provider")).toHaveValue(gateway.id);
   },
 };
