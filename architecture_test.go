@@ -20,7 +20,7 @@ var layers = [][]string{
 	{"instance"},
 	{"api"},
 	{"desktop"},
-	{"run", "tool", "doctor", "storage", "backup", "transfer", "organisation"},
+	{"run", "tool", "doctor", "storage", "backup", "transfer", "organisation", "plugin"},
 	{"work", "completion", "inbox", "dashboard"},
 	{"routine", "vault", "permission"},
 	{"company", "agent", "task", "label", "search", "project", "goal", "worktree", "connection", "catalog", "cost", "budget", "approval", "settings", "runaway"},

@@ -55,6 +55,9 @@ sql:
           - { column: budget_policies.agent_id, go_struct_tag: 'json:"-"' }
           - { column: budget_policies.project_id, go_struct_tag: 'json:"-"' }
           - { column: approvals.subject_agent_id, go_struct_tag: 'json:"-"' }
+          - { column: plugins.folder, go_struct_tag: 'json:"-"' }
+          - { column: plugin_configs.position, go_struct_tag: 'json:"-"' }
+          - { column: plugin_entities.plugin_id, go_struct_tag: 'json:"-"' }
           - { column: waits.issue_id, go_struct_tag: 'json:"-"' }
           - { column: waits.company_id, go_struct_tag: 'json:"-"' }
 
@@ -122,6 +125,12 @@ sql:
             go_struct_tag: 'enum:"hire_agent,change_agent,start_routine,budget_override_required,approve_ceo_strategy,request_board_approval,runaway_work"'
           - column: waits.kind
             go_struct_tag: 'enum:"account,keychain,secret,program,rate_limit,offline,disk,retry,blocker,subtasks,paused,agent_paused,archived,folder,capacity,lease,budget,approval,answer,stopped,failed,stalled,blocked,runaway"'
+          - column: plugins.status
+            go_struct_tag: 'enum:"installed,ready,disabled,error,upgrade_pending,uninstalled"'
+          - column: plugin_job_runs.status
+            go_struct_tag: 'enum:"running,succeeded,failed,cancelled"'
+          - column: plugin_job_runs.trigger
+            go_struct_tag: 'enum:"schedule,manual"'
           - column: permission_rules.scope
             go_struct_tag: 'enum:"command,edits,call"'
           - column: interactions.kind

@@ -3,6 +3,7 @@ package activity
 
 import (
 	"context"
+	"maps"
 	"math"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
@@ -25,6 +26,10 @@ func Agent(row db.Agent) Entity { return Entity{row.CompanyID, "agent", row.ID} 
 func Log(ctx context.Context, tx *store.Tx, by actor.Actor, action string, entity Entity, details column.Object) error {
 	if details == nil {
 		details = column.Object{}
+	}
+	if by.Plugin != "" {
+		details = maps.Clone(details)
+		details["pluginKey"] = by.Plugin
 	}
 	row := db.Activity{
 		ID: store.NewID(), CompanyID: entity.CompanyID,

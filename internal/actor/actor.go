@@ -29,6 +29,8 @@ type Actor struct {
 	CompanyID string
 	// RunID is the run that the action belongs to, if any.
 	RunID string
+	// Plugin is the key of the plugin that acts, or that speaks for the user.
+	Plugin string
 }
 
 // Board returns the person at this computer.
@@ -36,6 +38,9 @@ func Board() Actor { return Actor{Type: TypeUser, UserID: BoardUserID} }
 
 // System returns the app itself.
 func System() Actor { return Actor{Type: TypeSystem, UserID: BoardUserID} }
+
+// Plugin returns the app as it acts for a plugin, whose capabilities have been checked.
+func Plugin(key string) Actor { return Actor{Type: TypeSystem, UserID: BoardUserID, Plugin: key} }
 
 // IsAgent reports whether an agent is acting.
 func (a Actor) IsAgent() bool { return a.Type == TypeAgent }

@@ -18,6 +18,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/organisation"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/peer"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/plugin"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/programs"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/run"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
@@ -50,6 +51,9 @@ type Config struct {
 	LastRestore *backup.Restore
 	// Runs tells which processes belong to a run.
 	Runs peer.Runs
+	// Workers does the same for Plugins.
+	Workers peer.Runs
+	Plugins *plugin.Host
 	// Interface holds the built front end.
 	Interface fs.FS
 	// Desktop is nil unless the app has a window of its own.
@@ -100,6 +104,7 @@ func New(config Config) *Server {
 	s.runRoutes()
 	s.permissionRoutes()
 	s.toolRoutes()
+	s.pluginRoutes()
 	s.transferRoutes()
 	s.backupRoutes()
 	s.mux.HandleFunc("GET /api/companies/{companyId}/events/ws", s.serveEvents)

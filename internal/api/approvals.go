@@ -38,7 +38,7 @@ func (s *Server) approvalRoutes() {
 		})
 	inTx(s, on("POST /companies/{companyId}/approvals", "createApproval", "Ask the board for approval; 200 if it repeats a pending request").creating(),
 		func(ctx context.Context, tx *store.Tx, by actor.Actor, in *companyBody[work.NewApproval]) (work.Requested, error) {
-			return work.RequestApproval(ctx, tx, s.Dir, by, in.CompanyID, in.Body, s.conform)
+			return work.RequestApproval(ctx, tx, s.Dir, by, in.CompanyID, in.Body, s.Conform)
 		})
 	inTx(s, on("GET /approvals/{id}", "getApproval", "Read an approval"), forID(approval.Get))
 	inTx(s, on("GET /approvals/{id}/issues", "listApprovalIssues", "List the tasks that an approval is shown in"), forID(work.IssuesOfApproval))
@@ -52,7 +52,7 @@ func (s *Server) approvalRoutes() {
 	inTx(s, on("POST /approvals/{id}/request-revision", "requestRevision", "Send a request back for changes"), forIDWith(work.RequestRevision))
 	inTx(s, on("POST /approvals/{id}/resubmit", "resubmitApproval", "Put a revised request before the board again"),
 		func(ctx context.Context, tx *store.Tx, by actor.Actor, in *idBody[work.Resubmission]) (db.Approval, error) {
-			return work.Resubmit(ctx, tx, by, in.ID, in.Body, s.conform)
+			return work.Resubmit(ctx, tx, by, in.ID, in.Body, s.Conform)
 		})
 	inTx(s, on("GET /approvals/{id}/comments", "listApprovalComments", "List an approval's comments, oldest first"), forID(approval.Comments))
 	inTx(s, on("POST /approvals/{id}/comments", "addApprovalComment", "Comment on an approval").creating(), forIDWith(work.CommentOnApproval))
@@ -68,9 +68,9 @@ func (s *Server) approvalRoutes() {
 		})
 }
 
-// conform is work.Conform, for types that some route takes as its body. It checks the decoded value
+// Conform is work.Conform, for types that some route takes as its body. It checks the decoded value
 // rather than the payload, since decoding ignores case and the schema does not.
-func (s *Server) conform(payload column.Object, target any) error {
+func (s *Server) Conform(payload column.Object, target any) error {
 	if err := payload.Decode(target); err != nil {
 		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 			return fault.New(fault.Invalid, "In the payload, %s cannot be a JSON %s.", wrong.Field, wrong.Value)

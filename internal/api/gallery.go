@@ -34,7 +34,7 @@ func Gallery(files fs.FS, comparison review.Folder) *http.Server {
 	}
 	routes.Handle("GET /{$}", http.RedirectHandler(home, http.StatusFound))
 	return gate(func(w http.ResponseWriter, r *http.Request, from *client) error {
-		if err := from.checkPeer(noRuns{}); err != nil {
+		if err := from.checkPeer(noRuns{}, noRuns{}); err != nil {
 			return err
 		}
 		switch {

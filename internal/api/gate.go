@@ -31,12 +31,15 @@ type client struct {
 	isBoard bool
 }
 
-// checkPeer admits this user's own programs, except those of a run.
-func (c *client) checkPeer(runs peer.Runs) error {
+// checkPeer admits this user's own programs, except those of a run or of a plugin.
+func (c *client) checkPeer(runs, workers peer.Runs) error {
 	if c.isBoard {
 		return nil
 	}
 	err := peer.Check(c.conn, runs)
+	if err == nil && peer.HeldBy(c.conn, workers) {
+		err = fault.New(fault.Unauthenticated, "This request comes from a plugin, which can reach the app only through its host calls.")
+	}
 	c.isBoard = err == nil
 	return err
 }
@@ -125,6 +128,9 @@ func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request, from *client, 
 	if publicID, isCall := webhookOf(r); isCall && admitBoard {
 		return s.serveWebhook(w, r, from, publicID)
 	}
+	if served, err := s.servePluginInbound(w, r, func() (actor.Actor, error) { return s.identify(r, from, admitBoard) }); served {
+		return err
+	}
 	by, err := s.identify(r, from, admitBoard)
 	if err != nil {
 		return err
@@ -147,7 +153,7 @@ func (s *Server) identify(r *http.Request, from *client, admitBoard bool) (actor
 	if !admitBoard {
 		return actor.Actor{}, fault.New(fault.Unauthenticated, "Send the run's token: Authorization: Bearer $PAPERCLIP_API_KEY.")
 	}
-	if err := from.checkPeer(s.Runs); err != nil {
+	if err := from.checkPeer(s.Runs, s.Workers); err != nil {
 		return actor.Actor{}, err
 	}
 	return actor.Board(), nil

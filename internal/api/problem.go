@@ -13,6 +13,7 @@ import (
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/pluginrpc"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 )
 
@@ -22,6 +23,9 @@ type problem struct {
 	Message string `json:"error"`
 	Code    string `json:"code,omitempty"`
 	Details any    `json:"details,omitempty"`
+	// Said repeats Message for a plugin's failure, and FieldErrors a detail, where Paperclip's clients look.
+	Said        string `json:"message,omitempty"`
+	FieldErrors any    `json:"fieldErrors,omitempty"`
 }
 
 func (p *problem) Error() string  { return p.Message }
@@ -41,6 +45,9 @@ var statusOfKind = map[fault.Kind]int{
 // present shows a fault as it is, and names trouble with the disk or the database. Anything else
 // is logged, and the caller learns only that it failed.
 func present(ctx context.Context, request string, err error) *problem {
+	if failure, ok := errors.AsType[*pluginrpc.Error](err); ok {
+		return presentPluginFailure(failure)
+	}
 	known, isFault := errors.AsType[*fault.Error](store.Explain("the data folder", err))
 	if !isFault || known.Kind == fault.Internal {
 		if ctx.Err() == nil {
@@ -51,7 +58,7 @@ func present(ctx context.Context, request string, err error) *problem {
 	if fault.KindOf(err) == fault.Internal {
 		slog.Error("a request met trouble with the data folder", "request", request, "error", err)
 	}
-	shown := &problem{status: statusOfKind[known.Kind], Message: known.Message, Code: known.Code}
+	shown := &problem{status: statusOfKind[known.Kind], Message: known.Message, Code: known.Code, FieldErrors: known.Details["fieldErrors"]}
 	if known.Code == datadir.CodeDiskFull {
 		shown.status = http.StatusInsufficientStorage
 	}

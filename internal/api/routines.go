@@ -95,7 +95,7 @@ func (s *Server) serveWebhook(w http.ResponseWriter, r *http.Request, from *clie
 		return fault.New(fault.Invalid, "JSON can be nested at most %d deep.", maxJSONDepth)
 	}
 	delivery := routine.Delivery{Header: r.Header, Body: body}
-	fired, err := s.Accounts.Deliver(context.WithoutCancel(r.Context()), publicID, delivery, func() error { return from.checkPeer(s.Runs) })
+	fired, err := s.Accounts.Deliver(context.WithoutCancel(r.Context()), publicID, delivery, func() error { return from.checkPeer(s.Runs, s.Workers) })
 	if err != nil {
 		return err
 	}

@@ -70,6 +70,12 @@ func (d Dir) Attachments() string { return d.join("attachments") }
 // RunLog holds a run's output and transcript.
 func (d Dir) RunLog(runID string) string { return d.join("runs", runID) }
 
+// Plugins holds a folder for each plugin that was installed by name.
+func (d Dir) Plugins() string { return d.join("plugins") }
+
+// PluginSupervision is Supervision for plugins' workers.
+func (d Dir) PluginSupervision() string { return d.join("plugin-supervision") }
+
 // Programs holds the agent programs that the app installed.
 func (d Dir) Programs() string { return d.join("programs") }
 

@@ -16,21 +16,30 @@ var (
 
 // explain words npm's report of a failure.
 func (j job) explain(stderr string) error {
-	var code string
-	if match := npmCode.FindStringSubmatch(stderr); match != nil {
-		code = match[1]
+	if code := codeIn(stderr); code == "ENOSPC" || code == "EDQUOT" {
+		return fault.New(fault.Unavailable, "The disk is full. %s needs about %d MB to install.", j.program.Name, j.program.InstallBytes/1e6)
 	}
-	switch code {
+	return ExplainNPM(j.program.Name, j.program.Package+" "+j.program.Version, stderr)
+}
+
+func codeIn(stderr string) string {
+	if match := npmCode.FindStringSubmatch(stderr); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// ExplainNPM words a failure to install name, which the registry knows as release.
+func ExplainNPM(name, release, stderr string) error {
+	switch codeIn(stderr) {
 	case "ECONNREFUSED", "ECONNRESET", "ENOTFOUND", "EAI_AGAIN", "ETIMEDOUT", "ENETUNREACH", "EHOSTUNREACH", "ERR_SOCKET_TIMEOUT":
 		return fault.New(fault.Unavailable, "npm could not reach its registry. Check your connection and try again.")
 	case "E404", "ETARGET":
-		return fault.New(fault.Unavailable, "The registry that your npm uses does not have %s %s.", j.program.Package, j.program.Version)
+		return fault.New(fault.Unavailable, "The registry that your npm uses does not have %s.", release)
 	case "E401", "E403":
-		return fault.New(fault.Unavailable, "The registry that your npm uses refused to give %s %s. Check npm's sign-in.", j.program.Package, j.program.Version)
-	case "ENOSPC", "EDQUOT":
-		return fault.New(fault.Unavailable, "The disk is full. %s needs about %d MB to install.", j.program.Name, j.program.InstallBytes/1e6)
+		return fault.New(fault.Unavailable, "The registry that your npm uses refused to give %s. Check npm's sign-in.", release)
 	default:
-		return fault.New(fault.Unavailable, "npm could not install %s.%s", j.program.Name, quote(stderr))
+		return fault.New(fault.Unavailable, "npm could not install %s.%s", name, quote(stderr))
 	}
 }
 

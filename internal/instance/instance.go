@@ -24,6 +24,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/gateway"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/keychain"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/organisation"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/plugin"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/programs"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/run"
@@ -55,6 +56,8 @@ type Config struct {
 	// Supervisor is the path of paperclip-runnerd.
 	Supervisor string
 	Policy     run.Policy
+	// PluginPolicy, if set, replaces the usual one.
+	PluginPolicy *plugin.Policy
 	// SyncInterval and SyncTimeout replace the usual pace of an organisation's syncs and the limit on their requests.
 	SyncInterval, SyncTimeout time.Duration
 	Interface                 fs.FS
@@ -197,16 +200,24 @@ func (i *Instance) open(ctx context.Context) error {
 
 	server := den.Client{Transport: providers.Transport(), Timeout: cmp.Or(config.SyncTimeout, den.DefaultTimeout)}
 	membership := organisation.New(accounts, server, cmp.Or(config.SyncInterval, organisation.DefaultInterval))
+	plugins, workers, err := i.openPlugins(accounts, boardListener, agentsListener)
+	if err != nil {
+		return err
+	}
 	routes := api.New(api.Config{
-		Models: lists, Organisation: membership,
+		Models: lists, Organisation: membership, Plugins: plugins, Workers: workers,
 		Backups: backups, LastRestore: cmp.Or(i.lastRestore, shelf.LastRestore()),
 		Version: config.Version, Store: data, Dir: i.dir, Accounts: accounts, Scheduler: scheduler, Worktrees: worktrees,
 		Programs: finder, Trials: trials, Transfers: transfers, Runs: machine, Interface: config.Interface, Desktop: config.Desktop,
 		Doctor: newDoctor(config, accounts, i.URL), ToolLimit: tool.LimitFrom(os.LookupEnv),
 	})
+	plugins.Conform = routes.Conform
+	if err := plugins.Start(ctx); err != nil {
+		return fmt.Errorf("start the plugins: %w", err)
+	}
 	tools := tool.NewServer(tool.Config{
 		Version: config.Version, Store: data, Dir: i.dir, API: routes, Limit: routes.ToolLimit,
-		Authenticate: scheduler.AuthenticateTools, ScratchDir: scheduler.ScratchDir,
+		Authenticate: scheduler.AuthenticateTools, ScratchDir: scheduler.ScratchDir, Sources: []tool.Source{plugins.NativeTools},
 	})
 	if config.Desktop != nil {
 		i.onClose(config.Desktop.Attach(ctx, i.URL, data))

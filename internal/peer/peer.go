@@ -75,3 +75,17 @@ func endpoint(ip []byte, port uint16) netip.AddrPort {
 	address, _ := netip.AddrFromSlice(ip)
 	return netip.AddrPortFrom(address.Unmap(), port)
 }
+
+// HeldBy reports whether the other end of a connection is seen to belong to one of these processes.
+// Unlike Check, it gives the benefit of the doubt to a holder that cannot be found.
+func HeldBy(conn net.Conn, processes Runs) bool {
+	if !processes.Busy() {
+		return false
+	}
+	socket, found := findSocket(ends{client: addressOf(conn.RemoteAddr()), server: addressOf(conn.LocalAddr())})
+	if !found {
+		return false
+	}
+	held, found := socket.heldByRun(processes)
+	return held && found
+}

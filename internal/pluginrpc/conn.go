@@ -109,6 +109,11 @@ func (c *Conn) dispatch(line []byte, handlers Handlers) error {
 // Call sends a request, and decodes its result into result unless that is nil. The error is the
 // peer's *Error, ErrClosed, or the cause of ctx's end.
 func (c *Conn) Call(ctx context.Context, request Message, result any) error {
+	return c.CallThen(ctx, request, nil, result)
+}
+
+// CallThen is Call that runs sent, unless that is nil, once the request has been written.
+func (c *Conn) CallThen(ctx context.Context, request Message, sent func(), result any) error {
 	waiting := make(chan Message, 1)
 	c.mu.Lock()
 	c.lastID++
@@ -124,6 +129,9 @@ func (c *Conn) Call(ctx context.Context, request Message, result any) error {
 	request.ID = json.RawMessage(id)
 	err := c.Send(ctx, request)
 	if err == nil {
+		if sent != nil {
+			sent()
+		}
 		select {
 		case response := <-waiting:
 			return response.into(request.Method, result)

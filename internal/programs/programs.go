@@ -131,12 +131,6 @@ func (f *Finder) Install(ctx context.Context, adapterType string) error {
 	if err != nil {
 		return fault.New(fault.Refused, "npm is not installed. Install %s with: %s", program.Name, program.Instructions).WithCode("npm_missing")
 	}
-	variables := f.Variables(ctx, npm)
-	for _, entry := range os.Environ() {
-		if name, value, _ := strings.Cut(entry, "="); strings.HasPrefix(strings.ToLower(name), "npm_config_") {
-			variables[name] = value
-		}
-	}
-	f.installer.Start(program, npm, Entries(variables))
+	f.installer.Start(program, npm, f.NPMVariables(ctx, npm))
 	return nil
 }

@@ -64,7 +64,7 @@ func (f *Finder) checkNode(ctx context.Context, program registry.Program, path s
 			has = "one that does not run, at " + node
 		}
 	}
-	return fault.New(fault.Refused, "%s needs Node.js %d or later, and this computer has %s.", program.Name, program.Node, has).WithCode("node_missing")
+	return fault.New(fault.Refused, "%s needs Node.js %d or later, and this computer has %s.", program.Name, program.Node, has).WithCode(CodeNodeMissing)
 }
 
 // nodeVersion runs node, unless the same file has answered within maxAge.

@@ -69,7 +69,7 @@ func (c *Client) With(endpoint Endpoint) *Client {
 func (c *Client) Endpoint(id ID) Endpoint { return c.endpoints[id] }
 
 // Transport goes through the user's proxy and follows no redirect, for other requests that carry a credential.
-func (c *Client) Transport() http.RoundTripper { return c.transport }
+func (c *Client) Transport() *http.Transport { return c.transport }
 
 func newTransport() *http.Transport {
 	return &http.Transport{

@@ -40,6 +40,8 @@ type briefing struct {
 	approval   *db.Approval
 	decisions  decisions
 	native     bool
+	// pluginTools says that some plugin offers agents a tool.
+	pluginTools bool
 	// sessionID names the conversation to resume, or is empty.
 	sessionID string
 	// rotated says that there was one, which had grown too long.
@@ -68,7 +70,8 @@ func brief(ctx context.Context, tx *store.Tx, row db.Run, owner db.Agent, claime
 	b.company, companyErr = tx.GetCompany(ctx, claimed.CompanyID)
 	b.colleagues, colleaguesErr = tx.ListAgents(ctx, claimed.CompanyID)
 	b.approval, approvalErr = store.Maybe(tx.GetApproval(ctx, optional.Value(claimed.ApprovalID)))
-	var goalsErr error
+	var goalsErr, pluginsErr error
+	b.pluginTools, pluginsErr = tx.HasPluginTools(ctx)
 	b.goals, goalsErr = goal.Behind(ctx, tx, claimed.CompanyID, optional.Value(claimed.IssueID))
 	known, err := conversationOf(ctx, tx, claimed.AgentID, claimed.IssueID)
 	if known.AdapterType == programOf(row) && !claimed.FreshSession {
@@ -76,7 +79,7 @@ func brief(ctx context.Context, tx *store.Tx, row db.Run, owner db.Agent, claime
 			b.sessionID = known.SessionID
 		}
 	}
-	if err := errors.Join(companyErr, colleaguesErr, approvalErr, goalsErr, err); err != nil || claimed.IssueID == nil {
+	if err := errors.Join(companyErr, colleaguesErr, approvalErr, goalsErr, pluginsErr, err); err != nil || claimed.IssueID == nil {
 		err = errors.Join(err, b.readDecisions(ctx, tx))
 		return b, err
 	}

@@ -31,6 +31,7 @@ var wakeExplanations = map[string]string{
 	wake.Commented:         "There are new comments, or a card was answered.",
 	wake.Reopened:          "A comment reopened this task.",
 	wake.Mentioned:         "You were mentioned in a comment.",
+	wake.PluginRequest:     "A plugin asks you to do what the prompt in its data says.",
 	wake.BlockersResolved:  "What blocked this task is done.",
 	wake.ChildrenCompleted: "All of this task's subtasks are closed. Check their results and finish the task.",
 	wake.Approved:          "The board approved a request.",
@@ -54,6 +55,8 @@ func (b briefing) standingOrders(instructions, folder string) string {
 	howTo := guide
 	if b.native {
 		howTo = nativeGuide
+	} else if b.pluginTools {
+		howTo += pluginToolsGuide
 	}
 	orders := fmt.Sprintf("You are %s, an agent in a company run with Paperclip Desktop.\n\n%s", b.agent.Name, howTo)
 	if strings.TrimSpace(instructions) == "" {
@@ -61,6 +64,10 @@ func (b briefing) standingOrders(instructions, folder string) string {
 	}
 	return fmt.Sprintf("%s\n# Your instructions\n\nFiles that they mention are in %s.\n\n%s\n", orders, folder, instructions)
 }
+
+const pluginToolsGuide = `
+Plugins give you more tools. GET /api/plugins/tools lists them, and POST /api/plugins/tools/execute calls one with {"tool": NAME, "parameters": {...}}.
+`
 
 // page builds Markdown.
 type page struct{ strings.Builder }

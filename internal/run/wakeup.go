@@ -145,3 +145,23 @@ func answer(ctx context.Context, tx *store.Tx, asked db.Wake) (Woken, error) {
 	row, err := tx.GetRun(ctx, *asked.RunID)
 	return Woken{Run: &row}, err
 }
+
+// Queue is Wake for a caller that needs a run's id at once. The run is queued even if something
+// holds it up, and is that of an earlier request if one is still pending.
+func Queue(ctx context.Context, tx *store.Tx, by actor.Actor, row db.Agent, request wake.Request) (runID string, err error) {
+	if err := agent.RequireEmployed(row); err != nil {
+		return "", err
+	}
+	if row.Status == agent.Paused {
+		return "", fault.New(fault.Conflict, "%s is paused.", row.Name)
+	}
+	if _, err := agent.FindManaged(ctx, tx, by, agent.Ref{ID: row.ID}); err != nil {
+		return "", err
+	}
+	request.CompanyID, request.AgentID = row.CompanyID, row.ID
+	pending, err := addByHand(ctx, tx, by, row, request, "")
+	if err == nil {
+		err = enqueue(ctx, tx, &pending)
+	}
+	return optional.Value(pending.RunID), err
+}

@@ -22,6 +22,7 @@ type Criteria struct {
 	ParentID           string       `query:"parentId"`
 	DescendantOf       string       `query:"descendantOf"`
 	OriginKind         string       `query:"originKind"`
+	OriginKindPrefix   string       `query:"originKindPrefix"`
 	OriginID           string       `query:"originId"`
 	UpdatedSince       column.Bound `query:"updatedSince"`
 	Text               string       `query:"q" doc:"Words in the task, or in one of its comments or documents."`
@@ -80,6 +81,7 @@ func (c Criteria) selection(companyID string) selection {
 	where(c.LabelID != "", "id IN (SELECT issue_id FROM issue_labels WHERE label_id = ?)", c.LabelID)
 	where(c.ParentID != "", "parent_id = ?", c.ParentID)
 	where(c.OriginKind != "", "origin_kind = ?", c.OriginKind)
+	where(c.OriginKindPrefix != "", "instr(origin_kind, ?) = 1", c.OriginKindPrefix)
 	where(c.OriginID != "", "origin_id = ?", c.OriginID)
 	where(c.UpdatedSince.At != 0, "updated_at > ?", c.UpdatedSince.At)
 	where(c.ParticipantAgentID != "", `(created_by_agent_id = ? OR assignee_agent_id = ? OR EXISTS (

@@ -97,3 +97,17 @@ func Revisions(ctx context.Context, tx *store.Tx, by actor.Actor, reference, key
 	}
 	return tx.ListDocumentRevisions(ctx, document.ID)
 }
+
+// DeleteDocument is for anyone in the company. Its revisions go with it, and one that is not there is no error.
+func DeleteDocument(ctx context.Context, tx *store.Tx, by actor.Actor, reference, key string) error {
+	row, err := Find(ctx, tx, by, reference)
+	if err != nil {
+		return err
+	}
+	document, err := store.Maybe(tx.GetDocument(ctx, db.GetDocumentParams{IssueID: row.ID, Key: strings.ToLower(key)}))
+	if err != nil || document == nil {
+		return err
+	}
+	return cmp.Or(tx.DeleteDocument(ctx, document.ID), outdateCards(ctx, tx, by, row, document.Key),
+		log(ctx, tx, by, "issue.document_deleted", row, column.Object{"key": document.Key}))
+}

@@ -90,6 +90,9 @@ var classes = []class{{
 		PATCH /agents/{id}/budgets, * /agents/{id}/permission*,
 		* /issues/{id}/changes*, DELETE /projects/{id}, GET /projects/{id}/unmerged, * /projects/{id}/workspaces*`,
 }, {
+	refusal:  fault.New(fault.Forbidden, "Plugins are the board's to manage. Their tools are among your own."),
+	patterns: `* /plugins*`,
+}, {
 	refusal:  fault.New(fault.Refused, "Use search_api, which describes the operations that you can call."),
 	patterns: `GET /openapi.json`,
 }}

@@ -34,6 +34,7 @@ const (
 	Resumed           = "interrupted_run_resumed"
 	Retried           = "retry_requested"
 	AccountConnected  = "ai_connection_available"
+	PluginRequest     = "plugin_request"
 	Timer             = "heartbeat_timer"
 )
 

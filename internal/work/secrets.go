@@ -72,7 +72,7 @@ func (a *Accounts) keepSecret(ctx context.Context, by actor.Actor, value secret.
 	case strings.ContainsRune(plain, 0):
 		err = fault.New(fault.Refused, "A secret's value cannot hold a NUL character, as no environment variable can.")
 	default:
-		err = a.refuseProviderKey(ctx, "This value", plain)
+		err = a.ScreenValue(ctx, "This value", plain)
 	}
 	if err != nil {
 		return vault.Secret{}, err
@@ -80,9 +80,9 @@ func (a *Accounts) keepSecret(ctx context.Context, by actor.Actor, value secret.
 	return Keep(ctx, a, value, claim)
 }
 
-// refuseProviderKey refuses a value that looks like a provider's key or holds the key of any account.
+// ScreenValue refuses a value that looks like a provider's key or holds the key of any account.
 // It asks the keychain only for a key whose last characters are in the value.
-func (a *Accounts) refuseProviderKey(ctx context.Context, subject, value string) error {
+func (a *Accounts) ScreenValue(ctx context.Context, subject, value string) error {
 	if hostenv.HoldsProviderKey(value) {
 		return agent.ProviderKeyError(subject + " looks like a model provider's key, which")
 	}
@@ -107,7 +107,7 @@ func (a *Accounts) refuseProviderKey(ctx context.Context, subject, value string)
 func (a *Accounts) ScreenSettings(ctx context.Context, adapterConfig column.Object) error {
 	config, _, _ := agent.Settings(db.Agent{AdapterConfig: adapterConfig}) // The rules refuse what cannot be read.
 	for name, value := range config.Variables() {
-		if err := a.refuseProviderKey(ctx, "The value of "+text.Clip(name, 100), value.Text); err != nil {
+		if err := a.ScreenValue(ctx, "The value of "+text.Clip(name, 100), value.Text); err != nil {
 			return err
 		}
 	}
@@ -135,7 +135,7 @@ func (a *Accounts) SecretsFor(ctx context.Context, row db.Agent, config agent.Co
 			}
 			given, value = append(given, found), found.Value.Reveal()
 		}
-		if err := a.refuseProviderKey(ctx, row.Name+"'s variable "+name, value); err != nil {
+		if err := a.ScreenValue(ctx, row.Name+"'s variable "+name, value); err != nil {
 			return nil, err
 		}
 	}

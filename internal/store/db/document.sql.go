@@ -11,6 +11,15 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 )
 
+const deleteDocument = `-- name: DeleteDocument :exec
+DELETE FROM documents WHERE id = ?
+`
+
+func (q *Queries) DeleteDocument(ctx context.Context, id string) error {
+	_, err := q.db.ExecContext(ctx, deleteDocument, id)
+	return err
+}
+
 const getDocument = `-- name: GetDocument :one
 SELECT id, company_id, issue_id, "key", title, format, body, latest_revision_id, latest_revision_number, created_by_agent_id, created_by_user_id, updated_by_agent_id, updated_by_user_id, created_at, updated_at FROM documents WHERE issue_id = ? AND key = ?
 `

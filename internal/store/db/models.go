@@ -451,6 +451,76 @@ type PermissionRule struct {
 	CreatedAt column.Time `json:"createdAt"`
 }
 
+type Plugin struct {
+	ID           string        `json:"id"`
+	PluginKey    string        `json:"pluginKey"`
+	PackageName  string        `json:"packageName"`
+	PackagePath  *string       `json:"packagePath"`
+	Folder       string        `json:"-"`
+	ManifestJSON column.Object `json:"manifestJson"`
+	Status       string        `enum:"installed,ready,disabled,error,upgrade_pending,uninstalled" json:"status"`
+	InstallOrder int64         `json:"installOrder"`
+	LastError    *string       `json:"lastError"`
+	InstalledAt  column.Time   `json:"installedAt"`
+	UpdatedAt    column.Time   `json:"updatedAt"`
+}
+
+type PluginConfig struct {
+	Position   int64         `json:"-"`
+	PluginID   string        `json:"pluginId"`
+	CompanyID  string        `json:"companyId"`
+	ConfigJSON column.Object `json:"configJson"`
+	Refusal    *string       `json:"refusal"`
+	ShutOut    bool          `json:"shutOut"`
+	CreatedAt  column.Time   `json:"createdAt"`
+	UpdatedAt  column.Time   `json:"updatedAt"`
+}
+
+type PluginEntity struct {
+	ID         string        `json:"id"`
+	PluginID   string        `json:"-"`
+	CompanyID  *string       `json:"companyId"`
+	EntityType string        `json:"entityType"`
+	ScopeKind  string        `json:"scopeKind"`
+	ScopeID    *string       `json:"scopeId"`
+	ExternalID *string       `json:"externalId"`
+	Title      *string       `json:"title"`
+	Status     *string       `json:"status"`
+	Data       column.Object `json:"data"`
+	CreatedAt  column.Time   `json:"createdAt"`
+	UpdatedAt  column.Time   `json:"updatedAt"`
+}
+
+type PluginJob struct {
+	ID        string       `json:"id"`
+	PluginID  string       `json:"pluginId"`
+	JobKey    string       `json:"jobKey"`
+	Schedule  string       `json:"schedule"`
+	LastRunAt *column.Time `json:"lastRunAt"`
+	NextRunAt *column.Time `json:"nextRunAt"`
+}
+
+type PluginJobRun struct {
+	ID         string       `json:"id"`
+	JobID      string       `json:"jobId"`
+	Trigger    string       `enum:"schedule,manual" json:"trigger"`
+	Status     string       `enum:"running,succeeded,failed,cancelled" json:"status"`
+	Error      *string      `json:"error"`
+	DurationMs *int64       `json:"durationMs"`
+	StartedAt  column.Time  `json:"startedAt"`
+	FinishedAt *column.Time `json:"finishedAt"`
+}
+
+type PluginState struct {
+	PluginID  string  `json:"pluginId"`
+	ScopeKind string  `json:"scopeKind"`
+	ScopeID   string  `json:"scopeId"`
+	Namespace string  `json:"namespace"`
+	StateKey  string  `json:"stateKey"`
+	CompanyID *string `json:"companyId"`
+	Value     string  `json:"value"`
+}
+
 type PriceOverride struct {
 	Provider       string `json:"provider"`
 	Model          string `json:"model"`
@@ -688,6 +758,11 @@ type TaskTally struct {
 	Status       string `json:"status"`
 	RunsInStatus int64  `json:"runsInStatus"`
 	Generation   int64  `json:"generation"`
+}
+
+type Tracing struct {
+	ID       int64  `json:"id"`
+	Endpoint string `json:"endpoint"`
 }
 
 type UsageTotal struct {

@@ -93,6 +93,29 @@ func (q *Queries) GetProject(ctx context.Context, id string) (Project, error) {
 	return i, err
 }
 
+const getProjectWorkspace = `-- name: GetProjectWorkspace :one
+SELECT id, company_id, project_id, name, source_type, cwd, repo_url, repo_ref, is_primary, created_at, updated_at FROM project_workspaces WHERE id = ?
+`
+
+func (q *Queries) GetProjectWorkspace(ctx context.Context, id string) (ProjectWorkspace, error) {
+	row := q.db.QueryRowContext(ctx, getProjectWorkspace, id)
+	var i ProjectWorkspace
+	err := row.Scan(
+		&i.ID,
+		&i.CompanyID,
+		&i.ProjectID,
+		&i.Name,
+		&i.SourceType,
+		&i.Cwd,
+		&i.RepoURL,
+		&i.RepoRef,
+		&i.IsPrimary,
+		&i.CreatedAt,
+		&i.UpdatedAt,
+	)
+	return i, err
+}
+
 const listActiveRoutinesOfProject = `-- name: ListActiveRoutinesOfProject :many
 SELECT id FROM routines WHERE project_id = ? AND status = 'active'
 `

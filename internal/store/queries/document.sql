@@ -25,3 +25,6 @@ INSERT INTO document_revisions (
 
 -- name: ListDocumentRevisions :many
 SELECT * FROM document_revisions WHERE document_id = ? ORDER BY revision_number DESC;
+
+-- name: DeleteDocument :exec
+DELETE FROM documents WHERE id = ?;

@@ -60,3 +60,6 @@ DELETE FROM project_workspaces WHERE id = ?;
 
 -- name: ListActiveRoutinesOfProject :many
 SELECT id FROM routines WHERE project_id = ? AND status = 'active';
+
+-- name: GetProjectWorkspace :one
+SELECT * FROM project_workspaces WHERE id = ?;

@@ -1,0 +1,111 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"runtime/debug"
+	"slices"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/pluginrpc"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
+)
+
+// Request is a call of the worker's.
+type Request struct {
+	pluginrpc.Message
+	// Invocation is nil if the request carries no id, or one that is not live.
+	Invocation *Invocation
+}
+
+// Stale reports whether the request carries an id that is unknown or has expired.
+func (r Request) Stale() bool { return r.Invocation == nil && r.InvocationID != "" }
+
+// accept looks the invocation up at once, so a request that was sent before its handler's reply is in time.
+func (w *Worker) accept(message pluginrpc.Message) error {
+	if !w.requests.Allow() {
+		return errCalling
+	}
+	request := Request{Message: message, Invocation: w.invocations.find(message.InvocationID)}
+	// Waiting here holds the worker back through its pipe. No handler waits for the worker in turn.
+	select {
+	case w.open <- struct{}{}:
+	case <-w.life.Done():
+		return nil
+	}
+	w.serving.Go(func() {
+		defer func() { <-w.open }()
+		result, err := w.serve(request)
+		ctx, cancel := context.WithTimeout(w.life, w.config.Limits.Call)
+		defer cancel()
+		if errors.Is(w.conn.Reply(ctx, message, result, w.explain(message.Method, err)), context.DeadlineExceeded) {
+			w.end(errors.New("Its worker stopped reading."))
+		}
+	})
+	return nil
+}
+
+func (w *Worker) serve(request Request) (result any, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			slog.Error("a plugin's request panicked", "method", request.Method, "cause", cause, "stack", string(debug.Stack()))
+			err = errInternal
+		}
+	}()
+	return w.config.Serve(w.life, request)
+}
+
+var errInternal = pluginrpc.Errorf(pluginrpc.CodeInternal, "Something went wrong inside the app. Its log has the details.")
+
+func (w *Worker) explain(method string, err error) *pluginrpc.Error {
+	if err == nil {
+		return nil
+	}
+	if coded, ok := errors.AsType[*pluginrpc.Error](err); ok {
+		return coded
+	}
+	switch err = store.Explain("the data folder", err); fault.KindOf(err) {
+	case fault.Internal:
+		if w.life.Err() == nil {
+			slog.Error("a plugin's request failed", "plugin", w.config.PluginKey, "method", method, "error", err)
+		}
+		return errInternal
+	case fault.Invalid:
+		return pluginrpc.Errorf(pluginrpc.CodeInvalidParams, "%s", err)
+	default:
+		return pluginrpc.Errorf(pluginrpc.CodeInternal, "%s", err)
+	}
+}
+
+// hear counts every notification that has no taker as junk.
+func (w *Worker) hear(notice pluginrpc.Message) error {
+	var params struct {
+		Level, Message string
+		Meta           map[string]any
+		Stream, Chunk  string
+		terminalNotice
+	}
+	if notice.Decode(&params) != nil {
+		return w.spend(len(notice.Params))
+	}
+	var taken bool
+	switch notice.Method {
+	case "log":
+		if !slices.Contains([]string{"debug", "warn", "error"}, params.Level) {
+			params.Level = "info"
+		}
+		return w.logged(params.Level, params.Message, params.Meta, len(notice.Params))
+	case "execute.log":
+		invocation := w.invocations.find(notice.InvocationID)
+		taken = invocation != nil && invocation.show(params.Stream, params.Chunk)
+	case "loginPty.output", "setupTokenPty.output":
+		taken = params.Chunk != "" && w.terminals.deliver(params.terminalNotice, TerminalEvent{Output: params.Chunk})
+	case "loginPty.exit", "setupTokenPty.exit":
+		taken = w.terminals.deliver(params.terminalNotice, TerminalEvent{Exited: true, ExitCode: params.ExitCode})
+	}
+	if taken {
+		return nil
+	}
+	return w.spend(len(notice.Params))
+}
