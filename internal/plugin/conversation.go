@@ -29,7 +29,7 @@ func (s *session) relayRun(ctx context.Context, runID string, payload column.Obj
 	if payload.Decode(&told) != nil {
 		return
 	}
-	next := pluginsdk.SessionEvent{SessionID: told.IssueID, RunID: runID, Type: "status", Stream: "system", Message: told.Status, Payload: payload}
+	next := pluginsdk.SessionEvent{SessionID: told.IssueID, RunID: runID, Type: "status", Stream: "system", Message: told.Status, Payload: pluginsdk.Object(payload)}
 	s.mu.Lock()
 	following := s.followed[told.IssueID]
 	s.mu.Unlock()

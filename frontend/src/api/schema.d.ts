@@ -2042,6 +2042,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/instance/tracing": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read where plugins' spans are sent */
+        get: operations["getTracing"];
+        /** Choose where plugins' spans are sent */
+        put: operations["setTracing"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/issues/{id}": {
         parameters: {
             query?: never;
@@ -2766,6 +2784,400 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/plugins": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the plugins */
+        get: operations["listPlugins"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins/examples": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the plugins that came with the app */
+        get: operations["listPluginExamples"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins/inspect": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Read what a plugin asks for, without installing it */
+        post: operations["inspectPlugin"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins/install": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Install a plugin and start it */
+        post: operations["installPlugin"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins/tools": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the tools that plugins give agents */
+        get: operations["listPluginTools"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins/tools/execute": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Call a plugin's tool in a run */
+        post: operations["executePluginTool"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins/ui-contributions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List plugins' own screens, of which the app shows none */
+        get: operations["listPluginScreens"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a plugin */
+        get: operations["getPlugin"];
+        put?: never;
+        post?: never;
+        /** Remove a plugin */
+        delete: operations["removePlugin"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins/{id}/actions/{key}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Have a plugin perform an action */
+        post: operations["callPluginAction"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins/{id}/bridge/action": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Have a plugin perform an action, with the key in the body */
+        post: operations["bridgePluginAction"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins/{id}/bridge/data": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Ask a plugin for data, with the key in the body */
+        post: operations["bridgePluginData"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins/{id}/config": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a company's settings for a plugin, or null */
+        get: operations["getPluginConfig"];
+        put?: never;
+        /** Save a company's settings for a plugin */
+        post: operations["savePluginConfig"];
+        /** Remove a company's settings for a plugin */
+        delete: operations["deletePluginConfig"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins/{id}/config/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Have a plugin try settings */
+        post: operations["testPluginConfig"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins/{id}/dashboard": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a plugin's health and latest work */
+        get: operations["getPluginDashboard"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins/{id}/data/{key}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Ask a plugin for data */
+        post: operations["callPluginData"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins/{id}/disable": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Turn a plugin off */
+        post: operations["disablePlugin"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins/{id}/enable": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start or restart a plugin */
+        post: operations["enablePlugin"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins/{id}/health": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Check a plugin */
+        get: operations["getPluginHealth"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins/{id}/jobs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a plugin's jobs */
+        get: operations["listPluginJobs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins/{id}/jobs/{jobId}/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a job's runs, newest first */
+        get: operations["listPluginJobRuns"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins/{id}/jobs/{jobId}/trigger": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Run a job now */
+        post: operations["triggerPluginJob"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins/{id}/logs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a plugin's latest log lines, newest first */
+        get: operations["listPluginLogs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins/{id}/upgrade": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Move a plugin to another version */
+        post: operations["upgradePlugin"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{id}": {
         parameters: {
             query?: never;
@@ -3340,6 +3752,20 @@ export interface components {
             session: components["schemas"]["SessionOwner"];
             user: components["schemas"]["User"];
         };
+        BridgeReply: {
+            data: unknown;
+        };
+        BridgeRequest: {
+            companyId?: string;
+            /** @description For the routes that have none in their path. */
+            key?: string;
+            params?: {
+                [key: string]: unknown;
+            };
+            renderEnvironment?: {
+                [key: string]: unknown;
+            };
+        };
         BudgetIncident: {
             /** Format: int64 */
             amountLimit: number;
@@ -3631,6 +4057,13 @@ export interface components {
             agentCount: number;
             /** Format: int64 */
             issueCount: number;
+        };
+        ConfigRequest: {
+            companyId: string;
+            /** @description A secret-ref field takes a reference, a secret's id, or a value to keep in the keychain. */
+            configJson: {
+                [key: string]: unknown;
+            };
         };
         Connected: {
             connectionId: string;
@@ -4003,6 +4436,18 @@ export interface components {
             latestRevisionNumber: number;
             title: string | null;
             updatedAt: string;
+        };
+        DriverDeclaration: {
+            configSchema: {
+                [key: string]: unknown;
+            };
+            description?: string;
+            displayName: string;
+            driverKey: string;
+            kind?: string;
+            supportsLoginPty?: boolean;
+            supportsReusableLeases?: boolean;
+            supportsSetupTokenLogin?: boolean;
         };
         EndpointChange: {
             /** @description An empty one removes the key. */
@@ -4826,6 +5271,7 @@ export interface components {
             } | null;
             wakeupRequestId: string;
         };
+        Item: Record<string, never>;
         KeyScope: {
             /** @enum {string} */
             kind: "standard";
@@ -4905,6 +5351,17 @@ export interface components {
             installed: boolean;
             signedIn: boolean;
         };
+        LogLine: {
+            createdAt: string;
+            /** Format: int64 */
+            id: number;
+            /** @enum {string} */
+            level: "debug" | "info" | "warn" | "error" | "metric" | "stdout" | "stderr";
+            message: string;
+            meta: {
+                [key: string]: unknown;
+            } | null;
+        };
         LogSlice: {
             content: string;
             logRef: string;
@@ -4919,6 +5376,13 @@ export interface components {
             /** @enum {string} */
             role: "ceo" | "cto" | "cmo" | "cfo" | "security" | "engineer" | "designer" | "pm" | "qa" | "devops" | "researcher" | "general";
             title: string | null;
+        };
+        ManifestCapability: {
+            name: string;
+            sensitive: boolean;
+            /** @description What it lets the plugin do. */
+            words: string;
+            works: boolean;
         };
         ManifestEntry: {
             adapterType?: string;
@@ -5134,6 +5598,13 @@ export interface components {
             color: string;
             name: string;
         };
+        NewPlugin: {
+            acceptCapabilities?: string[];
+            isLocalPath?: boolean;
+            /** @description An npm package's name or, with isLocalPath, a folder. */
+            packageName: string;
+            version?: string;
+        };
         NewProject: {
             /** @description Board only. */
             archivedAt?: string;
@@ -5348,6 +5819,159 @@ export interface components {
             canCreateAgents?: boolean;
             canCreateSkills?: boolean;
         };
+        Plugin: {
+            /** Format: int64 */
+            apiVersion: number;
+            author: string;
+            capabilities: components["schemas"]["ManifestCapability"][];
+            categories: string[];
+            configSchema: {
+                [key: string]: unknown;
+            } | null;
+            description: string;
+            displayName: string;
+            drivers: components["schemas"]["DriverDeclaration"][];
+            id: string;
+            /** Format: int64 */
+            installOrder: number;
+            installedAt: string;
+            lastError: string | null;
+            manifestJson: {
+                [key: string]: unknown;
+            };
+            packageName: string;
+            packagePath: string | null;
+            pluginKey: string;
+            /** @enum {string} */
+            runtime: "node" | "executable";
+            /** @enum {string} */
+            status: "installed" | "ready" | "disabled" | "error" | "upgrade_pending" | "uninstalled";
+            supportsConfigTest: boolean;
+            tools: components["schemas"]["ToolDeclaration"][];
+            unsupportedCapabilities: string[];
+            updatedAt: string;
+            /** @description The manifest's, which often lags the package's. */
+            version: string;
+            webhooks: components["schemas"]["WebhookDeclaration"][];
+            worker: components["schemas"]["WorkerState"];
+        };
+        PluginCheck: {
+            message: string;
+            name: string;
+            passed: boolean;
+        };
+        PluginConfig: {
+            companyId: string;
+            configJson: {
+                [key: string]: unknown;
+            };
+            createdAt: string;
+            pluginId: string;
+            refusal: string | null;
+            shutOut: boolean;
+            updatedAt: string;
+        };
+        PluginDashboard: {
+            health: components["schemas"]["PluginHealth"];
+            pluginId: string;
+            recentJobRuns: components["schemas"]["PluginJobRun"][];
+            worker: components["schemas"]["WorkerState"];
+        };
+        PluginDisabling: {
+            reason?: string;
+        };
+        PluginExample: {
+            description: string;
+            displayName: string;
+            localPath: string;
+            pluginKey: string;
+        };
+        PluginHealth: {
+            checks: components["schemas"]["PluginCheck"][];
+            healthy: boolean;
+            lastError: string | null;
+            pluginId: string;
+            status: string;
+        };
+        PluginJob: {
+            description: string;
+            displayName: string;
+            id: string;
+            jobKey: string;
+            lastRun: components["schemas"]["PluginJobRun"] | null;
+            lastRunAt: string | null;
+            nextRunAt: string | null;
+            pluginId: string;
+            schedule: string;
+            scheduleWords: string;
+        };
+        PluginJobRun: {
+            /** Format: int64 */
+            durationMs: number | null;
+            error: string | null;
+            finishedAt: string | null;
+            id: string;
+            jobId: string;
+            startedAt: string;
+            /** @enum {string} */
+            status: "running" | "succeeded" | "failed" | "cancelled";
+            /** @enum {string} */
+            trigger: "schedule" | "manual";
+        };
+        PluginOrigin: {
+            isLocalPath?: boolean;
+            /** @description An npm package's name or, with isLocalPath, a folder. */
+            packageName: string;
+            version?: string;
+        };
+        PluginPreview: {
+            added: components["schemas"]["ManifestCapability"][];
+            /** Format: int64 */
+            apiVersion: number;
+            author: string;
+            capabilities: components["schemas"]["ManifestCapability"][];
+            categories: string[];
+            configSchema: {
+                [key: string]: unknown;
+            } | null;
+            description: string;
+            displayName: string;
+            drivers: components["schemas"]["DriverDeclaration"][];
+            /** @description The installed plugin with the same key, if any. */
+            installedId: string | null;
+            packageName: string;
+            packageVersion: string | null;
+            pluginKey: string;
+            /** @enum {string} */
+            runtime: "node" | "executable";
+            tools: components["schemas"]["ToolDeclaration"][];
+            unsupportedCapabilities: string[];
+            /** @description The manifest's, which often lags the package's. */
+            version: string;
+            webhooks: components["schemas"]["WebhookDeclaration"][];
+        };
+        PluginTool: {
+            description: string;
+            displayName: string;
+            name: string;
+            parametersSchema: {
+                [key: string]: unknown;
+            };
+            pluginId: string;
+        };
+        PluginTriggered: {
+            jobId: string;
+            runId: string;
+        };
+        PluginUpgrade: {
+            acceptCapabilities?: string[];
+            version?: string;
+        };
+        PluginVerdict: {
+            message?: string;
+            supported: boolean;
+            valid: boolean;
+        };
         PolicyChange: {
             /**
              * Format: int64
@@ -5386,6 +6010,8 @@ export interface components {
             code?: string;
             details?: unknown;
             error: string;
+            fieldErrors?: unknown;
+            message?: string;
         };
         ProgramStatus: {
             /** @enum {string} */
@@ -5732,6 +6358,12 @@ export interface components {
             } | null;
             wakeupRequestId: string;
         };
+        RunContext: {
+            agentId?: string;
+            companyId?: string;
+            projectId?: string;
+            runId?: string;
+        };
         RunEvent: {
             agentId: string;
             companyId: string;
@@ -5968,6 +6600,32 @@ export interface components {
             state: "running" | "succeeded" | "failed";
             title: string;
         };
+        ToolDeclaration: {
+            description: string;
+            displayName: string;
+            name: string;
+            parametersSchema: {
+                [key: string]: unknown;
+            };
+        };
+        ToolReply: {
+            pluginId: string;
+            result: components["schemas"]["ToolResult"];
+            toolName: string;
+        };
+        ToolRequest: {
+            parameters?: {
+                [key: string]: unknown;
+            };
+            /** @description A run's own token needs none. Whatever is given must agree with the run. */
+            runContext?: components["schemas"]["RunContext"];
+            tool: string;
+        };
+        ToolResult: {
+            content?: string;
+            data?: unknown;
+            error?: string;
+        };
         ToolSwitches: {
             /** @description search_api and call_api. */
             apiTools: components["schemas"]["SwitchState"];
@@ -5975,6 +6633,17 @@ export interface components {
             hiring: components["schemas"]["SwitchState"];
             /** @description The environment variable that keeps both off, if one does. */
             variable: string | null;
+        };
+        TraceSettings: {
+            /** @description An OTLP/HTTP collector, such as http://localhost:4318. Empty turns tracing off. */
+            endpoint: string;
+        };
+        TraceState: {
+            /** @description An OTLP/HTTP collector, such as http://localhost:4318. Empty turns tracing off. */
+            endpoint: string;
+            fromEnvironment: string | null;
+            /** @description Why the latest spans were not delivered. */
+            problem: string | null;
         };
         TransferInclude: {
             agents?: boolean;
@@ -6172,6 +6841,11 @@ export interface components {
             /** @enum {string} */
             triggerDetail?: "manual" | "ping" | "callback" | "system";
         };
+        WebhookDeclaration: {
+            description?: string;
+            displayName: string;
+            endpointKey: string;
+        };
         WorkDecision: {
             decisionNote?: string;
         };
@@ -6204,6 +6878,20 @@ export interface components {
             payload?: {
                 [key: string]: unknown;
             };
+        };
+        WorkerState: {
+            /** Format: int64 */
+            consecutiveCrashes: number;
+            lastCrash: string | null;
+            lastCrashAt: string | null;
+            nextRestartAt: string | null;
+            /** Format: int64 */
+            pid: number | null;
+            startedAt: string | null;
+            /** @enum {string} */
+            status: "starting" | "running" | "backoff" | "stopped";
+            /** Format: int64 */
+            totalCrashes: number;
         };
         WorkingRun: {
             agentId: string;
@@ -9267,6 +9955,7 @@ export interface operations {
                 parentId?: string;
                 descendantOf?: string;
                 originKind?: string;
+                originKindPrefix?: string;
                 originId?: string;
                 updatedSince?: string;
                 /** @description Words in the task, or in one of its comments or documents. */
@@ -9318,6 +10007,7 @@ export interface operations {
                 parentId?: string;
                 descendantOf?: string;
                 originKind?: string;
+                originKindPrefix?: string;
                 originId?: string;
                 updatedSince?: string;
                 /** @description Words in the task, or in one of its comments or documents. */
@@ -9377,6 +10067,7 @@ export interface operations {
                 parentId?: string;
                 descendantOf?: string;
                 originKind?: string;
+                originKindPrefix?: string;
                 originId?: string;
                 updatedSince?: string;
                 /** @description Words in the task, or in one of its comments or documents. */
@@ -11338,6 +12029,68 @@ export interface operations {
             };
         };
     };
+    getTracing: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TraceState"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    setTracing: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TraceSettings"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TraceState"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getIssue: {
         parameters: {
             query?: never;
@@ -13019,6 +13772,860 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PermissionRequest"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listPlugins: {
+        parameters: {
+            query?: {
+                status?: "installed" | "ready" | "disabled" | "error" | "upgrade_pending" | "uninstalled";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plugin"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listPluginExamples: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginExample"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    inspectPlugin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PluginOrigin"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginPreview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    installPlugin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPlugin"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plugin"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listPluginTools: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginTool"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    executePluginTool: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ToolRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ToolReply"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listPluginScreens: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Item"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getPlugin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plugin"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    removePlugin: {
+        parameters: {
+            query?: {
+                /** @description Deletes its settings and data too. */
+                purge?: boolean;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plugin"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    callPluginAction: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BridgeRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BridgeReply"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    bridgePluginAction: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BridgeRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BridgeReply"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    bridgePluginData: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BridgeRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BridgeReply"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getPluginConfig: {
+        parameters: {
+            query: {
+                companyId: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginConfig"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    savePluginConfig: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ConfigRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginConfig"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deletePluginConfig: {
+        parameters: {
+            query: {
+                companyId: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Acknowledged"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    testPluginConfig: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ConfigRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginVerdict"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getPluginDashboard: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginDashboard"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    callPluginData: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BridgeRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BridgeReply"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    disablePlugin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PluginDisabling"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plugin"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    enablePlugin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plugin"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getPluginHealth: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginHealth"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listPluginJobs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginJob"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listPluginJobRuns: {
+        parameters: {
+            query?: {
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+                jobId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginJobRun"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    triggerPluginJob: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                jobId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginTriggered"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listPluginLogs: {
+        parameters: {
+            query?: {
+                level?: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LogLine"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    upgradePlugin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PluginUpgrade"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plugin"];
                 };
             };
             /** @description Error */
