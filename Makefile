@@ -47,7 +47,7 @@ FRONTEND_SOURCES := $(shell find frontend -mindepth 1 \( -name node_modules -o -
 .DEFAULT_GOAL := build
 .DELETE_ON_ERROR:
 .PHONY: run build install uninstall package test test-packages fixtures lint generate tools clean
-.PHONY: stage desktop server runnerd frontend modules scripted-model
+.PHONY: stage desktop server runnerd plugins frontend modules scripted-model
 
 ## Open the window, or serve the app where none can be opened. Flags go in ARGS.
 run:
@@ -61,8 +61,8 @@ run:
 		$(MAKE) --no-print-directory desktop && exec build/bin/paperclip-desktop $(ARGS); \
 	fi
 
-## Build the three programs into build/bin, which works wherever it is copied.
-build: server desktop
+## Build the three programs and the example plugin into build/bin, which works wherever it is copied.
+build: server desktop plugins
 
 desktop: $(FRONTEND) runnerd
 	@scripts/system-packages.sh window
@@ -73,6 +73,10 @@ server: $(FRONTEND) runnerd
 
 runnerd:
 	CGO_ENABLED=0 go build -ldflags '$(LDFLAGS)' -o $(BIN)/paperclip-runnerd ./cmd/paperclip-runnerd
+
+plugins:
+	CGO_ENABLED=0 go build -ldflags '-s -w' -o $(BIN)/plugins/notify/notify ./plugins/notify
+	cp plugins/notify/paperclip-plugin.json $(BIN)/plugins/notify
 
 frontend: $(FRONTEND)
 
