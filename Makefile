@@ -118,7 +118,7 @@ test-packages: package
 test: build scripted-model $(E2E_MODULES)
 	@scripts/system-packages.sh test
 	scripts/install-agents.sh
-	scripts/install-paperclipai.sh
+	scripts/install-pinned.sh paperclipai plugin-sdk
 	go test -race -timeout 30m ./...
 	cd frontend && npm test
 	cd e2e && npm test
