@@ -199,6 +199,10 @@ func TestDoctorAgreesWithAStartAndChangesNothing(t *testing.T) {
 			s.asOrdinaryUser()
 		}},
 		{"a file for the records of runs", refused, "data_folder", "failed", "supervision", func(s *setup) { s.withData(); s.write("données #1/supervision", "") }},
+		{"a file for the records of plugins' workers", refused, "data_folder", "failed", "plugin-supervision", func(s *setup) {
+			s.withData()
+			s.write("données #1/plugin-supervision", "")
+		}},
 		{"not a database", refused, "database", "failed", "damaged", func(s *setup) { s.withData(); s.write("données #1/paperclip.db", strings.Repeat("junk", 2000)) }},
 		{"a damaged page", refused, "database", "failed", "damaged", func(s *setup) {
 			content := slices.Clone(emptyDatabase())

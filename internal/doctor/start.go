@@ -73,16 +73,16 @@ func (d *Doctor) checkFolder(ctx context.Context) Check {
 // spoiledFolder finds a folder inside that the app cannot use, such as one that a start with sudo left.
 func spoiledFolder(dir datadir.Dir) (Check, bool) {
 	for _, folder := range []string{
-		dir.Supervision(), dir.Agents(), dir.Attachments(), dir.RunLog(""), dir.Workspace(""),
-		dir.Worktrees(), dir.Programs(), dir.Logins(), dir.Backups(), dir.Logs(),
+		dir.Supervision(), dir.PluginSupervision(), dir.Agents(), dir.Attachments(), dir.RunLog(""), dir.Workspace(""),
+		dir.Worktrees(), dir.Programs(), dir.Plugins(), dir.Logins(), dir.Backups(), dir.Logs(),
 	} {
 		info, err := os.Stat(folder)
 		if err != nil || (info.IsDir() && unix.Access(folder, unix.R_OK|unix.W_OK|unix.X_OK) == nil) {
 			continue
 		}
 		check := failed(fmt.Sprintf("%s is not a folder that you can write to.", folder), "Give yourself permission to write there, or move it aside.")
-		// A start lists this one, and meets the others only later.
-		check.StopsStart = folder == dir.Supervision() && (!info.IsDir() || unix.Access(folder, unix.R_OK) != nil)
+		// A start lists these two, and meets the others only later.
+		check.StopsStart = (folder == dir.Supervision() || folder == dir.PluginSupervision()) && (!info.IsDir() || unix.Access(folder, unix.R_OK) != nil)
 		if folder == dir.Logs() {
 			check.Status = Warned
 		}

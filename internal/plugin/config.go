@@ -177,9 +177,14 @@ func shutOutMessage(row db.Plugin) string {
 // give records what the worker makes of a config. Its error is for a worker that has gone.
 func (s *session) give(ctx context.Context, config db.PluginConfig) (shutOut bool, err error) {
 	change := pluginsdk.ConfigChange{CompanyID: config.CompanyID, Config: pluginsdk.Object(config.ConfigJSON)}
+	err = s.worker.Call(ctx, worker.Call{Method: "configChanged", Params: change, CompanyID: config.CompanyID}, nil)
+	if errors.Is(err, worker.ErrGone) {
+		<-s.worker.Gone()
+		return false, s.worker.Failure()
+	}
 	var refusal string
-	switch err := s.conceal(s.worker.Call(ctx, worker.Call{Method: "configChanged", Params: change, CompanyID: config.CompanyID}, nil)); pluginrpc.CodeOf(err) {
-	case 0, pluginrpc.CodeWorkerUnavailable:
+	switch err = s.conceal(err); pluginrpc.CodeOf(err) {
+	case 0:
 		if err != nil {
 			return false, err
 		}

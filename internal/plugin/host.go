@@ -12,6 +12,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/environment"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/plugin/service"
@@ -100,7 +102,8 @@ type slot struct {
 // New starts nothing.
 func New(config Config) *Host {
 	const jobsAtOnce = 10
-	h := &Host{Config: config, reader: source.Reader{Programs: config.Programs}, slots: map[string]*slot{}, jobSlots: make(chan struct{}, jobsAtOnce)}
+	h := &Host{Config: config, slots: map[string]*slot{}, jobSlots: make(chan struct{}, jobsAtOnce)}
+	h.reader = source.Reader{Programs: config.Programs, Environment: config.Environment, Patience: config.Policy.Start}
 	h.life, h.end = context.WithCancel(context.Background())
 	h.news = newNews(h)
 	return h
@@ -193,10 +196,11 @@ type about struct {
 
 func (h *Host) announce(key string) { h.Store.Events.Publish("", eventUpdated, about{PluginKey: key}) }
 
-// sweep removes what an install left when it was cut short.
+// sweep removes what an install left when it was cut short. A folder that the app did not name is the user's.
 func (h *Host) sweep(folders []os.DirEntry, all []db.Plugin) {
 	for _, folder := range folders {
-		if !slices.ContainsFunc(all, func(row db.Plugin) bool { return row.Folder == folder.Name() }) {
+		inUse := slices.ContainsFunc(all, func(row db.Plugin) bool { return row.Folder == folder.Name() })
+		if !inUse && uuid.Validate(folder.Name()) == nil {
 			h.removeFolder(folder.Name())
 		}
 	}

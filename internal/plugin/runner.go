@@ -22,6 +22,8 @@ import (
 // quitPatience is how long a worker has to shut down when the app quits.
 const quitPatience = time.Second
 
+var errQuitting = fault.New(fault.Unavailable, "The app is quitting.")
+
 // runner keeps one plugin's worker going, until it is stopped or the plugin is parked.
 type runner struct {
 	host *Host
@@ -31,7 +33,7 @@ type runner struct {
 	stop context.CancelFunc
 	// settled is closed once the first start has worked or failed, and done once the runner has ended.
 	settled, done chan struct{}
-	// failure is why the first start failed, if that parked the plugin. It is set before settled is closed.
+	// failure is why the first start failed, for a launch that is not patient. It is set before settled is closed.
 	failure error
 	// current is nil while there is no worker to call.
 	current atomic.Pointer[session]
@@ -78,7 +80,7 @@ func (h *Host) launch(row db.Plugin, patient bool) *runner {
 	place.runner = r
 	h.mu.Unlock()
 	if !h.spawn(func() { r.supervise(ctx, patient) }) {
-		r.failure = fault.New(fault.Unavailable, "The app is quitting.")
+		r.failure = errQuitting
 		close(r.settled)
 		close(r.done)
 	}
@@ -107,6 +109,9 @@ func (r *runner) supervise(ctx context.Context, patient bool) {
 			err = r.attend(ctx, live, settle)
 		}
 		if ctx.Err() != nil {
+			if !patient {
+				r.failure = errQuitting
+			}
 			return
 		}
 		if time.Since(began) > policy.Steady {
@@ -117,8 +122,12 @@ func (r *runner) supervise(ctx context.Context, patient bool) {
 		r.note(func(state *WorkerState) {
 			state.ConsecutiveCrashes, state.TotalCrashes, state.LastCrash, state.LastCrashAt = failures+1, state.TotalCrashes+1, &why, new(column.At(time.Now()))
 		})
-		if !patient || failures >= len(policy.Restarts) || fault.CodeOf(err) == CodeNewCapabilities {
-			r.park(ctx, why, fault.CodeOf(err), live == nil && failures == 0)
+		code := fault.CodeOf(err)
+		if !patient {
+			r.failure = fault.New(fault.Invalid, "%s", why).WithCode(code)
+		}
+		if onlyUserCanMend := code == CodeNewCapabilities || code == codeFilesMissing; !patient || onlyUserCanMend || failures >= len(policy.Restarts) {
+			r.park(ctx, why, code)
 			return
 		}
 		// Jitter keeps plugins that failed together from returning together.
@@ -157,13 +166,10 @@ func (r *runner) explain(err error) string {
 	return text.Clip(r.log.Redact(store.Explain("the data folder", err).Error()), mostBytes)
 }
 
-func (r *runner) park(ctx context.Context, why, code string, atFirstStart bool) {
+func (r *runner) park(ctx context.Context, why, code string) {
 	status := Parked
 	if code == CodeNewCapabilities {
 		status = UpgradePending
-	}
-	if atFirstStart {
-		r.failure = fault.New(fault.Invalid, "%s", why).WithCode(code)
 	}
 	if _, err := r.host.amend(context.WithoutCancel(ctx), r.row.ID, func(row *db.Plugin) { row.Status, row.LastError = status, &why }); err != nil {
 		slog.Warn("a plugin that has stopped is not marked so", "plugin", r.row.PluginKey, "error", err)

@@ -10,6 +10,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/plugin/manifest"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/secret"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/vault"
@@ -76,7 +77,7 @@ func (h *Host) keepSecrets(ctx context.Context, by actor.Actor, row db.Plugin, i
 			field.Set(map[string]any{"type": "secret_ref", "secretId": kept.ID})
 		}
 	}
-	return h.screenText(ctx, map[string]any(input.ConfigJSON))
+	return h.screenText(ctx, input.ConfigJSON)
 }
 
 func freeName(wanted string, secrets []db.Secret) string {
@@ -93,22 +94,15 @@ func (h *Host) screenSecrets(ctx context.Context, live *session, input ConfigReq
 	for _, field := range fields {
 		live.Conceal(field.Reference())
 	}
-	return cmp.Or(err, h.screenText(ctx, map[string]any(input.ConfigJSON)))
+	return cmp.Or(err, h.screenText(ctx, input.ConfigJSON))
 }
 
 // screenText refuses a model provider's key anywhere in a config, since no worker is given one.
-func (h *Host) screenText(ctx context.Context, value any) (err error) {
-	switch value := value.(type) {
-	case string:
-		err = h.Accounts.ScreenValue(ctx, "A setting", value)
-	case []any:
-		for _, item := range value {
-			err = cmp.Or(err, h.screenText(ctx, item))
-		}
-	case map[string]any:
-		for _, member := range value {
-			err = cmp.Or(err, h.screenText(ctx, member))
+func (h *Host) screenText(ctx context.Context, config column.Object) error {
+	for _, value := range config.Strings() {
+		if err := h.Accounts.ScreenValue(ctx, "A setting", value); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }

@@ -53,6 +53,9 @@ type session struct {
 	runningJobs map[string]bool
 }
 
+// codeFilesMissing marks a plugin from npm whose folder has gone.
+const codeFilesMissing = "files_missing"
+
 // outboxSize is how far a worker may fall behind before events are dropped.
 const outboxSize = 4096
 
@@ -98,11 +101,6 @@ func (r *runner) start(ctx context.Context) (*session, error) {
 		err = h.Store.Write(ctx, func(tx *store.Tx) error { return s.markStarted(ctx, tx) })
 	}
 	if err != nil {
-		select {
-		case <-s.worker.Gone():
-			err = s.worker.Failure()
-		default:
-		}
 		s.close()
 		return nil, err
 	}
@@ -117,7 +115,7 @@ func (h *Host) reread(ctx context.Context, id string) (row db.Plugin, current ma
 	}
 	place := h.packageOf(row)
 	if _, err := os.Stat(place.Root); errors.Is(err, os.ErrNotExist) && row.PackagePath == nil {
-		return row, current, fault.New(fault.Refused, "Its files are not in this data folder, as happens after a restore. Upgrade it to fetch them again.")
+		return row, current, fault.New(fault.Refused, "Its files are not in this data folder, as happens after a restore. Upgrade it to fetch them again.").WithCode(codeFilesMissing)
 	}
 	if current, err = h.reader.Read(ctx, place); err != nil {
 		return row, current, err

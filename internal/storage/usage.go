@@ -29,6 +29,7 @@ const (
 	Workspaces  Kind = "workspaces"
 	Agents      Kind = "agents"
 	Programs    Kind = "programs"
+	Plugins     Kind = "plugins"
 	Backups     Kind = "backups"
 	AppLog      Kind = "app_log"
 	Other       Kind = "other"
@@ -36,7 +37,7 @@ const (
 
 // Share is the space that one kind takes.
 type Share struct {
-	Kind  Kind  `json:"kind" enum:"database,attachments,run_logs,worktrees,workspaces,agents,programs,backups,app_log,other"`
+	Kind  Kind  `json:"kind" enum:"database,attachments,run_logs,worktrees,workspaces,agents,programs,plugins,backups,app_log,other"`
 	Bytes int64 `json:"bytes"`
 }
 
@@ -124,7 +125,7 @@ func kindOf(dir datadir.Dir, path string) Kind {
 	}
 	kinds := map[string]Kind{
 		dir.Attachments(): Attachments, dir.RunLog(""): RunLogs, dir.Worktrees(): Worktrees, dir.Workspace(""): Workspaces,
-		dir.Agents(): Agents, dir.Logins(): Agents, dir.Programs(): Programs, dir.Backups(): Backups, dir.Logs(): AppLog,
+		dir.Agents(): Agents, dir.Logins(): Agents, dir.Programs(): Programs, dir.Plugins(): Plugins, dir.Backups(): Backups, dir.Logs(): AppLog,
 	}
 	return cmp.Or(kinds[path], Other)
 }

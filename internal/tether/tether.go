@@ -28,8 +28,6 @@ type Command struct {
 	Args []string
 	Dir  string
 	Env  []string
-	// Keep is how much of the end of each output to return, if that is more than the usual 64 kB.
-	Keep int
 }
 
 // Process is a started Command together with its descendants.
@@ -46,14 +44,13 @@ func (c Command) StartInTerminal(ctx context.Context, tty *os.File) (*Process, e
 // Output runs the command with no input and returns what it printed. The error is ctx's cause
 // if that ended it, and an *exec.ExitError if it failed by itself.
 func (c Command) Output(ctx context.Context) (stdout, stderr string, err error) {
-	most := max(c.Keep, 64<<10)
-	out, problems := tail{most: most}, tail{most: most}
+	var out, problems tail
 	process, err := c.start(ctx, nil, &out, &problems)
 	if err != nil {
 		return "", "", err
 	}
 	err = process.Wait()
-	return string(out.kept), string(problems.kept), err
+	return string(out), string(problems), err
 }
 
 // Wait returns once the program has exited and no descendant is left, with an error as for Output.
@@ -124,13 +121,11 @@ func supervise(ctx context.Context, cmd *exec.Cmd) error {
 }
 
 // tail keeps the end of what is written to it.
-type tail struct {
-	most int
-	kept []byte
-}
+type tail []byte
 
 func (t *tail) Write(piece []byte) (int, error) {
-	t.kept = append(t.kept, piece...)
-	t.kept = t.kept[max(len(t.kept)-t.most, 0):]
+	const mostBytes = 64 << 10
+	all := append(*t, piece...)
+	*t = all[max(len(all)-mostBytes, 0):]
 	return len(piece), nil
 }

@@ -44,6 +44,8 @@ type Secret struct {
 	// HasValue is false for a secret that was imported without one, or held in memory until the app quit.
 	HasValue bool  `json:"hasValue"`
 	UsedBy   []Use `json:"usedBy"`
+	// UsedByPlugins holds the names of the plugins whose settings name it.
+	UsedByPlugins []string `json:"usedByPlugins,omitempty"`
 }
 
 // Use is an agent's variable that names a secret.
@@ -203,15 +205,39 @@ func log(ctx context.Context, tx *store.Tx, by actor.Actor, action string, row d
 	return activity.Log(ctx, tx, by, action, activity.Entity{CompanyID: row.CompanyID, Type: "secret", ID: row.ID}, column.Object{"name": row.Name})
 }
 
-func show(row db.Secret, uses map[string][]Use) Secret {
+func show(row db.Secret, uses usage) Secret {
 	return Secret{
 		Secret: row, Scope: "company", Provider: Provider, ManagedMode: "paperclip_managed",
-		HasValue: row.KeyID != nil, UsedBy: append([]Use{}, uses[row.ID]...),
+		HasValue: row.KeyID != nil, UsedBy: append([]Use{}, uses.agents[row.ID]...), UsedByPlugins: uses.plugins[row.ID],
 	}
 }
 
-// usesIn returns the variables of a company's agents that name a secret, by the secret's id.
-func usesIn(ctx context.Context, tx *store.Tx, companyID string) (map[string][]Use, error) {
+// usage says what names each of a company's secrets, by the secret's id.
+type usage struct {
+	agents  map[string][]Use
+	plugins map[string][]string
+}
+
+func usesIn(ctx context.Context, tx *store.Tx, companyID string) (usage, error) {
+	agents, err := agentUses(ctx, tx, companyID)
+	plugins, pluginsErr := pluginUses(ctx, tx, companyID)
+	return usage{agents, plugins}, cmp.Or(err, pluginsErr)
+}
+
+func pluginUses(ctx context.Context, tx *store.Tx, companyID string) (map[string][]string, error) {
+	configs, err := tx.ListCompanyPluginConfigs(ctx, companyID)
+	uses := map[string][]string{}
+	for _, config := range configs {
+		for _, value := range config.ConfigJSON.Strings() {
+			if !slices.Contains(uses[value], config.DisplayName) {
+				uses[value] = append(uses[value], config.DisplayName)
+			}
+		}
+	}
+	return uses, err
+}
+
+func agentUses(ctx context.Context, tx *store.Tx, companyID string) (map[string][]Use, error) {
 	agents, err := tx.ListAgents(ctx, companyID)
 	uses := map[string][]Use{}
 	for _, row := range agents {

@@ -6551,7 +6551,7 @@ export interface components {
             /** Format: int64 */
             bytes: number;
             /** @enum {string} */
-            kind: "database" | "attachments" | "run_logs" | "worktrees" | "workspaces" | "agents" | "programs" | "backups" | "app_log" | "other";
+            kind: "database" | "attachments" | "run_logs" | "worktrees" | "workspaces" | "agents" | "programs" | "plugins" | "backups" | "app_log" | "other";
         };
         StorageUsage: {
             /**
@@ -6814,6 +6814,7 @@ export interface components {
             status: "active" | "disabled";
             updatedAt: string;
             usedBy: components["schemas"]["VaultUse"][];
+            usedByPlugins?: string[];
         };
         VaultUse: {
             agentId: string;

@@ -77,8 +77,8 @@ func (s scoped) boundSecret(ctx context.Context, id string) (db.Secret, error) {
 	if err != nil {
 		return db.Secret{}, err
 	}
-	bound := slices.ContainsFunc(manifest.Secrets(s.Manifest.InstanceConfigSchema, config), func(field manifest.SecretField) bool { return field.Reference() == id })
-	if id == "" || !bound {
+	// Any field will do, since older plugins do not mark those that hold a secret's id.
+	if id == "" || !slices.Contains(config.Strings(), id) {
 		return db.Secret{}, fault.New(fault.Refused, "This secret is not one that the company's settings for the plugin name.")
 	}
 	row, err := s.tx.GetSecret(ctx, id)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -40,6 +41,7 @@ func fetch(ctx context.Context, c *call, in fetchRequest) (any, error) {
 	if err != nil || hostOf(in.URL) == "" {
 		return nil, fault.New(fault.Invalid, "http.fetch needs an http or https URL, and a valid method.")
 	}
+	request.URL.RawQuery = escapeQuery(request.URL.RawQuery)
 	for name, value := range in.Init.Headers {
 		request.Header.Set(name, value)
 	}
@@ -70,6 +72,19 @@ func fetch(ctx context.Context, c *call, in fetchRequest) (any, error) {
 		reply["body"] = nil
 	}
 	return reply, nil
+}
+
+// escapeQuery escapes what JavaScript's fetch would, and Go sends as it is.
+func escapeQuery(query string) string {
+	var escaped strings.Builder
+	for _, b := range []byte(query) {
+		if b <= ' ' || b > '~' || strings.IndexByte(`"'<>`, b) >= 0 {
+			fmt.Fprintf(&escaped, "%%%02X", b)
+		} else {
+			escaped.WriteByte(b)
+		}
+	}
+	return escaped.String()
 }
 
 // Headers puts headers in the protocol's form.
@@ -149,24 +164,11 @@ func (s *Service) noteSecretHost(value string) {
 
 func (c *call) userNamed(ctx context.Context, host string) (bool, error) {
 	c.mu.Lock()
-	inSecret := c.secretHosts[host]
+	named := c.secretHosts[host]
 	c.mu.Unlock()
 	configs, err := store.Value(ctx, c.Store.Read, func(tx *store.Tx) ([]db.PluginConfig, error) { return tx.ListPluginConfigs(ctx, c.PluginID) })
-	return inSecret || slices.ContainsFunc(configs, func(config db.PluginConfig) bool { return names(map[string]any(config.ConfigJSON), host) }), err
-}
-
-func names(value any, host string) bool {
-	switch value := value.(type) {
-	case string:
-		return hostOf(value) == host
-	case []any:
-		return slices.ContainsFunc(value, func(item any) bool { return names(item, host) })
-	case map[string]any:
-		for _, member := range value {
-			if names(member, host) {
-				return true
-			}
-		}
+	for _, config := range configs {
+		named = named || slices.ContainsFunc(config.ConfigJSON.Strings(), func(value string) bool { return hostOf(value) == host })
 	}
-	return false
+	return named, err
 }

@@ -5,18 +5,16 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
 	"time"
 
+	"github.com/paperclip-desktop/paperclip-desktop/internal/environment"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/install"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/plugin/manifest"
@@ -26,10 +24,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/pluginsdk"
 )
 
-const (
-	fetchTimeout = 2 * time.Minute
-	readTimeout  = 15 * time.Second
-)
+const fetchTimeout = 2 * time.Minute
 
 // Package is a plugin on disk.
 type Package struct {
@@ -40,7 +35,13 @@ type Package struct {
 }
 
 // Reader needs Node.js only for a plugin that is written for it.
-type Reader struct{ Programs *programs.Finder }
+type Reader struct {
+	Programs *programs.Finder
+	// Environment is the workers' own, so that the API does not take a manifest's code for the user.
+	Environment environment.Environment
+	// Patience is how long that code may run.
+	Patience time.Duration
+}
 
 var (
 	// These leave out whatever npm would take for a flag, a path, an address or a git repository.
@@ -141,48 +142,3 @@ func (r Reader) Read(ctx context.Context, p Package) (manifest.Manifest, error) 
 	return manifest.Manifest{}, fault.New(fault.Refused,
 		"This is not a plugin, or it is not built yet: it has no %s, and no manifest that its package.json names.", pluginsdk.ManifestFile)
 }
-
-// printManifest marks its line, since the module may print too.
-const printManifest = `const [file, mark] = process.argv.slice(1);
-import(require("node:url").pathToFileURL(file).href).then(
-  (module) => process.stdout.write("\n" + mark + JSON.stringify(module.default ?? module) + "\n", () => process.exit(0)),
-  (error) => process.stderr.write("\n" + mark + String(error?.message ?? error), () => process.exit(1)));`
-
-// evaluate runs a manifest that is code, before the user has agreed to anything. So Node.js is told
-// to let it write no file and start no program, and it is given no variables.
-func (r Reader) evaluate(ctx context.Context, p Package, path string) ([]byte, error) {
-	node, err := r.Programs.Node(ctx)
-	if err != nil {
-		return nil, err
-	}
-	readable := "*"
-	// Node.js would take these two characters for its own syntax.
-	if tree, err := filepath.EvalSymlinks(p.Tree); err == nil && p.Tree != "" && !strings.ContainsAny(tree, ",*") {
-		readable = tree
-		path, _ = filepath.EvalSymlinks(path)
-	}
-	flag := "--permission"
-	if !node.AtLeast(23, 5) && (node.Major != 22 || !node.AtLeast(22, 13)) {
-		flag = "--experimental-permission"
-	}
-	ctx, cancel := context.WithTimeoutCause(ctx, readTimeout, fault.New(fault.Refused, "The plugin's manifest did not load within %.0f seconds.", readTimeout.Seconds()))
-	defer cancel()
-	mark := rand.Text()
-	stdout, stderr, err := tether.Command{
-		Path: node.Path, Args: []string{flag, "--allow-fs-read=" + readable, "--no-warnings", "-e", printManifest, path, mark},
-		Dir: p.Root, Env: node.Variables, Keep: 2 * manifest.MaxBytes,
-	}.Output(ctx)
-	if _, printed, found := strings.Cut(stdout, "\n"+mark); found && err == nil {
-		line, _, _ := strings.Cut(printed, "\n")
-		return []byte(line), nil
-	}
-	if ctx.Err() != nil {
-		return nil, context.Cause(ctx)
-	}
-	if _, reason, found := strings.Cut(stderr, mark); found {
-		stderr = reason
-	}
-	return nil, fault.New(fault.Refused, "The plugin's manifest did not load: %s", text.Sentence(cmp.Or(text.Line(stderr, 500), fmt.Sprint(cmp.Or(err, errPrintedNothing)))))
-}
-
-var errPrintedNothing = errors.New("it gave no value, or one larger than the limit of 1 MB")

@@ -16,6 +16,9 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/tracing"
 )
 
+// ErrGone is a call's error if the worker has ended, or is about to.
+var ErrGone = pluginrpc.Errorf(pluginrpc.CodeWorkerUnavailable, "The plugin's worker ended before it answered.")
+
 // Call is a request to the worker.
 type Call struct {
 	Method string
@@ -50,7 +53,7 @@ func (w *Worker) Call(ctx context.Context, call Call, result any) error {
 		go w.probe()
 	}
 	if errors.Is(err, pluginrpc.ErrClosed) {
-		return pluginrpc.Errorf(pluginrpc.CodeWorkerUnavailable, "The plugin's worker ended before it answered.")
+		return ErrGone
 	}
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"runtime/debug"
 	"slices"
+	"time"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/pluginrpc"
@@ -24,10 +25,10 @@ func (r Request) Stale() bool { return r.Invocation == nil && r.InvocationID != 
 
 // accept looks the invocation up at once, so a request that was sent before its handler's reply is in time.
 func (w *Worker) accept(message pluginrpc.Message) error {
-	if !w.requests.Allow() {
-		return errCalling
-	}
 	request := Request{Message: message, Invocation: w.invocations.find(message.InvocationID)}
+	if err := w.pace(); err != nil {
+		return err
+	}
 	// Waiting here holds the worker back through its pipe. No handler waits for the worker in turn.
 	select {
 	case w.open <- struct{}{}:
@@ -43,6 +44,23 @@ func (w *Worker) accept(message pluginrpc.Message) error {
 			w.end(errors.New("Its worker stopped reading."))
 		}
 	})
+	return nil
+}
+
+// pace slows a worker that asks for much at once, and ends one that never lets up.
+func (w *Worker) pace() error {
+	now := time.Now()
+	delay := w.requests.ReserveN(now, 1).DelayFrom(now)
+	if delay == 0 && len(w.open) < cap(w.open) {
+		return nil
+	}
+	if now.Sub(w.heldLast) > floodPause {
+		w.heldSince = now
+	}
+	if w.heldLast = now; now.Sub(w.heldSince) > w.config.Limits.Flood {
+		return errCalling
+	}
+	time.Sleep(delay)
 	return nil
 }
 

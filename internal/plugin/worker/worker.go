@@ -28,21 +28,28 @@ type Limits struct {
 	Start, Call, Shutdown time.Duration
 	// Probe is how long a worker that has let a call time out has to answer a health check.
 	Probe time.Duration
+	// RequestRate is how many of its requests are taken each second. One that asks for more is held
+	// back, and is stopped once that has gone on for Flood.
+	RequestRate int
+	Flood       time.Duration
 }
 
-// DefaultLimits are the protocol's.
+// DefaultLimits has the protocol's timeouts.
 func DefaultLimits() Limits {
-	return Limits{Start: 15 * time.Second, Call: 30 * time.Second, Shutdown: 10 * time.Second, Probe: 10 * time.Second}
+	return Limits{
+		Start: 15 * time.Second, Call: 30 * time.Second, Shutdown: 10 * time.Second, Probe: 10 * time.Second,
+		RequestRate: 1000, Flood: 30 * time.Second,
+	}
 }
 
 const (
 	// A worker may print or log this many lines at once, and then so many a second.
 	lineBurst, lineRate = 2000, 100
 	// lineBytes is how much text counts as one line.
-	lineBytes = 4 << 10
-	// The same for its requests.
-	requestBurst, requestRate = 10_000, 2000
-	maxOpenRequests           = 256
+	lineBytes       = 4 << 10
+	maxOpenRequests = 256
+	// floodPause is the lull that ends a flood of requests.
+	floodPause = time.Second
 	// exitPatience is how long a worker has to exit after its shutdown, or after closing its output.
 	exitPatience    = 500 * time.Millisecond
 	stderrTailBytes = 2000
@@ -80,6 +87,8 @@ type Worker struct {
 	serving         sync.WaitGroup
 	probing         sync.Mutex
 	stderrTail      string
+	// These bound the latest stretch in which its requests were held back. Only the reader uses them.
+	heldSince, heldLast time.Time
 
 	invocations invocations
 	terminals   terminals
@@ -99,7 +108,8 @@ func Start(ctx context.Context, config Config, initialize any) (*Worker, error) 
 	}
 	w := &Worker{
 		config: config, process: process, conn: pluginrpc.NewConn(process.Stdin()), gone: make(chan struct{}),
-		lines: rate.NewLimiter(lineRate, lineBurst), requests: rate.NewLimiter(requestRate, requestBurst), open: make(chan struct{}, maxOpenRequests),
+		lines: rate.NewLimiter(lineRate, lineBurst), requests: rate.NewLimiter(rate.Limit(config.Limits.RequestRate), config.Limits.RequestRate),
+		open: make(chan struct{}, maxOpenRequests),
 	}
 	w.life, w.end = context.WithCancelCause(context.WithoutCancel(ctx))
 	context.AfterFunc(w.life, process.Stop)

@@ -56,6 +56,25 @@ func ObjectOf(value any) (Object, error) {
 // Decode fills target as if from the object's JSON text.
 func (o Object) Decode(target any) error { return convert(o, target) }
 
+// Strings returns the values that are text, at any depth and in no order.
+func (o Object) Strings() []string { return appendStrings(nil, map[string]any(o)) }
+
+func appendStrings(found []string, value any) []string {
+	switch value := value.(type) {
+	case string:
+		found = append(found, value)
+	case []any:
+		for _, item := range value {
+			found = appendStrings(found, item)
+		}
+	case map[string]any:
+		for _, member := range value {
+			found = appendStrings(found, member)
+		}
+	}
+	return found
+}
+
 func convert(from, to any) error {
 	text, err := json.Marshal(from)
 	if err != nil {

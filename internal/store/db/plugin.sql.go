@@ -175,6 +175,40 @@ func (q *Queries) HasPluginTools(ctx context.Context) (bool, error) {
 	return column_1, err
 }
 
+const listCompanyPluginConfigs = `-- name: ListCompanyPluginConfigs :many
+SELECT CAST(json_extract(plugins.manifest_json, '$.displayName') AS TEXT) AS display_name, plugin_configs.config_json
+FROM plugin_configs JOIN plugins ON plugins.id = plugin_configs.plugin_id
+WHERE plugin_configs.company_id = ? AND plugins.status != 'uninstalled' ORDER BY plugins.install_order
+`
+
+type ListCompanyPluginConfigsRow struct {
+	DisplayName string        `json:"displayName"`
+	ConfigJSON  column.Object `json:"configJson"`
+}
+
+func (q *Queries) ListCompanyPluginConfigs(ctx context.Context, companyID string) ([]ListCompanyPluginConfigsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listCompanyPluginConfigs, companyID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []ListCompanyPluginConfigsRow{}
+	for rows.Next() {
+		var i ListCompanyPluginConfigsRow
+		if err := rows.Scan(&i.DisplayName, &i.ConfigJSON); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listPluginConfigs = `-- name: ListPluginConfigs :many
 SELECT position, plugin_id, company_id, config_json, refusal, shut_out, created_at, updated_at FROM plugin_configs WHERE plugin_id = ? ORDER BY position
 `

@@ -26,6 +26,11 @@ SELECT * FROM plugin_configs WHERE plugin_id = ? AND company_id = ?;
 -- name: ListPluginConfigs :many
 SELECT * FROM plugin_configs WHERE plugin_id = ? ORDER BY position;
 
+-- name: ListCompanyPluginConfigs :many
+SELECT CAST(json_extract(plugins.manifest_json, '$.displayName') AS TEXT) AS display_name, plugin_configs.config_json
+FROM plugin_configs JOIN plugins ON plugins.id = plugin_configs.plugin_id
+WHERE plugin_configs.company_id = ? AND plugins.status != 'uninstalled' ORDER BY plugins.install_order;
+
 -- name: SetPluginConfigRefusal :exec
 UPDATE plugin_configs SET refusal = ?, shut_out = ? WHERE position = ?;
 

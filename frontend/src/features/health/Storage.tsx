@@ -18,6 +18,7 @@ const KINDS: Record<Usage["shares"][number]["kind"], string> = {
   workspaces: "Agents’ workspaces",
   agents: "Agents’ own files",
   programs: "Agent programs",
+  plugins: "Plugins",
   backups: "Backups",
   app_log: "The app’s log",
   other: "Other",

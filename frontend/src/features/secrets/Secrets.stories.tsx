@@ -29,7 +29,7 @@ const usedAs = (variable: string, ...agents: { id: string; name: string }[]) =>
   agents.map(({ id, name }) => ({ agentId: id, agentName: name, variable }));
 
 const secrets = [
-  secret("GitHub token", { usedBy: usedAs("GH_TOKEN", staff.grace, staff.linus) }),
+  secret("GitHub token", { usedBy: usedAs("GH_TOKEN", staff.grace, staff.linus), usedByPlugins: ["Issue sync"] }),
   secret("Staging database", { hasValue: false, usedBy: usedAs("DATABASE_URL", staff.linus) }),
   secret("Old mail password", { status: "disabled" }),
 ];

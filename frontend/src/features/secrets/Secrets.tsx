@@ -53,10 +53,11 @@ export function useSecretStatus() {
 function SecretRow({ secret }: { secret: Secret }) {
   const [dialog, setDialog] = useState<"value" | "rename" | "delete">();
   const close = () => setDialog(undefined);
-  const { id, name, status, hasValue, usedBy } = secret;
+  const { id, name, status, hasValue, usedBy, usedByPlugins = [] } = secret;
   const setStatus = useSecretStatus();
   const remove = useAction(() => reply(api.DELETE("/api/secrets/{id}", byId(id))), { inline: true });
   const users = new Intl.ListFormat("en").format(new Set(usedBy.map(({ agentName }) => isolated(agentName))));
+  const plugins = new Intl.ListFormat("en").format(usedByPlugins.map((plugin) => `the plugin ${isolated(plugin)}`));
   return (
     <li className="flex items-center gap-3 py-2.5 pr-2 pl-4">
       <LockKeyhole className="text-muted max-sm:hidden" />
@@ -67,13 +68,15 @@ function SecretRow({ secret }: { secret: Secret }) {
           {status === "disabled" && <Badge>Off</Badge>}
         </div>
         <p className="text-muted">
-          {usedBy.length === 0 ? "No agent uses it yet" : "Used by "}
+          {usedBy.length === 0 && !plugins ? "No agent uses it yet" : "Used by "}
           {usedBy.map((use, index) => (
             <Fragment key={use.agentId + use.variable}>
               {index > 0 && ", "}
               <User use={use} />
             </Fragment>
           ))}
+          {usedBy.length > 0 && plugins && ", "}
+          {plugins}
         </p>
       </div>
       <Button
@@ -99,6 +102,7 @@ function SecretRow({ secret }: { secret: Secret }) {
         <Confirm title={`Delete ${isolated(name)}?`} verb="Delete secret" action={remove} onClose={close}>
           Its value is removed from the keychain.
           {users && ` The tasks of ${users} will wait until you change the variables that name it.`}
+          {plugins && ` You will have to choose another in the settings of ${plugins}.`}
         </Confirm>
       )}
     </li>

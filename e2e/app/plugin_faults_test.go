@@ -1,0 +1,129 @@
+package app_test
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/plugin"
+)
+
+func TestAFaultyWorkerIsRestartedThenParkedWhileOthersCarryOn(t *testing.T) {
+	t.Parallel()
+	for name, fault := range map[string]struct{ script, words string }{
+		"crash":          {`sleep 600 & echo 'Out of oil' >&2; exit 7`, "exited with code 7. It last printed:\nOut of oil"},
+		"signal":         {`kill -9 $$`, "was ended by SIGKILL"},
+		"hang":           {`sleep 600`, "stopped answering"},
+		"junk":           {`yes '{"half":'`, "printing too much that is not a message"},
+		"stderr flood":   {`yes 'Again' >&2`, "flooding the app with output"},
+		"log flood":      {`yes '{"jsonrpc":"2.0","method":"log","params":{"message":"Again"}}'`, "flooding the app with output"},
+		"request flood":  {`yes '{"jsonrpc":"2.0","id":1,"method":"config.get"}'`, "flooding the app with requests"},
+		"stray answers":  {`yes '{"jsonrpc":"2.0","id":999,"result":null}'`, "flooding the app with output"},
+		"unknown notice": {`yes '{"jsonrpc":"2.0","method":"streams.emit"}'`, "flooding the app with output"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := startApp(t, withPluginPolicy(func(policy *plugin.Policy) {
+				policy.Restarts = policy.Restarts[:1]
+				policy.RequestRate, policy.Flood = 20, 100*time.Millisecond
+				if name == "hang" {
+					policy.Job, policy.Probe = 50*time.Millisecond, 50*time.Millisecond
+				}
+			}))
+			bystander, p := w.addRawPlugin("bystander", nil), w.addRawPlugin("faulty", tree{"act.sh": fault.script})
+			first := w.get(p.route).Get("worker.pid")
+
+			w.post(p.route+"/jobs/act/trigger", nil)
+			has(t, p.awaitWorker("running", "1"), object{"status": "ready"})
+			equal(t, isRunning(first), false)
+			has(t, w.get(p.route+"/jobs"), object{"0.lastRun.status": "failed"})
+
+			w.post(p.route+"/jobs/act/trigger", nil)
+			parked := p.awaitWorker("stopped", "2")
+			has(t, parked, object{"status": "error"})
+			contains(t, parked.Get("lastError").Str, fault.words)
+			w.refused(http.StatusBadGateway, fault.words, "POST", p.route+"/actions/act", nil)
+			equal(t, bystander.run("result=1").Raw, "1")
+			has(t, w.get(bystander.route), object{"worker.totalCrashes": 0})
+			has(t, w.post(p.route+"/enable", nil), object{"status": "ready", "lastError": "", "worker.totalCrashes": 0})
+		})
+	}
+}
+
+func TestAnEndlessLineEndsItsWorker(t *testing.T) {
+	t.Parallel()
+	p := startApp(t, quickRestarts).addRawPlugin("lamp", nil)
+	_, reply := p.try("cat /dev/zero")
+	has(t, reply, object{"code": "WORKER_UNAVAILABLE"})
+	contains(t, p.awaitWorker("running", "1").Get("worker.lastCrash").Str, "longer than the limit of 64 MB")
+}
+
+func TestAWorkerWaitsOutItsBackOffUnlessTheUserStepsIn(t *testing.T) {
+	t.Parallel()
+	w := startApp(t, withPluginPolicy(func(policy *plugin.Policy) { policy.Restarts = []time.Duration{time.Millisecond, time.Hour} }))
+	p := w.addRawPlugin("lamp", nil)
+	p.write(tree{"start.sh": "exit 2"})
+	p.try("exit 1")
+	waiting := p.awaitWorker("backoff", "2")
+	eventually(t, "the second wait", time.Millisecond, func() bool {
+		return time.Until(w.get(p.route).Get("worker.nextRestartAt").Time()) > 30*time.Minute
+	})
+	has(t, waiting, object{"status": "ready", "worker.consecutiveCrashes": 2, "worker.pid": ""})
+	w.refused(http.StatusBadGateway, "about to be restarted", "POST", p.route+"/actions/act", nil)
+	p.write(tree{"start.sh": ""})
+	has(t, w.post(p.route+"/enable", nil), object{"worker.status": "running"})
+}
+
+func TestCrashesThatAreFarApartParkNothing(t *testing.T) {
+	t.Parallel()
+	p := startApp(t, withPluginPolicy(func(policy *plugin.Policy) { policy.Steady = 0 })).addRawPlugin("lamp", nil)
+	for _, crashes := range []string{"1", "2", "3"} {
+		p.try("exit 1")
+		has(t, p.awaitWorker("running", crashes), object{"worker.consecutiveCrashes": 1})
+	}
+}
+
+func TestAStrayLineOrABurstOfRequestsIsForgiven(t *testing.T) {
+	t.Parallel()
+	w := startApp(t, withPluginPolicy(func(policy *plugin.Policy) { policy.RequestRate = 100 }))
+	p := w.addRawPlugin("lamp", tree{"start.sh": "echo 'Starting up'"})
+	equal(t, p.run(`printf 'Hello \377\n[1]\n\n'; result=1`).Raw, "1")
+	has(t, p.logged("Hello", "1"), object{"#.level": `["stdout","stdout","stdout"]`})
+	equal(t, p.run(`for _ in $(seq 130); do ask config.get '{}'; done`).Get("result").Raw, "{}")
+	has(t, w.get(p.route), object{"worker.totalCrashes": 0})
+}
+
+func TestARestartedWorkerGetsItsConfigsAgainAndNoOldSubscription(t *testing.T) {
+	t.Parallel()
+	w := startApp(t, quickRestarts)
+	p := w.addRawPlugin("lamp", tree{"start.sh": `ask events.subscribe '{"eventPattern":"issue.created"}'`})
+	p.configure(w.addCompany("Second"), object{"colour": "amber"})
+	p.configure(w.company, object{"colour": "blue"})
+	w.addIssue(nil)
+	p.logged("onEvent", "1")
+
+	p.write(tree{"start.sh": `ask events.subscribe '{"eventPattern":"goal.created"}'`})
+	p.try("kill -9 $$")
+	p.awaitWorker("running", "1")
+	w.addIssue(nil)
+	w.create(w.company+"/goals", object{"title": "Light"})
+	newestFirst := p.logged("goal.created", "1").Get(`#(level=="stderr")#.message`).Array()
+	equal(t, len(newestFirst), 6)
+	for at, words := range []string{"goal.created", "blue", "amber", "issue.created"} {
+		contains(t, newestFirst[at].Str, words)
+	}
+}
+
+func TestAWorkerThatIgnoresItsShutdownDoesNotHoldUpTheApp(t *testing.T) {
+	t.Parallel()
+	w := startApp(t)
+	p := w.addRawPlugin("lamp", tree{"act.sh": "echo 'At work' >&2; sleep 600"})
+	pid := w.get(p.route).Get("worker.pid")
+	w.post(p.route+"/jobs/act/trigger", nil)
+	p.logged("At work", "1")
+	w.stop()
+	equal(t, isRunning(pid), false)
+	w.start()
+	has(t, w.get(p.route+"/jobs"), object{"0.lastRun.status": "cancelled"})
+	has(t, p.awaitWorker("running", "0"), object{"status": "ready"})
+}
