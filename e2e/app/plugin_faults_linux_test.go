@@ -11,7 +11,6 @@ import (
 	"regexp"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/tidwall/gjson"
 )
@@ -51,7 +50,8 @@ func TestAnOrdinaryUsersWorkerHasNoKeyIsNotTheBoardAndDiesWithTheApp(t *testing.
 		contains(t, run("result=$("+prefix+"curl -sS "+origin+"/api/companies)").Get("error").Str, "comes from a plugin")
 	}
 
-	run(setsid + ` sh -c 'trap "" TERM HUP INT; exec sleep 600 >alive' </dev/null & trap "" TERM`)
+	// The pipe ends once neither the worker nor its stubborn child holds it.
+	equal(t, run(`exec 5<>alive; trap "" TERM HUP INT; `+setsid+` sleep 600 & result=1`).Raw, "1")
 	held, err := os.Open(alive)
 	check(t, err)
 	defer held.Close()
@@ -59,7 +59,6 @@ func TestAnOrdinaryUsersWorkerHasNoKeyIsNotTheBoardAndDiesWithTheApp(t *testing.
 	go func() { _, err := io.Copy(io.Discard, held); gone <- err }()
 	check(t, app.Process.Kill())
 	check(t, receive(t, gone))
-	eventually(t, "the worker's end", 10*time.Millisecond, func() bool { return !isRunning(installed.Get("worker.pid")) })
 	_ = app.Wait() // It was killed.
 
 	file := filepath.Join(s.home, "bundle.zip")

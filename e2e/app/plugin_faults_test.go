@@ -8,46 +8,53 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/plugin"
 )
 
+// parkBy has a plugin's job do something that ends its worker, until the plugin is parked.
+func (w *world) parkBy(key, script, words string) {
+	t := w.t
+	t.Helper()
+	p := w.addRawPlugin(key, tree{"act.sh": script})
+	first := w.get(p.route).Get("worker.pid")
+	w.post(p.route+"/jobs/act/trigger", nil)
+	has(t, p.awaitWorker("running", "1"), object{"status": "ready"})
+	equal(t, isRunning(first), false)
+	has(t, w.get(p.route+"/jobs"), object{"0.lastRun.status": "failed"})
+
+	w.post(p.route+"/jobs/act/trigger", nil)
+	contains(t, w.until(p.route, "status", "error").Get("lastError").Str, words)
+	p.awaitWorker("stopped", "2")
+	w.refused(http.StatusBadGateway, words, "POST", p.route+"/actions/act", nil)
+	has(t, w.post(p.route+"/enable", nil), object{"status": "ready", "lastError": "", "worker.totalCrashes": 0})
+}
+
 func TestAFaultyWorkerIsRestartedThenParkedWhileOthersCarryOn(t *testing.T) {
 	t.Parallel()
-	for name, fault := range map[string]struct{ script, words string }{
-		"crash":          {`sleep 600 & echo 'Out of oil' >&2; exit 7`, "exited with code 7. It last printed:\nOut of oil"},
-		"signal":         {`kill -9 $$`, "was ended by SIGKILL"},
-		"hang":           {`sleep 600`, "stopped answering"},
-		"junk":           {`yes '{"half":'`, "printing too much that is not a message"},
-		"stderr flood":   {`yes 'Again' >&2`, "flooding the app with output"},
-		"log flood":      {`yes '{"jsonrpc":"2.0","method":"log","params":{"message":"Again"}}'`, "flooding the app with output"},
-		"request flood":  {`yes '{"jsonrpc":"2.0","id":1,"method":"config.get"}'`, "flooding the app with requests"},
-		"stray answers":  {`yes '{"jsonrpc":"2.0","id":999,"result":null}'`, "flooding the app with output"},
-		"unknown notice": {`yes '{"jsonrpc":"2.0","method":"streams.emit"}'`, "flooding the app with output"},
+	w := startApp(t, withPluginPolicy(func(policy *plugin.Policy) {
+		policy.Restarts, policy.RequestRate, policy.Flood = policy.Restarts[:1], 20, 100*time.Millisecond
+	}))
+	bystander := w.addRawPlugin("bystander", nil)
+	const flooding = "flooding the app with output"
+	for key, fault := range map[string]struct{ script, words string }{
+		"crash":    {`sleep 600 & echo 'Out of oil' >&2; exit 7`, "exited with code 7. It last printed:\nOut of oil"},
+		"signal":   {`kill -9 $$`, "was ended by SIGKILL"},
+		"junk":     {`yes '{"half":'`, "printing too much that is not a message"},
+		"stderr":   {`yes 'Again' >&2`, flooding},
+		"logs":     {`yes '{"jsonrpc":"2.0","method":"log","params":{"message":"Again"}}'`, flooding},
+		"answers":  {`yes '{"jsonrpc":"2.0","id":999,"result":null}'`, flooding},
+		"notices":  {`yes '{"jsonrpc":"2.0","method":"streams.emit"}'`, flooding},
+		"requests": {`yes '{"jsonrpc":"2.0","id":1,"method":"config.get"}'`, "flooding the app with requests"},
 	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			w := startApp(t, withPluginPolicy(func(policy *plugin.Policy) {
-				policy.Restarts = policy.Restarts[:1]
-				policy.RequestRate, policy.Flood = 20, 100*time.Millisecond
-				if name == "hang" {
-					policy.Job, policy.Probe = 50*time.Millisecond, 50*time.Millisecond
-				}
-			}))
-			bystander, p := w.addRawPlugin("bystander", nil), w.addRawPlugin("faulty", tree{"act.sh": fault.script})
-			first := w.get(p.route).Get("worker.pid")
-
-			w.post(p.route+"/jobs/act/trigger", nil)
-			has(t, p.awaitWorker("running", "1"), object{"status": "ready"})
-			equal(t, isRunning(first), false)
-			has(t, w.get(p.route+"/jobs"), object{"0.lastRun.status": "failed"})
-
-			w.post(p.route+"/jobs/act/trigger", nil)
-			parked := p.awaitWorker("stopped", "2")
-			has(t, parked, object{"status": "error"})
-			contains(t, parked.Get("lastError").Str, fault.words)
-			w.refused(http.StatusBadGateway, fault.words, "POST", p.route+"/actions/act", nil)
-			equal(t, bystander.run("result=1").Raw, "1")
-			has(t, w.get(bystander.route), object{"worker.totalCrashes": 0})
-			has(t, w.post(p.route+"/enable", nil), object{"status": "ready", "lastError": "", "worker.totalCrashes": 0})
-		})
+		w.parkBy(key, fault.script, fault.words)
+		equal(t, bystander.run("result=1").Raw, "1")
 	}
+	has(t, w.get(bystander.route), object{"worker.totalCrashes": 0})
+}
+
+func TestAHungWorkerIsRestartedThenParked(t *testing.T) {
+	t.Parallel()
+	w := startApp(t, withPluginPolicy(func(policy *plugin.Policy) {
+		policy.Restarts, policy.Job, policy.Probe = policy.Restarts[:1], 200*time.Millisecond, 50*time.Millisecond
+	}))
+	w.parkBy("lamp", "sleep 600", "stopped answering")
 }
 
 func TestAnEndlessLineEndsItsWorker(t *testing.T) {
@@ -65,9 +72,7 @@ func TestAWorkerWaitsOutItsBackOffUnlessTheUserStepsIn(t *testing.T) {
 	p.write(tree{"start.sh": "exit 2"})
 	p.try("exit 1")
 	waiting := p.awaitWorker("backoff", "2")
-	eventually(t, "the second wait", time.Millisecond, func() bool {
-		return time.Until(w.get(p.route).Get("worker.nextRestartAt").Time()) > 30*time.Minute
-	})
+	equal(t, time.Until(waiting.Get("worker.nextRestartAt").Time()) > 30*time.Minute, true)
 	has(t, waiting, object{"status": "ready", "worker.consecutiveCrashes": 2, "worker.pid": ""})
 	w.refused(http.StatusBadGateway, "about to be restarted", "POST", p.route+"/actions/act", nil)
 	p.write(tree{"start.sh": ""})

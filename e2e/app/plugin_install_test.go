@@ -27,7 +27,7 @@ const (
 
 func TestALocalPluginIsInstalledTurnedOffAndRemoved(t *testing.T) {
 	t.Parallel()
-	w := startApp(t)
+	w := startApp(t, quickRestarts)
 	folder := rawFiles("lamp", object{"capabilities": []string{"plugin.state.read", "plugin.state.write", "ui.page.register"}, "jobs": nil}).
 		writeTo(t, filepath.Join(t.TempDir(), `l'été "#1", 100%? $HOME`))
 	link := filepath.Join(t.TempDir(), "link")
@@ -71,7 +71,7 @@ func TestALocalPluginIsInstalledTurnedOffAndRemoved(t *testing.T) {
 
 func TestWhatIsNoPluginIsRefusedAndLeavesNothing(t *testing.T) {
 	t.Parallel()
-	w := startApp(t)
+	w := startApp(t, quickRestarts)
 	refuse := func(words string, origin object) {
 		t.Helper()
 		w.refused(http.StatusBadRequest, words, "POST", "/plugins/install", origin)
@@ -108,7 +108,7 @@ func TestWhatIsNoPluginIsRefusedAndLeavesNothing(t *testing.T) {
 
 func TestAManifestMayPrintButCannotActAsTheUser(t *testing.T) {
 	t.Parallel()
-	w := startApp(t)
+	w := startApp(t, quickRestarts)
 	folder := tree{
 		"package.json": `{"type":"module"}`,
 		"dist/base.js": "export default " + rawManifest("lamp", nil),
@@ -137,7 +137,7 @@ func TestAManifestOrAStartThatHangsIsGivenUp(t *testing.T) {
 
 func TestAPluginThatDoesNotStartStaysWithItsError(t *testing.T) {
 	t.Parallel()
-	w := startApp(t)
+	w := startApp(t, quickRestarts)
 	p := rawPlugin{w: w, route: "/plugins/lamp", folder: t.TempDir()}
 	p.write(tree{pluginsdk.ManifestFile: rawManifest("lamp", nil)})
 	refusal := w.refused(http.StatusBadRequest, "may need to be built", "POST", "/plugins/install", localOrigin(p.folder))
@@ -165,7 +165,7 @@ func TestAPluginThatDoesNotStartStaysWithItsError(t *testing.T) {
 
 func TestAnEditedLocalPluginWaitsForConsent(t *testing.T) {
 	t.Parallel()
-	w := startApp(t)
+	w := startApp(t, quickRestarts)
 	p := w.addRawPlugin("lamp", nil)
 	p.write(tree{pluginsdk.ManifestFile: rawManifest("lamp", object{"version": "1.1.0", "capabilities": []string{"issues.read"}, "jobs": nil})})
 	has(t, w.refused(http.StatusBadRequest, "issues.read", "POST", p.route+"/upgrade", nil), object{"details.added.0.words": "Read tasks"})
@@ -173,7 +173,7 @@ func TestAnEditedLocalPluginWaitsForConsent(t *testing.T) {
 
 	w.stop()
 	w.start()
-	has(t, p.awaitWorker("stopped", "1"), object{"status": "upgrade_pending", "version": "1.0.0"})
+	has(t, w.until(p.route, "status", "upgrade_pending"), object{"version": "1.0.0"})
 	w.refused(http.StatusBadRequest, "issues.read", "POST", p.route+"/enable", nil)
 	has(t, w.post(p.route+"/upgrade", object{"acceptCapabilities": []string{"issues.read"}}), object{"status": "ready", "version": "1.1.0"})
 	has(t, p.run(readNote), object{"error.code": -32001})
@@ -306,7 +306,7 @@ func TestWithNoUsableNodeOnlyPluginsThatNeedItAreRefused(t *testing.T) {
 
 func TestAPluginReadsTheSecretsThatItsSettingsName(t *testing.T) {
 	t.Parallel()
-	w := startApp(t)
+	w := startApp(t, quickRestarts)
 	p := w.addRawPlugin("lamp", nil)
 	named, _ := w.addSecret("Named", "pear-0123456789")
 	other, _ := w.addSecret("Other", "plum-0123456789")
@@ -323,7 +323,7 @@ func TestAPluginReadsTheSecretsThatItsSettingsName(t *testing.T) {
 
 func TestDeletingACompanyRemovesItsPluginData(t *testing.T) {
 	t.Parallel()
-	w := startApp(t)
+	w := startApp(t, quickRestarts)
 	p := w.addRawPlugin("lamp", nil)
 	doomed := w.addCompany("Doomed")
 	p.configure(doomed, object{"colour": "amber"})

@@ -12,6 +12,7 @@ import (
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/plugin/worker"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/pluginrpc"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
@@ -70,6 +71,19 @@ func (r *runner) note(change func(*WorkerState)) {
 	r.host.announce(r.row.PluginKey)
 }
 
+// noteCrash takes no restart for a plugin that is parked.
+func (r *runner) noteCrash(why string, inARow int, restart *column.Time) {
+	r.note(func(state *WorkerState) {
+		*state = WorkerState{
+			Status: "stopped", ConsecutiveCrashes: inARow, TotalCrashes: state.TotalCrashes + 1,
+			LastCrash: &why, LastCrashAt: new(column.At(time.Now())), NextRestartAt: restart,
+		}
+		if restart != nil {
+			state.Status = "backoff"
+		}
+	})
+}
+
 // launch starts a plugin that is not running. Unless it is to be patient, a first start that fails
 // parks the plugin at once, since someone is waiting to hear.
 func (h *Host) launch(row db.Plugin, patient bool) *runner {
@@ -119,22 +133,18 @@ func (r *runner) supervise(ctx context.Context, patient bool) {
 		}
 		why := r.explain(err)
 		r.log.Log("error", why, nil)
-		r.note(func(state *WorkerState) {
-			state.ConsecutiveCrashes, state.TotalCrashes, state.LastCrash, state.LastCrashAt = failures+1, state.TotalCrashes+1, &why, new(column.At(time.Now()))
-		})
 		code := fault.CodeOf(err)
 		if !patient {
 			r.failure = fault.New(fault.Invalid, "%s", why).WithCode(code)
 		}
 		if onlyUserCanMend := code == CodeNewCapabilities || code == codeFilesMissing; !patient || onlyUserCanMend || failures >= len(policy.Restarts) {
 			r.park(ctx, why, code)
+			r.noteCrash(why, failures+1, nil)
 			return
 		}
 		// Jitter keeps plugins that failed together from returning together.
 		wait := time.Duration(float64(policy.Restarts[failures]) * (0.75 + rand.Float64()/2))
-		r.note(func(state *WorkerState) {
-			state.Status, state.PID, state.NextRestartAt = "backoff", nil, new(column.At(time.Now().Add(wait)))
-		})
+		r.noteCrash(why, failures+1, new(column.At(time.Now().Add(wait))))
 		settle()
 		select {
 		case <-ctx.Done():
@@ -154,6 +164,8 @@ func (r *runner) attend(ctx context.Context, live *session, settle func()) error
 	live.serve()
 	select {
 	case <-live.worker.Gone():
+		// So the calls that it leaves have failed, and were not cancelled.
+		live.end(worker.ErrGone)
 	case <-ctx.Done():
 	}
 	r.current.Store(nil)

@@ -34,7 +34,7 @@ type session struct {
 	worker   *worker.Worker
 	// life ends just before the worker is stopped.
 	life context.Context
-	end  context.CancelFunc
+	end  context.CancelCauseFunc
 	// outbox holds what is to be sent to the worker, in order.
 	outbox chan func()
 	behind atomic.Bool
@@ -96,7 +96,7 @@ func (r *runner) start(ctx context.Context) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.life, s.end = context.WithCancel(ctx)
+	s.life, s.end = context.WithCancelCause(ctx)
 	if err = s.replay(ctx); err == nil {
 		err = h.Store.Write(ctx, func(tx *store.Tx) error { return s.markStarted(ctx, tx) })
 	}
@@ -194,7 +194,7 @@ func (s *session) spawn(work func()) bool {
 
 func (s *session) close() {
 	s.mu.Lock()
-	s.end()
+	s.end(nil)
 	s.mu.Unlock()
 	patience := s.host.Policy.Shutdown
 	if s.host.life.Err() != nil {
