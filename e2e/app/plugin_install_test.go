@@ -321,6 +321,20 @@ func TestAPluginReadsTheSecretsThatItsSettingsName(t *testing.T) {
 	lacks(t, w.until(p.route, "worker.totalCrashes", "1").Raw+p.logged("Refused", "2").Raw, "pear-")
 }
 
+func TestAnOlderPluginServesOneCompanyAndSaysSo(t *testing.T) {
+	t.Parallel()
+	w := startApp(t, quickRestarts)
+	p := w.addRawPlugin("lamp", tree{"start.sh": `ask config.get '{}'
+		case $result in *-32005*) say '"id":1,"error":{"code":-32005,"message":"Refused"}' ;; esac`})
+	second := w.addCompany("Second")
+	p.configure(w.company, object{"colour": "amber"})
+	has(t, w.post(p.route+"/enable", nil), object{"status": "ready"})
+	p.configure(second, object{"colour": "blue"})
+	w.refused(http.StatusBadRequest, "2 have settings for it", "POST", p.route+"/enable", nil)
+	w.expect(http.StatusOK, "DELETE", p.route+"/config?companyId="+path.Base(second), nil)
+	has(t, w.get(p.route), object{"status": "ready", "worker.status": "running"})
+}
+
 func TestDeletingACompanyRemovesItsPluginData(t *testing.T) {
 	t.Parallel()
 	w := startApp(t, quickRestarts)

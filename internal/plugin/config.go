@@ -134,7 +134,7 @@ func (h *Host) DeleteConfig(ctx context.Context, by actor.Actor, reference, comp
 			tx.Publish("", eventUpdated, about{PluginKey: row.PluginKey})
 			return tx.DeletePluginConfig(ctx, db.DeletePluginConfigParams{PluginID: row.ID, CompanyID: companyID})
 		})
-		if err == nil && row.Status == Ready {
+		if err == nil && (row.Status == Ready || row.Status == Parked) {
 			h.restart(row)
 		}
 		return struct{}{}, err

@@ -18,6 +18,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/plugin/service"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/plugin/source"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/plugin/worker"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/pluginrpc"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/programs"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
@@ -94,7 +95,7 @@ func (r *runner) start(ctx context.Context) (*session, error) {
 		"instanceInfo": pluginsdk.Object{"instanceId": instance.ID, "hostVersion": h.Version},
 	})
 	if err != nil {
-		return nil, err
+		return nil, s.explainStart(ctx, err)
 	}
 	s.life, s.end = context.WithCancelCause(ctx)
 	if err = s.replay(ctx); err == nil {
@@ -105,6 +106,18 @@ func (r *runner) start(ctx context.Context) (*session, error) {
 		return nil, err
 	}
 	return s, nil
+}
+
+// explainStart adds the likely cause to the failure of a plugin that names no company as it sets up.
+func (s *session) explainStart(ctx context.Context, failure error) error {
+	if pluginrpc.CodeOf(failure) != pluginrpc.CodeScopeDenied {
+		return failure
+	}
+	configs, _ := store.Value(ctx, s.host.Store.Read, func(tx *store.Tx) ([]db.PluginConfig, error) { return tx.ListPluginConfigs(ctx, s.row.ID) })
+	if len(configs) < 2 {
+		return failure
+	}
+	return fault.New(fault.Refused, "%s It seems to serve only one company, and %d have settings for it. Remove those of all but one.", failure, len(configs))
 }
 
 // reread loads the manifest again, since a local plugin can have changed. It may not have become

@@ -128,7 +128,7 @@ func Start(ctx context.Context, config Config, initialize any) (*Worker, error) 
 		return w, nil
 	}
 	if !errors.Is(err, pluginrpc.ErrClosed) {
-		w.end(fmt.Errorf("Its worker did not start: %s", text.Sentence(err.Error())))
+		w.end(pluginrpc.Errorf(pluginrpc.CodeOf(err), "Its worker did not start: %s", text.Sentence(err.Error())))
 	}
 	<-w.gone
 	return nil, w.failure
