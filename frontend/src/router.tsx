@@ -140,6 +140,18 @@ const screens = [
   }),
   createRoute({
     ...inShell,
+    path: "plugins",
+    component: lazyRouteComponent(() => import("./features/plugins/PluginsPage"), "PluginsPage"),
+  }),
+  createRoute({
+    ...inShell,
+    path: "plugins/$id",
+    validateSearch: (search): { tab?: string } => ({ tab: textOf(search, "tab") }),
+    remountDeps: ({ params }) => params.id,
+    component: lazyRouteComponent(() => import("./features/plugins/PluginPage"), "PluginPage"),
+  }),
+  createRoute({
+    ...inShell,
     path: "settings",
     validateSearch: (search): { tab?: string } => ({ tab: textOf(search, "tab") }),
     component: lazyRouteComponent(() => import("./features/settings/SettingsPage"), "SettingsPage"),

@@ -13,6 +13,7 @@ export const RECORD_TOPICS = [
   "labels",
   "models",
   "organisation",
+  "plugins",
   "projects",
   "routines",
   "runs",

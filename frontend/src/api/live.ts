@@ -7,7 +7,7 @@ import type { TranscriptEntry } from "./types";
 
 export interface LiveEvent {
   type: string;
-  payload: { entityType?: string; runId?: string; entry?: TranscriptEntry };
+  payload: { entityType?: string; runId?: string; entry?: TranscriptEntry; pluginKey?: string };
 }
 
 type Topic = TopicKey[0];
@@ -24,6 +24,7 @@ const TOPICS_OF_EVENT: Record<string, Topic[]> = {
   "issue.worktree": ["disk", "tasks", "companies"],
   "models.updated": ["models", "organisation", "accounts", "costs"],
   "organisation.synced": ["organisation", "models"],
+  "plugin.updated": ["plugins"],
   "routine.updated": ["routines"],
   "run_logs.pruned": ["runs", "tasks"],
   "trial.updated": ["trial"],
@@ -45,6 +46,7 @@ function absorb(client: QueryClient, { type, payload }: LiveEvent): TopicKey[] {
     return entry && appendEntry(client, runId, entry) ? [] : [["transcript", runId]];
   }
   if (type === "heartbeat.run.log") return [["log", runId]];
+  if (type === "plugin.logged") return [["log", "plugin", payload.pluginKey]];
   if (type === "sign_in.updated") return [["sign-in", "attempt"]];
   const topics = type === "activity.logged" ? (TOPICS_OF_ENTITY[entityType] ?? RECORD_TOPICS) : TOPICS_OF_EVENT[type];
   return (topics ?? []).map((topic) => [topic]);

@@ -52,15 +52,19 @@ export function TextField({ label, hint, literal, className, ...rest }: TextFiel
   );
 }
 
+export function Select(props: ComponentProps<"select">) {
+  return (
+    <div className="relative">
+      <select className="control h-9 appearance-none truncate pr-8" {...props} />
+      <ChevronsUpDown className="pointer-events-none absolute top-2.75 right-2.5 size-3.5 text-muted" />
+    </div>
+  );
+}
+
 export function SelectField({ label, hint, className, ...rest }: Labelled & ComponentProps<"select">) {
   return (
     <Field label={label} hint={hint} className={className}>
-      {(control) => (
-        <div className="relative">
-          <select className="control h-9 appearance-none truncate pr-8" {...control} {...rest} />
-          <ChevronsUpDown className="pointer-events-none absolute top-2.75 right-2.5 size-3.5 text-muted" />
-        </div>
-      )}
+      {(control) => <Select {...control} {...rest} />}
     </Field>
   );
 }

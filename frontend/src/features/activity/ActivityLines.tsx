@@ -1,9 +1,11 @@
+import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
-import { Paperclip, UserRound } from "lucide-react";
+import { Paperclip, Plug, UserRound } from "lucide-react";
 import { memo } from "react";
 import { textOf } from "@/api/client";
 import type { Activity } from "@/api/types";
 import { useAgent, useAgents, usePrefix } from "@/features/company/context";
+import { pluginsQuery } from "@/features/plugins/queries";
 import { fullTime } from "@/ui/format";
 import { Avatar } from "@/ui/marks";
 import { Time } from "@/ui/Time";
@@ -22,11 +24,14 @@ export function ActivityLines({ rows, relative }: { rows: Activity[]; relative?:
 
 const Line = memo(function Line({ row, relative }: { row: Activity; relative?: boolean }) {
   const agents = useAgents().data;
+  const pluginKey = textOf(row.details, "pluginKey");
+  const plugins = useQuery({ ...pluginsQuery(), enabled: pluginKey !== undefined }).data;
   const { actor, before, subject, after } = sentenceOf(
     row,
     (id) => agents?.find((agent) => agent.id === id)?.name ?? "An agent",
+    plugins?.find((plugin) => plugin.pluginKey === pluginKey)?.displayName,
   );
-  const Icon = row.actorType === "user" ? UserRound : Paperclip;
+  const Icon = row.actorType === "user" ? UserRound : pluginKey ? Plug : Paperclip;
   return (
     <li className="flex gap-2.5 border-t py-2.5">
       <span className="mt-px">

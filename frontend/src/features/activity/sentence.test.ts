@@ -41,3 +41,20 @@ test.each([
   } = sentenceOf({ action, details, actorType: "agent", actorId: "1" }, () => "Noor");
   expect(`${actor} ${before}${subject}${after}`).toBe(text);
 });
+
+test.each([
+  ["system", "issue.document_deleted", task, "Chat", "The plugin Chat deleted a document of Reach 100% cover"],
+  ["system", "issue.created", task, undefined, "The plugin acme.chat created Reach 100% cover"],
+  ["agent", "issue.created", task, "Chat", "Noor created Reach 100% cover, through the plugin Chat"],
+  [
+    "agent",
+    "plugin.activity",
+    { name: "Chat", message: "Sent 5% of #1" },
+    undefined,
+    "The plugin Chat reported: Sent 5% of #1",
+  ],
+] as const)("a plugin is named when %s does %s", (actorType, action, details, name, text) => {
+  const row = { action, actorType, actorId: "1", details: { ...details, pluginKey: "acme.chat" } };
+  const { actor, before, subject = "", after } = sentenceOf(row, () => "Noor", name);
+  expect(`${actor} ${before}${subject}${after}`).toBe(text);
+});

@@ -45,6 +45,7 @@ export const PHRASES: Record<string, string> = {
   "issue.comment_added": "commented on %",
   "issue.document_created": "added a document to %",
   "issue.document_updated": "revised a document of %",
+  "issue.document_deleted": "deleted a document of %",
   "issue.attachment_added": "attached a file to %",
   "issue.attachment_removed": "removed a file from %",
   "issue.thread_interaction_created": "asked for an account on %",
@@ -166,17 +167,27 @@ export interface Sentence {
   after: string;
 }
 
-/** An activity row in plain words. An action that this build does not know is still put into words. */
+/**
+ * An activity row in plain words. An action that this build does not know is still put into words.
+ * `pluginName` is for a row that has a `pluginKey`, which stands in for it once the plugin has gone.
+ */
 export function sentenceOf(
   row: Pick<Activity, "action" | "actorType" | "actorId" | "details">,
   nameOf: NameOf,
+  pluginName = textOf(row.details, "pluginKey"),
 ): Sentence {
   const { action, actorType, actorId, details } = row;
-  const actor = { user: "You", system: "Paperclip", agent: nameOf(actorId) }[actorType];
+  const isReport = action === "plugin.activity";
+  const plugin = isReport ? (textOf(details, "name") ?? pluginName) : pluginName;
+  // A plugin chooses its own name, which must not pass for a person's or an agent's.
+  const system = plugin ? `The plugin ${isolated(plugin)}` : "Paperclip";
+  if (isReport) return { actor: system, before: `reported: ${isolated(textOf(details, "message") ?? "")}`, after: "" };
+  const actor = { user: "You", system, agent: nameOf(actorId) }[actorType];
+  const through = plugin && actorType !== "system" ? `, through the plugin ${isolated(plugin)}` : "";
   const name = subjectOf(details, nameOf);
   const unknown = `recorded “${words(action).replace(/^issue/, "task")}”${name ? " for %" : ""}`;
   const phrase = moneyPhrase(row) ?? permissionPhrase(row) ?? phraseOf(row, nameOf) ?? unknown;
   const slot = phrase.indexOf("%");
-  if (slot < 0) return { actor, before: phrase, after: "" };
-  return { actor, before: phrase.slice(0, slot), subject: name, after: phrase.slice(slot + 1) };
+  if (slot < 0) return { actor, before: phrase, after: through };
+  return { actor, before: phrase.slice(0, slot), subject: name, after: phrase.slice(slot + 1) + through };
 }

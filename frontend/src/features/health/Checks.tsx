@@ -11,7 +11,7 @@ import { Loaded } from "@/ui/states";
 import { Time } from "@/ui/Time";
 import { type Check, type Report, reportQuery } from "./queries";
 
-const MARKS = {
+export const MARKS = {
   failed: <CircleX role="img" aria-label="Failed" className="mt-0.5 text-bad" />,
   warning: <TriangleAlert role="img" aria-label="Warning" className="mt-0.5 text-warn" />,
   ok: <CircleCheck role="img" aria-label="Passed" className="mt-0.5 text-good" />,

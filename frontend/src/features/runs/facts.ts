@@ -55,6 +55,7 @@ const CAUSES: Record<string, string> = {
   retry_requested: "You asked for another try",
   interrupted_run_resumed: "Resumed after an interruption",
   ai_connection_available: "An account was connected",
+  plugin_request: "A plugin asked",
 };
 
 /** Why the run started. */

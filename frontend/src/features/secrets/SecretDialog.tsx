@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { type ComponentProps, useState } from "react";
 import { api, byId, inCompany, reply } from "@/api/client";
 import { useAction } from "@/api/useAction";
 import { KeychainTrouble } from "@/features/accounts/KeychainTrouble";
@@ -13,23 +13,27 @@ export function tidied(value: string): string {
   return value.trim().includes("\n") ? value : value.trim();
 }
 
-/** A masked field that, unlike a password field, keeps line breaks. What is typed here is in no draft. */
+/** A masked field that, unlike a password field, keeps line breaks. */
+export function MaskedArea(props: ComponentProps<"textarea">) {
+  return (
+    <TextArea
+      dir="ltr"
+      spellCheck={false}
+      autoCapitalize="off"
+      autoCorrect="off"
+      className="control max-h-40 min-h-9 py-1.75 font-mono [-webkit-text-security:disc]"
+      {...props}
+    />
+  );
+}
+
+/** What is typed here is in no draft. */
 export function SecretValueField({ value, onChange }: { value: string; onChange: (value: string) => void }) {
   return (
     <>
       <Field label="Value" hint="It goes into the keychain, and isn’t shown again.">
         {(control) => (
-          <TextArea
-            {...control}
-            required
-            dir="ltr"
-            spellCheck={false}
-            autoCapitalize="off"
-            autoCorrect="off"
-            value={value}
-            onChange={(event) => onChange(event.target.value)}
-            className="control max-h-40 min-h-9 py-1.75 font-mono [-webkit-text-security:disc]"
-          />
+          <MaskedArea {...control} required value={value} onChange={(event) => onChange(event.target.value)} />
         )}
       </Field>
       <KeychainTrouble />

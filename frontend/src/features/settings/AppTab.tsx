@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { instanceQuery } from "@/api/queries";
 import type { Instance } from "@/api/types";
 import { DesktopSettings } from "@/features/desktop/DesktopSettings";
+import { Tracing } from "@/features/plugins/Tracing";
 import { ProgramList } from "@/features/programs/ProgramList";
 import { Section } from "@/ui/Page";
 import { Loaded } from "@/ui/states";
@@ -19,6 +20,7 @@ export function AppTab() {
             {instance.capabilities.window && <DesktopSettings />}
             <RunSettings instance={instance} />
             <RunnerTools />
+            <Tracing />
             <About instance={instance} />
           </>
         )}

@@ -7,6 +7,7 @@ import {
   KeyRound,
   LayoutGrid,
   Network,
+  Plug,
   Repeat,
   Settings2,
   Target,
@@ -28,5 +29,6 @@ export const WORK = [
 
 export const UPKEEP = [
   { label: "Accounts", to: "/$prefix/accounts", icon: KeyRound },
+  { label: "Plugins", to: "/$prefix/plugins", icon: Plug },
   { label: "Settings", to: "/$prefix/settings", icon: Settings2 },
 ] as const;
