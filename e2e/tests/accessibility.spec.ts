@@ -61,6 +61,10 @@ for (const { colorScheme, width } of [
       await visit("/LAN/agents/noor?tab=keys", "No keys.");
       await visit("/LAN/accounts", "Studio");
       await visit("/LAN/activity", "created the company");
+      await visit("/LAN/plugins", "Notify by webhook");
+      await button(page, "Install Notify by webhook").click();
+      await button(page, "Agree and install").click();
+      await check("a plugin", "Webhook address");
       await page.goto("/LAN/settings?tab=app");
       await page.getByRole("button", { name: /^OpenAI/ }).click();
       await check("settings", "Output");

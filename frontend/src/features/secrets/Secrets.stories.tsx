@@ -1,29 +1,7 @@
-import { ago, expect, failing, idOf, loading, type Meta, refusal, type StoryObj, staff, TEXT } from "@/gallery";
-import type { Secret } from "./queries";
+import { expect, failing, idOf, loading, type Meta, refusal, type StoryObj, staff, TEXT } from "@/gallery";
 import { Secrets } from "./Secrets";
+import { secret } from "./secrets.fixtures";
 import { Variables } from "./Variables";
-
-function secret(name: string, fields: Partial<Secret> = {}): Secret {
-  return {
-    id: idOf(name),
-    companyId: idOf("company"),
-    name,
-    key: "key",
-    description: null,
-    status: "active",
-    scope: "company",
-    provider: "local_encrypted",
-    managedMode: "paperclip_managed",
-    hasValue: true,
-    latestVersion: 1,
-    usedBy: [],
-    createdByUserId: "local-board",
-    lastRotatedAt: ago({ days: 3 }),
-    createdAt: ago({ days: 3 }),
-    updatedAt: ago({ days: 3 }),
-    ...fields,
-  };
-}
 
 const usedAs = (variable: string, ...agents: { id: string; name: string }[]) =>
   agents.map(({ id, name }) => ({ agentId: id, agentName: name, variable }));
