@@ -8,6 +8,7 @@ import { Figures, List, Section } from "@/ui/Page";
 import { Loaded } from "@/ui/states";
 import { Time } from "@/ui/Time";
 import { healthQuery, type Plugin } from "./queries";
+import { troubleOf } from "./standing";
 
 const CHECKS: Record<string, string> = { worker: "Its program", plugin: "Its own check", config: "Settings" };
 
@@ -51,7 +52,7 @@ export function HealthTab({ plugin }: { plugin: Plugin }) {
           )}
         </Loaded>
       </Section>
-      {lastCrash && (
+      {lastCrash && lastCrash !== troubleOf(plugin) && (
         <Section title="Last crash">
           <Output label="What happened" tall>
             {lastCrash}

@@ -53,7 +53,8 @@ function JobSection({ job, live }: { job: Job; live: boolean }) {
       description={
         <>
           {job.description && <span className="block">{job.description}</span>}
-          {job.scheduleWords ? `${job.scheduleWords} (UTC)` : "Runs only when you ask"}
+          {job.scheduleWords || "Runs only when you ask"}
+          {/\d:\d\d/.test(job.scheduleWords) && " UTC"}
           {live && job.nextRunAt && (
             <>
               {" · next "}

@@ -73,7 +73,7 @@ function Line({ line: { level, message, meta, createdAt } }: { line: LogLine }) 
         {TIME_OF_DAY.format(new Date(createdAt))}
       </time>
       <span className={clsx("font-medium", look ?? "text-muted")}>{label}</span>
-      <p className="font-mono wrap-anywhere whitespace-pre-wrap max-sm:col-span-2">
+      <p className="font-mono [font-variant-ligatures:none] wrap-anywhere whitespace-pre-wrap max-sm:col-span-2">
         <bdi>{message}</bdi>
         {Object.entries(meta ?? {}).map(([name, value]) => (
           <bdi key={name} className="text-muted">

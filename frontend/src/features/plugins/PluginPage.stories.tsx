@@ -38,7 +38,7 @@ export const InvalidSettingsNarrow: StoryObj = {
         code: "invalid_config",
         details: {
           fieldErrors: [
-            { field: "/digest/hour", message: "must be at most 23" },
+            { field: "/digest/hour", message: "must be at most 12" },
             { field: "/mentions/0", message: "must match the pattern ^U" },
           ],
         },
@@ -48,7 +48,7 @@ export const InvalidSettingsNarrow: StoryObj = {
   play: async ({ canvas, userEvent }) => {
     await userEvent.click(canvas.getByRole("button", { name: "Test" }));
     await canvas.findByRole("alert");
-    expect(canvas.getByLabelText("Hour")).toHaveAccessibleDescription("Must be at most 23.");
+    expect(canvas.getByLabelText("Hour")).toHaveAccessibleDescription("Must be at most 12.");
     expect(canvas.getByLabelText("People to mention 1")).toHaveAccessibleDescription("Must match the pattern ^U.");
   },
 };

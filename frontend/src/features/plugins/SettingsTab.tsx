@@ -33,7 +33,7 @@ export function SettingsTab({ plugin }: { plugin: Plugin }) {
           <Section
             title={`Settings for ${isolated(company.name)}`}
             description={saved ? "Each company has its own." : "Save them to use the plugin in this company."}
-            action={saved && <RemoveSettings plugin={plugin} label="Remove…" />}
+            action={saved && <RemoveSettings plugin={plugin} label="Remove settings…" />}
           >
             <Loaded query={secrets} what="the company’s secrets">
               {(all) => <SettingsForm plugin={plugin} shape={shapeOf(schema)} saved={saved} secrets={all} />}

@@ -112,6 +112,7 @@ export function TerminalView({ terminal, onBack, onClose }: Leaving & { terminal
         <Form onSubmit={send} className="flex items-end gap-2">
           <TextField
             label="Your answer"
+            autoFocus
             literal
             className="flex-1"
             value={line}
