@@ -20,10 +20,10 @@ var layers = [][]string{
 	{"instance"},
 	{"api"},
 	{"desktop"},
-	{"run", "tool", "doctor", "storage", "backup", "transfer", "organisation", "plugin"},
+	{"run", "tool", "doctor", "storage", "backup", "transfer", "organisation", "plugin", "fleet"},
 	{"work", "completion", "inbox", "dashboard"},
 	{"routine", "vault", "permission"},
-	{"company", "agent", "task", "label", "search", "project", "goal", "worktree", "connection", "catalog", "cost", "budget", "approval", "settings", "runaway"},
+	{"company", "agent", "task", "label", "search", "project", "goal", "worktree", "connection", "catalog", "site", "cost", "budget", "approval", "settings", "runaway"},
 	{"activity", "wake", "wait", "interaction"},
 	{"store"},
 }

@@ -55,6 +55,8 @@ sql:
           - { column: budget_policies.agent_id, go_struct_tag: 'json:"-"' }
           - { column: budget_policies.project_id, go_struct_tag: 'json:"-"' }
           - { column: approvals.subject_agent_id, go_struct_tag: 'json:"-"' }
+          - { column: environments.key_id, go_struct_tag: 'json:"-"' }
+          - { column: environments.key_store, go_struct_tag: 'json:"-"' }
           - { column: plugins.folder, go_struct_tag: 'json:"-"' }
           - { column: plugin_configs.position, go_struct_tag: 'json:"-"' }
           - { column: plugin_entities.plugin_id, go_struct_tag: 'json:"-"' }
@@ -124,7 +126,15 @@ sql:
           - column: approvals.type
             go_struct_tag: 'enum:"hire_agent,change_agent,start_routine,budget_override_required,approve_ceo_strategy,request_board_approval,runaway_work"'
           - column: waits.kind
-            go_struct_tag: 'enum:"account,keychain,secret,program,rate_limit,offline,disk,retry,blocker,subtasks,paused,agent_paused,archived,folder,capacity,lease,budget,approval,answer,stopped,failed,stalled,blocked,runaway"'
+            go_struct_tag: 'enum:"account,keychain,secret,program,rate_limit,offline,disk,retry,blocker,subtasks,paused,agent_paused,archived,folder,capacity,lease,budget,approval,answer,stopped,environment,failed,stalled,blocked,runaway"'
+          - { column: environments.metadata, go_struct_tag: 'nullable:"true"' }
+          - { column: environment_leases.metadata, go_struct_tag: 'nullable:"true"' }
+          - column: environments.driver
+            go_struct_tag: 'enum:"local,ssh,sandbox,plugin"'
+          - column: environments.status
+            go_struct_tag: 'enum:"active,archived"'
+          - column: environment_leases.status
+            go_struct_tag: 'enum:"active,released,expired,failed,retained,pending_cleanup"'
           - column: plugins.status
             go_struct_tag: 'enum:"installed,ready,disabled,error,upgrade_pending,uninstalled"'
           - column: plugin_job_runs.status

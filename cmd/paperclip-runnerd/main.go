@@ -1,5 +1,5 @@
 // Command paperclip-runnerd supervises one run for Paperclip Desktop, which starts it and
-// talks to it over its standard input and output.
+// talks to it over its standard input and output. On another computer it is the run's outpost.
 package main
 
 import (
@@ -8,12 +8,14 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
+	"github.com/paperclip-desktop/paperclip-desktop/internal/outpost"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/runnerd"
 )
 
 func main() {
-	if len(os.Args) > 1 {
+	if len(os.Args) > 1 && (len(os.Args) != 4 || os.Args[1] != outpost.Flag) {
 		fmt.Fprintln(os.Stderr, runnerd.Program, "takes no arguments. Paperclip Desktop starts it for each run.")
 		os.Exit(2)
 	}
@@ -29,5 +31,13 @@ func serve() error {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
 	defer stop()
-	return runnerd.Serve(ctx, runnerd.Link{ReadCloser: os.Stdin, WriteCloser: os.Stdout})
+	link := runnerd.Link{ReadCloser: os.Stdin, WriteCloser: os.Stdout}
+	if len(os.Args) == 1 {
+		return runnerd.Serve(ctx, link)
+	}
+	patience, err := time.ParseDuration(os.Args[3])
+	if err != nil {
+		return err
+	}
+	return outpost.Serve(ctx, link, os.Args[2], patience)
 }

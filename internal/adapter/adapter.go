@@ -74,6 +74,8 @@ type Request struct {
 	Stop func()
 	// AsRoot says that the program will run as root.
 	AsRoot bool
+	// Confined says that it will run in the app's sandbox.
+	Confined bool
 }
 
 // Subscription is a login that the vendor's program keeps.

@@ -33,9 +33,8 @@ const (
 // Agent is an agent as the API shows it, with the values of its variables and headers hidden.
 type Agent struct {
 	db.Agent
-	Permissions          Permissions `json:"permissions"`
-	SpentMonthlyCents    int64       `json:"spentMonthlyCents"`
-	DefaultEnvironmentID *string     `json:"defaultEnvironmentId"`
+	Permissions       Permissions `json:"permissions"`
+	SpentMonthlyCents int64       `json:"spentMonthlyCents"`
 }
 
 // Permissions says what an agent may do beyond its own tasks.

@@ -24,6 +24,7 @@ type Change struct {
 	RuntimeConfig        column.Object          `json:"runtimeConfig,omitempty" doc:"Merged into the stored object. A null removes a key."`
 	BudgetMonthlyCents   *int64                 `json:"budgetMonthlyCents,omitempty" minimum:"0"`
 	Metadata             column.Object          `json:"metadata,omitempty"`
+	DefaultEnvironmentID optional.Field[string] `json:"defaultEnvironmentId,omitzero"`
 }
 
 // Changed returns the checked row that change would give, not yet stored. Another adapter
@@ -40,6 +41,7 @@ func Changed(ctx context.Context, tx *store.Tx, before db.Agent, change Change) 
 	optional.Apply(&row.BudgetMonthlyCents, change.BudgetMonthlyCents)
 	change.Title.Apply(&row.Title)
 	change.Icon.Apply(&row.Icon)
+	change.DefaultEnvironmentID.Apply(&row.DefaultEnvironmentID)
 	change.ReportsTo.Apply(&row.ReportsTo)
 	change.Capabilities.Apply(&row.Capabilities)
 	if change.Metadata != nil {

@@ -138,7 +138,7 @@ func decode(name string, object column.Object, target any) error {
 }
 
 func (c Config) validate() error {
-	if err := c.validateVariables(); err != nil {
+	if err := c.ValidateVariables(); err != nil {
 		return err
 	}
 	if min(c.TimeoutSec, c.GraceSec) < 0 || max(c.TimeoutSec, c.GraceSec) > maxSeconds {

@@ -31,6 +31,8 @@ type NewAgent struct {
 	BudgetMonthlyCents int64              `json:"budgetMonthlyCents,omitempty" minimum:"0"`
 	Permissions        *PermissionsChange `json:"permissions,omitempty"`
 	Metadata           column.Object      `json:"metadata,omitempty"`
+	// DefaultEnvironmentID is the instance's default unless set, and for an agent's hire that agent's own.
+	DefaultEnvironmentID *string `json:"defaultEnvironmentId,omitempty" nullable:"true"`
 }
 
 // Draft returns the checked row for input, not yet stored. An agent that is given no
@@ -42,7 +44,7 @@ func Draft(ctx context.Context, tx *store.Tx, companyID string, input NewAgent, 
 		AdapterType: cmp.Or(input.AdapterType, registry.Process), AdapterConfig: merged(nil, input.AdapterConfig),
 		RuntimeConfig: merged(nil, input.RuntimeConfig), BudgetMonthlyCents: input.BudgetMonthlyCents, Metadata: input.Metadata,
 		CanCreateAgents: true, CanCreateSkills: true, CanAssignTasks: true,
-		InstructionsEntryFile: defaultEntryFile, CreatedAt: tx.Now,
+		DefaultEnvironmentID: input.DefaultEnvironmentID, InstructionsEntryFile: defaultEntryFile, CreatedAt: tx.Now,
 	}
 	if input.Permissions != nil {
 		input.Permissions.applyTo(&row)

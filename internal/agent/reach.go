@@ -34,6 +34,11 @@ func Widenings(caller, before, after db.Agent) ([]string, error) {
 	note(config.Cwd != old.Cwd, "sets a folder")
 	note(!maps.Equal(config.Env, old.Env) || config.URLVariable != old.URLVariable || config.PassVariable != old.PassVariable, "sets environment variables")
 	note(config.URL != old.URL || config.Method != old.Method || !maps.Equal(config.Headers, old.Headers), "sets an address to call")
+	home := optional.Value(before.DefaultEnvironmentID)
+	if before.ID == "" {
+		home = optional.Value(caller.DefaultEnvironmentID)
+	}
+	note(optional.Value(after.DefaultEnvironmentID) != home, "runs in another environment")
 	looser := mode > max(oldMode, callerMode)
 	note(looser && mode == Unrestricted, "skips permission prompts")
 	note(looser && mode != Unrestricted, "loosens the permission mode")

@@ -73,7 +73,8 @@ func ProviderKeyError(subject string) error {
 		WithCode("ai_connection_incompatible")
 }
 
-func (c Config) validateVariables() error {
+// ValidateVariables refuses a name that cannot be a variable's, and a provider's key.
+func (c Config) ValidateVariables() error {
 	for name, value := range c.Variables() {
 		switch {
 		case hostenv.HoldsProviderKey(name):

@@ -16,6 +16,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/desktop"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/doctor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/fleet"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/organisation"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/peer"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/plugin"
@@ -54,6 +55,7 @@ type Config struct {
 	// Workers does the same for Plugins.
 	Workers peer.Runs
 	Plugins *plugin.Host
+	Fleet   *fleet.Fleet
 	// Interface holds the built front end.
 	Interface fs.FS
 	// Desktop is nil unless the app has a window of its own.
@@ -105,6 +107,7 @@ func New(config Config) *Server {
 	s.permissionRoutes()
 	s.toolRoutes()
 	s.pluginRoutes()
+	s.environmentRoutes()
 	s.transferRoutes()
 	s.backupRoutes()
 	s.mux.HandleFunc("GET /api/companies/{companyId}/events/ws", s.serveEvents)

@@ -54,3 +54,6 @@ type Exit struct {
 	// Signal is a name such as SIGTERM, or empty.
 	Signal string
 }
+
+// CodeUnreachable is the fault code for a place that cannot be reached now, and may be later.
+const CodeUnreachable = "environment_unreachable"

@@ -21,9 +21,11 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/den"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/desktop"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/environment/local"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/fleet"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/gateway"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/keychain"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/organisation"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/outpost"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/plugin"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/programs"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
@@ -58,6 +60,8 @@ type Config struct {
 	Policy     run.Policy
 	// PluginPolicy, if set, replaces the usual one.
 	PluginPolicy *plugin.Policy
+	// LinkPatience replaces how long a link to another computer may be silent.
+	LinkPatience time.Duration
 	// SyncInterval and SyncTimeout replace the usual pace of an organisation's syncs and the limit on their requests.
 	SyncInterval, SyncTimeout time.Duration
 	Interface                 fs.FS
@@ -186,9 +190,18 @@ func (i *Instance) open(ctx context.Context) error {
 	worktrees := worktree.NewKeeper(data, i.dir, finder)
 	lists := work.NewModelLists(accounts)
 	i.onClose(lists.Close)
+	plugins, workers, err := i.openPlugins(accounts, boardListener, agentsListener)
+	if err != nil {
+		return err
+	}
+	origin := "http://" + agentsListener.Addr().String()
+	sites := fleet.New(fleet.Config{
+		Store: data, Dir: i.dir, Accounts: accounts, Programs: finder, Plugins: plugins, Local: machine, Supervisor: config.Supervisor,
+		Origin: origin, Patience: cmp.Or(config.LinkPatience, outpost.DefaultPatience),
+	})
 	scheduler := run.NewScheduler(run.Config{
-		Store: data, Dir: i.dir, Accounts: accounts, Models: lists, Gateway: models, Environment: machine, Programs: finder,
-		Origin: "http://" + agentsListener.Addr().String(), Policy: config.Policy, Worktrees: worktrees,
+		Store: data, Dir: i.dir, Accounts: accounts, Models: lists, Gateway: models, Sites: sites, Programs: finder,
+		Origin: origin, Policy: config.Policy, Worktrees: worktrees,
 	})
 	if err := scheduler.Recover(ctx); err != nil {
 		return fmt.Errorf("resume interrupted runs: %w", err)
@@ -200,12 +213,9 @@ func (i *Instance) open(ctx context.Context) error {
 
 	server := den.Client{Transport: providers.Transport(), Timeout: cmp.Or(config.SyncTimeout, den.DefaultTimeout)}
 	membership := organisation.New(accounts, server, cmp.Or(config.SyncInterval, organisation.DefaultInterval))
-	plugins, workers, err := i.openPlugins(accounts, boardListener, agentsListener)
-	if err != nil {
-		return err
-	}
+
 	routes := api.New(api.Config{
-		Models: lists, Organisation: membership, Plugins: plugins, Workers: workers,
+		Models: lists, Organisation: membership, Plugins: plugins, Workers: workers, Fleet: sites,
 		Backups: backups, LastRestore: cmp.Or(i.lastRestore, shelf.LastRestore()),
 		Version: config.Version, Store: data, Dir: i.dir, Accounts: accounts, Scheduler: scheduler, Worktrees: worktrees,
 		Programs: finder, Trials: trials, Transfers: transfers, Runs: machine, Interface: config.Interface, Desktop: config.Desktop,
@@ -217,7 +227,7 @@ func (i *Instance) open(ctx context.Context) error {
 	}
 	tools := tool.NewServer(tool.Config{
 		Version: config.Version, Store: data, Dir: i.dir, API: routes, Limit: routes.ToolLimit,
-		Authenticate: scheduler.AuthenticateTools, ScratchDir: scheduler.ScratchDir, Sources: []tool.Source{plugins.NativeTools},
+		Authenticate: scheduler.AuthenticateTools, ScratchDir: scheduler.ScratchDir, ReadRemote: scheduler.ReadRemote, Sources: []tool.Source{plugins.NativeTools},
 	})
 	if config.Desktop != nil {
 		i.onClose(config.Desktop.Attach(ctx, i.URL, data))
@@ -226,6 +236,7 @@ func (i *Instance) open(ctx context.Context) error {
 	i.background(ctx, backups.Run)
 	i.serve(ctx, routes.Agents(models, tools), agentsListener)
 	i.serve(ctx, routes.Board(), boardListener)
+	i.background(ctx, sites.Run)
 	i.background(ctx, scheduler.Run)
 	i.background(ctx, membership.Run)
 	i.background(ctx, func(ctx context.Context) { worktrees.Tidy(ctx, worktree.Scope{}) })

@@ -31,7 +31,7 @@ func (p *performance) openAccount(ctx context.Context) (revoke func()) {
 			}
 		},
 	})
-	p.request.GatewayURL, p.request.GatewayToken = gateway.BaseURL(p.Origin, p.account.Provider), pass.Token()
+	p.request.GatewayToken = pass.Token()
 	p.request.Dialect = p.upstream.Endpoint(p.account.Provider).Dialect
 	p.request.ContextTokens, p.request.OutputTokens = p.terms.Listed.ContextTokens, p.terms.Listed.OutputTokens
 	return pass.Revoke

@@ -15,6 +15,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/interaction"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/runaway"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/site"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
@@ -95,11 +96,19 @@ func (s *Scheduler) claim(ctx context.Context, tx *store.Tx, j *job, obstacle *o
 	if j.briefing, err = brief(ctx, tx, j.row, j.agent, pending, checkedOut); err != nil {
 		return false, err
 	}
-	j.briefing.loan = j.loan
+	if j.briefing.loan = j.loan; j.loan != nil && site.IsRemote(j.place) {
+		// Other tasks' worktrees stay on this computer.
+		j.loan.Related = nil
+	}
 	if err := j.bindContract(ctx, tx); err != nil {
 		return false, err
 	}
 	j.markRunning(tx.Now)
+	if obstacle == nil {
+		if err := j.takeLease(ctx, tx); err != nil {
+			return false, err
+		}
+	}
 	if err := wake.SaveRunStatus(ctx, tx, j.row); err != nil {
 		return false, err
 	}
@@ -116,6 +125,9 @@ func (j *job) asPrepared(ctx context.Context, tx *store.Tx) (bool, error) {
 	}
 	current, err := tx.GetAgent(ctx, j.agent.ID)
 	if err != nil {
+		return false, err
+	}
+	if place, err := placeOf(ctx, tx, current, j.adapter); err != nil || place.ID != j.place.ID || place.UpdatedAt != j.place.UpdatedAt {
 		return false, err
 	}
 	account, err := work.AccountFor(ctx, tx, current)
@@ -153,10 +165,10 @@ func (j *job) markRunning(now column.Time) {
 	row.Status, row.StartedAt = Running, &now
 	row.Folder, row.SessionIDBefore = optional.Of(j.folder), optional.Of(j.briefing.sessionID)
 	maps.Copy(row.ContextSnapshot, column.Object{
-		checkedOutKey:          j.briefing.checkedOut,
-		"paperclipWake":        j.briefing.payload(),
-		"paperclipWorkspace":   column.Object{"cwd": j.folder, "source": j.folderSource(), "projectId": optional.Of(j.projectID)},
-		"paperclipEnvironment": column.Object{"name": "Local", "driver": "local"},
+		checkedOutKey:        j.briefing.checkedOut,
+		"paperclipWake":      j.briefing.payload(),
+		"paperclipWorkspace": column.Object{"cwd": j.folder, "source": j.folderSource(), "projectId": optional.Of(j.projectID)},
+		environmentKey:       column.Object{"id": j.place.ID, "name": j.place.Name, "driver": j.place.Driver},
 	})
 	if j.account.Provider == "" || j.account.Trouble != "" {
 		return

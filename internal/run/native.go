@@ -67,5 +67,5 @@ func (p *performance) toolServer() *adapter.ToolServer {
 	if p.row.RuntimeMode != Native {
 		return nil
 	}
-	return &adapter.ToolServer{URL: p.Origin + ToolsPath, Token: p.slot.token}
+	return &adapter.ToolServer{URL: p.layout.Origin + ToolsPath, Token: p.slot.token}
 }

@@ -22,11 +22,11 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/gateway"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/redact"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/runlog"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/site"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/workdir"
 )
 
 const (
@@ -60,6 +60,9 @@ type performance struct {
 	turns    callTurns
 	request  adapter.Request
 	exit     *environment.Exit
+	// site and layout are set once the run has its place. A service has no use for either.
+	site   site.Site
+	layout site.Layout
 }
 
 // perform runs the agent and says how that went. When it returns, no process of the run is
@@ -75,7 +78,7 @@ func (s *Scheduler) perform(ctx, runCtx context.Context, j *job) report {
 	// A run that is told to stop spends nothing more, however long its program takes to go.
 	defer context.AfterFunc(runCtx, revoke)()
 	p.redactor = redact.New(append(j.credentials(), j.slot.token, p.request.GatewayToken, j.key.Reveal())...)
-	if err := p.setUp(); err != nil {
+	if err := p.openLog(); err != nil {
 		return report{outcome: misconfigured(err), account: j.account}
 	}
 	defer s.removeScratch(j.row.ID)
@@ -84,11 +87,17 @@ func (s *Scheduler) perform(ctx, runCtx context.Context, j *job) report {
 		p.emit(adapter.Event{Kind: adapter.KindNotice, Text: rotationNotice})
 	}
 	start := time.Now()
-	result, err := p.converse(runCtx)
-	stoppedBy := context.Cause(runCtx)
-	revoke()
+	var stoppedBy error
+	result, trouble, err := p.performAtSite(ctx, runCtx, func() {
+		stoppedBy = context.Cause(runCtx)
+		revoke()
+	})
+	ended := p.conclude(ctx, result, err, stoppedBy)
+	if trouble != nil && stoppedBy == nil {
+		ended = *trouble
+	}
 	done := report{
-		outcome: excuseSleep(p.conclude(ctx, result, err, stoppedBy), sleptSince(start)),
+		outcome: excuseSleep(ended, sleptSince(start)),
 		account: j.account, summary: p.redactor.String(result.Summary), exit: p.exit,
 	}
 	done.message = p.redactor.String(done.message)
@@ -102,21 +111,7 @@ func (s *Scheduler) perform(ctx, runCtx context.Context, j *job) report {
 	return done
 }
 
-func (p *performance) setUp() error {
-	instructions, err := agent.Instructions{Dir: p.Dir}.Entry(p.agent)
-	if err != nil {
-		return err
-	}
-	request := &p.request
-	request.RunID, request.AgentID, request.Config, request.Context = p.row.ID, p.agent.ID, p.config.Config, p.row.ContextSnapshot
-	request.Instructions = p.briefing.standingOrders(instructions, p.Dir.Instructions(p.agent.ID))
-	request.Folder, request.Tools = p.folder, p.toolServer()
-	request.SessionID, request.AsRoot = p.briefing.sessionID, os.Geteuid() == 0
-	request.Companion, request.Workspace = p.companion, workdir.Folder(p.folder)
-	request.ConfigDir, request.ScratchDir = p.Dir.ProgramConfig(p.agent.ID, configName(p.row)), p.ScratchDir(p.row.ID)
-	if err := cmp.Or(os.MkdirAll(request.ConfigDir, 0o700), os.Mkdir(request.ScratchDir, 0o700)); err != nil {
-		return err
-	}
+func (p *performance) openLog() (err error) {
 	p.log, err = runlog.Create(p.Dir.RunLog(p.row.ID), p.redactor, runlog.Listener{
 		Chunk: func(chunk runlog.Chunk) {
 			p.announce("heartbeat.run.log", column.Object{
@@ -173,8 +168,8 @@ func (p *performance) runProgram(ctx context.Context, program adapter.Program) (
 	if err != nil {
 		return adapter.Result{}, err
 	}
-	child, err := p.Environment.Start(ctx, environment.Spec{
-		Path: p.program, Args: launch.Args, Dir: p.folder, Env: p.variables(ctx, launch.Env),
+	child, err := p.site.Start(ctx, environment.Spec{
+		Path: p.layout.Program, Args: launch.Args, Dir: p.layout.Folder, Env: p.variables(launch.Env),
 		Files: launch.Files, Pipes: launch.Pipes, Grace: cmp.Or(agent.Seconds(p.config.GraceSec), defaultGrace),
 	})
 	if err != nil {

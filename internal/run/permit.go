@@ -22,7 +22,7 @@ func (p *performance) permit(runCtx context.Context, limit *timeLimit) adapter.P
 				settled <- end.Status
 			}
 		})()
-		question := permission.NewQuestion(request, p.folder, p.redactor)
+		question := permission.NewQuestion(request, p.layout.Folder, p.redactor)
 		status, err := store.Value(ctx, p.Store.Write, func(tx *store.Tx) (string, error) {
 			return permission.Ask(ctx, tx, p.actor(), id, question)
 		})

@@ -19,6 +19,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/secret"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/site"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
@@ -39,6 +40,9 @@ type job struct {
 	key      secret.Value
 	upstream *provider.Client
 	terms    catalog.Terms
+	// place is where the run works, and lease its hold on that once it is claimed.
+	place db.Environment
+	lease db.EnvironmentLease
 	// projectID is set if the folder is a project's.
 	folder, projectID string
 	loan              *worktree.Loan
@@ -79,6 +83,9 @@ func (s *Scheduler) prepare(ctx context.Context, j *job) *outcome {
 	}
 	if j.account.Trouble != "" {
 		return new(failure("configuration_incomplete", j.account.Trouble, needAccount))
+	}
+	if j.place.Status != site.Active {
+		return new(siteFailure(j.place, fault.New(fault.Refused, "It is archived.")))
 	}
 	if err := cmp.Or(j.adapter.Validate(j.config.Config), s.chooseFolder(j)); err != nil {
 		return new(misconfigured(err))
@@ -121,6 +128,9 @@ func (j *job) load(ctx context.Context, tx *store.Tx) (wasOffline bool, err erro
 	if j.adapter, err = registry.Lookup(j.agent.AdapterType, j.config.Config); err != nil {
 		return false, err
 	}
+	if j.place, err = placeOf(ctx, tx, j.agent, j.adapter); err != nil {
+		return false, err
+	}
 	if j.account, err = work.AccountFor(ctx, tx, j.agent); err != nil || j.slot.issueID == "" {
 		return false, err
 	}
@@ -133,6 +143,14 @@ func (j *job) load(ctx context.Context, tx *store.Tx) (wasOffline bool, err erro
 	}
 	waiting, err := store.Maybe(tx.GetWait(ctx, issue.ID))
 	return waiting != nil && waiting.Kind == wait.Offline, err
+}
+
+// placeOf keeps a service on this computer, since it starts no program anywhere.
+func placeOf(ctx context.Context, tx *store.Tx, row db.Agent, kind adapter.Adapter) (db.Environment, error) {
+	if _, isProgram := kind.(adapter.Program); !isProgram {
+		return tx.GetEnvironment(ctx, site.LocalID)
+	}
+	return site.Of(ctx, tx, row)
 }
 
 // chooseFolder prefers the project's folder, then the agent's setting, then a folder of its own.
@@ -153,7 +171,7 @@ func (s *Scheduler) chooseFolder(j *job) (err error) {
 }
 
 func (s *Scheduler) findProgram(ctx context.Context, j *job) *outcome {
-	if _, isProgram := j.adapter.(adapter.Program); !isProgram {
+	if _, isProgram := j.adapter.(adapter.Program); !isProgram || site.IsRemote(j.place) {
 		return nil
 	}
 	if j.config.Command != "" {

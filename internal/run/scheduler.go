@@ -18,9 +18,9 @@ import (
 	"time"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/environment"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/gateway"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/programs"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/site"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
@@ -48,14 +48,14 @@ const (
 
 // Config is what a Scheduler works with.
 type Config struct {
-	Store       *store.Store
-	Dir         datadir.Dir
-	Accounts    *work.Accounts
-	Models      *work.ModelLists
-	Gateway     *gateway.Gateway
-	Environment environment.Environment
-	Programs    *programs.Finder
-	Worktrees   *worktree.Keeper
+	Store     *store.Store
+	Dir       datadir.Dir
+	Accounts  *work.Accounts
+	Models    *work.ModelLists
+	Gateway   *gateway.Gateway
+	Sites     site.Opener
+	Programs  *programs.Finder
+	Worktrees *worktree.Keeper
 	// Origin is the address of the runs' own listener, which serves the API and the gateway.
 	Origin string
 	Policy Policy
@@ -81,6 +81,7 @@ type slot struct {
 	stop                                       context.CancelCauseFunc
 	settled                                    chan struct{}
 	secrets                                    atomic.Pointer[[]work.GivenSecret]
+	site                                       atomic.Pointer[site.Site]
 	// inWorktree says that the run works in its task's worktree, and so takes no turn in folder.
 	inWorktree bool
 }

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -92,7 +93,7 @@ func (f followOn) arrange(ctx context.Context) error {
 	case retry:
 		return f.retry(ctx)
 	case giveUp:
-		return f.block(ctx, wait.Reason{Kind: wait.Failed, Message: f.done.message})
+		return f.block(ctx, wait.Reason{Kind: cmp.Or(f.done.waitKind, wait.Failed), Message: f.done.message})
 	case needAccount:
 		return f.awaitAccount(ctx)
 	case awaitUser:

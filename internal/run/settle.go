@@ -37,7 +37,7 @@ func (s *Scheduler) settle(ctx context.Context, tx *store.Tx, runID string, done
 			return err
 		}
 	}
-	if err := permission.WithdrawAll(ctx, tx, row.ID); err != nil {
+	if err := errors.Join(permission.WithdrawAll(ctx, tx, row.ID), letGoOfLease(ctx, tx, row)); err != nil {
 		return err
 	}
 	if done.status == Succeeded {

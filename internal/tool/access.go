@@ -30,7 +30,7 @@ var classes = []class{{
 		GET /health, GET /schedule-preview, GET /models,
 		GET /companies/{companyId}, GET /companies/{companyId}/org, GET /companies/{companyId}/activity,
 		GET /companies/{companyId}/dashboard, GET /companies/{companyId}/search,
-		GET /companies/{companyId}/secrets, GET /agents/me/secrets,
+		GET /companies/{companyId}/environments, GET /companies/{companyId}/secrets, GET /agents/me/secrets,
 
 		GET /companies/{companyId}/agents, POST /companies/{companyId}/agents, POST /companies/{companyId}/agent-hires,
 		GET /agents/{id}, PATCH /agents/{id}, GET /agents/me/inbox-lite, GET /agents/{id}/instructions-bundle,
@@ -86,7 +86,7 @@ var classes = []class{{
 	patterns: `
 		POST /approvals/{id}/approve, POST /approvals/{id}/reject, POST /approvals/{id}/request-revision, * /permission-requests/*,
 		* /instance*, * /desktop*, * /trials*, * /companies, GET /companies/stats, * /companies/{companyId}, POST /companies/{companyId}/archive,
-		* /companies/{companyId}/runner-tools, GET /companies/{companyId}/inbox, * /companies/{companyId}/budget*,
+		* /companies/{companyId}/environments*, * /environment*, * /companies/{companyId}/runner-tools, GET /companies/{companyId}/inbox, * /companies/{companyId}/budget*,
 		PATCH /agents/{id}/budgets, * /agents/{id}/permission*,
 		* /issues/{id}/changes*, DELETE /projects/{id}, GET /projects/{id}/unmerged, * /projects/{id}/workspaces*`,
 }, {

@@ -1,9 +1,11 @@
 package tool
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"mime"
 	"os"
@@ -45,7 +47,7 @@ func registerDeliverable(ctx context.Context, call *Call, in deliverable) (any, 
 	if strings.ContainsAny(in.Filename, `/\`) || strings.ContainsFunc(in.Filename, unicode.IsControl) {
 		return nil, invalid("filename must be a plain name, with no folder.")
 	}
-	file, err := call.openInWorkspace(in.ContentRef)
+	file, err := call.openInWorkspace(ctx, in.ContentRef)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +77,14 @@ func registerDeliverable(ctx context.Context, call *Call, in deliverable) (any, 
 	return result, nil
 }
 
-func (c *Call) openInWorkspace(name string) (*os.File, error) {
+func (c *Call) openInWorkspace(ctx context.Context, name string) (io.ReadCloser, error) {
+	if c.server.ReadRemote != nil && filepath.IsLocal(name) {
+		if content, remote, err := c.server.ReadRemote(ctx, c.Run.ID, name); remote && err != nil {
+			return nil, invalid("%q cannot be read: %v.", text.Clip(name, 200), err)
+		} else if remote {
+			return io.NopCloser(bytes.NewReader(content)), nil
+		}
+	}
 	return openPlain(optional.Value(c.Run.Folder), name)
 }
 

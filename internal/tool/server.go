@@ -36,6 +36,8 @@ type Config struct {
 	Authenticate func(ctx context.Context, tx *store.Tx, token string) (actor.Actor, error)
 	// ScratchDir returns the temporary folder of a live run.
 	ScratchDir func(runID string) string
+	// ReadRemote reads a file in the folder of a run on another computer, and reports false for any other run.
+	ReadRemote func(ctx context.Context, runID, name string) (content []byte, remote bool, err error)
 	API        API
 	Limit      Limit
 	// Sources add to the app's own tools, none of which they can replace.

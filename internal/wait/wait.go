@@ -43,14 +43,16 @@ const (
 	Approval = "approval"
 	Answer   = "answer"
 	Stopped  = "stopped"
-	Failed   = "failed"
-	Stalled  = "stalled"
-	Blocked  = "blocked"
+	// Environment is for one that needs the user. One that cannot be reached is Offline.
+	Environment = "environment"
+	Failed      = "failed"
+	Stalled     = "stalled"
+	Blocked     = "blocked"
 )
 
 // HasWake reports whether a kind of wait is true only while a wake is pending.
 func HasWake(kind string) bool {
-	return !slices.Contains([]string{Account, Subtasks, Approval, Answer, Stopped, Failed, Stalled, Blocked}, kind)
+	return !slices.Contains([]string{Account, Subtasks, Approval, Answer, Stopped, Environment, Failed, Stalled, Blocked}, kind)
 }
 
 // ForApproval is the wait of a task whose agent has asked the board for something.

@@ -103,7 +103,8 @@ func replaceKey(ctx context.Context, tx *store.Tx, id string, newID, newStore *s
 	secrets, secretErr := tx.ReplaceSecretKey(ctx, db.ReplaceSecretKeyParams(change))
 	webhooks, webhookErr := tx.ReplaceWebhookKey(ctx, db.ReplaceWebhookKeyParams(change))
 	members, memberErr := tx.ReplaceMembershipKey(ctx, db.ReplaceMembershipKeyParams(change))
-	return accounts+secrets+webhooks+members > 0, errors.Join(accountErr, secretErr, webhookErr, memberErr)
+	places, placeErr := tx.ReplaceEnvironmentKey(ctx, db.ReplaceEnvironmentKeyParams(change))
+	return accounts+secrets+webhooks+members+places > 0, errors.Join(accountErr, secretErr, webhookErr, memberErr, placeErr)
 }
 
 func loseKey(ctx context.Context, tx *store.Tx, id string) error {

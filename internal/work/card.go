@@ -64,8 +64,10 @@ func assignAccount(ctx context.Context, tx *store.Tx, by actor.Actor, agentID st
 		return err
 	}
 	binding := settings.AIConnection
-	// A subscription that this agent's program cannot use stays the default for the others.
-	if cannotUse(row, config, current.Account) {
+	// A subscription that this agent cannot use stays the default for the others.
+	if unfit, err := cannotUse(ctx, tx, row, config, current.Account); err != nil {
+		return err
+	} else if unfit != "" {
 		binding = &agent.Binding{Provider: current.Provider, Mode: agent.ModeShared}
 	}
 	if binding == nil || binding.Mode == agent.ModeResponsibleUser {

@@ -77,7 +77,7 @@ func hire(ctx context.Context, tx *store.Tx, dir datadir.Dir, by actor.Actor, co
 	}
 	row, reasons, err := draftHire(ctx, tx, by, company.ID, request.NewAgent)
 	if err == nil {
-		err = requireProvider(ctx, tx, db.Agent{}, row)
+		err = cmp.Or(requireProvider(ctx, tx, db.Agent{}, row), requireEnvironment(ctx, tx, db.Agent{}, row))
 	}
 	if err != nil {
 		return Hired{}, err
@@ -150,7 +150,7 @@ func draftHire(ctx context.Context, tx *store.Tx, by actor.Actor, companyID stri
 	if err != nil {
 		return db.Agent{}, nil, err
 	}
-	input.ReportsTo = cmp.Or(input.ReportsTo, &manager.ID)
+	input.ReportsTo, input.DefaultEnvironmentID = cmp.Or(input.ReportsTo, &manager.ID), cmp.Or(input.DefaultEnvironmentID, manager.DefaultEnvironmentID)
 	row, err := agent.Draft(ctx, tx, companyID, input, mode)
 	if err != nil {
 		return row, nil, err
@@ -193,7 +193,7 @@ func hirePayload(row db.Agent, reasons []string) column.Object {
 		"agentId": row.ID, "name": row.Name, "role": row.Role, "title": row.Title, "icon": row.Icon,
 		"reportsTo": row.ReportsTo, "capabilities": row.Capabilities, "budgetMonthlyCents": row.BudgetMonthlyCents,
 		"adapterType": row.AdapterType, "adapterConfig": row.AdapterConfig, "runtimeConfig": row.RuntimeConfig,
-		"reasons": append([]string{}, reasons...),
+		"defaultEnvironmentId": row.DefaultEnvironmentID, "reasons": append([]string{}, reasons...),
 	}
 }
 

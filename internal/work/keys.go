@@ -136,7 +136,7 @@ func (a *Accounts) ForgetMemoryKeys(ctx context.Context) error {
 			}
 		}
 		inMemory := new(string(keychain.ModeMemory))
-		return errors.Join(tx.ForgetSecretValues(ctx, inMemory), tx.ForgetWebhookSecrets(ctx, inMemory), tx.ForgetMembershipKey(ctx, inMemory))
+		return errors.Join(tx.ForgetSecretValues(ctx, inMemory), tx.ForgetWebhookSecrets(ctx, inMemory), tx.ForgetMembershipKey(ctx, inMemory), tx.ForgetEnvironmentKeys(ctx, inMemory))
 	})
 }
 

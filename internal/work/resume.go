@@ -1,6 +1,7 @@
 package work
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,16 +40,18 @@ func AccountFor(ctx context.Context, tx *store.Tx, row db.Agent) (connection.Cho
 		grantID = binding.GrantID
 	}
 	choice, err := connection.Choose(ctx, tx, row.CompanyID, kind.Provider(), grantID)
-	if cannotUse(row, config, choice.Account) {
-		choice.Trouble = fmt.Sprintf("“%s” is a subscription, which %s's program cannot use. It needs an API key.", choice.Account.Name, row.Name)
-	}
-	return choice, err
+	unfit, unfitErr := cannotUse(ctx, tx, row, config, choice.Account)
+	choice.Trouble = cmp.Or(unfit, choice.Trouble)
+	return choice, errors.Join(err, unfitErr)
 }
 
-// cannotUse reports whether an account is a subscription that none of an agent's programs signs in to.
-func cannotUse(row db.Agent, config agent.Config, account db.Account) bool {
+// cannotUse says why an agent cannot use a subscription that others can, if it cannot.
+func cannotUse(ctx context.Context, tx *store.Tx, row db.Agent, config agent.Config, account db.Account) (string, error) {
 	signsIn := func(program registry.Program) bool { return program.SignsIn != "" }
-	return account.Method == connection.Subscription && !slices.ContainsFunc(registry.ProgramsOf(row.AdapterType, config.Config), signsIn)
+	if account.Method == connection.Subscription && !slices.ContainsFunc(registry.ProgramsOf(row.AdapterType, config.Config), signsIn) {
+		return fmt.Sprintf("“%s” is a subscription, which %s's program cannot use. It needs an API key.", account.Name, row.Name), nil
+	}
+	return outOfPlace(ctx, tx, row, account)
 }
 
 // SetDefaultAccount is for the board. Tasks that waited because of the old default resume.

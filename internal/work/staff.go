@@ -1,6 +1,7 @@
 package work
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -31,7 +32,7 @@ func UpdateAgent(ctx context.Context, tx *store.Tx, by actor.Actor, ref agent.Re
 	}
 	after, err := agent.Changed(ctx, tx, before, change)
 	if err == nil {
-		err = requireProvider(ctx, tx, before, after)
+		err = cmp.Or(requireProvider(ctx, tx, before, after), requireEnvironment(ctx, tx, before, after))
 	}
 	if err != nil {
 		return ChangedAgent{}, err
@@ -46,7 +47,7 @@ func UpdateAgent(ctx context.Context, tx *store.Tx, by actor.Actor, ref agent.Re
 	if err := agent.Save(ctx, tx, by, &after, "agent.updated", nil); err != nil {
 		return ChangedAgent{}, err
 	}
-	if !by.IsAgent() && (change.AdapterType != nil || change.AdapterConfig != nil || change.RuntimeConfig != nil) {
+	if !by.IsAgent() && (change.AdapterType != nil || change.AdapterConfig != nil || change.RuntimeConfig != nil || change.DefaultEnvironmentID.Set) {
 		if err := retryWithNewSettings(ctx, tx, by, after); err != nil {
 			return ChangedAgent{}, err
 		}
@@ -91,7 +92,7 @@ func askToChange(ctx context.Context, tx *store.Tx, by actor.Actor, row db.Agent
 
 // retryWithNewSettings resumes the tasks that an agent's old settings may have held up.
 func retryWithNewSettings(ctx context.Context, tx *store.Tx, by actor.Actor, changed db.Agent) error {
-	for _, kind := range []string{wait.Program, wait.Secret, wait.Failed} {
+	for _, kind := range []string{wait.Program, wait.Secret, wait.Environment, wait.Failed} {
 		err := eachWaiting(ctx, tx, kind, func(issue db.Issue) error {
 			if *issue.AssigneeAgentID != changed.ID {
 				return nil

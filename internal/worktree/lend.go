@@ -31,6 +31,8 @@ const (
 type Loan struct {
 	// Folder is where the run works: the project's folder, as the worktree has it.
 	Folder string
+	// Root is the top of the worktree.
+	Root string
 	// Target is the branch that the work is for, or empty.
 	Branch, Target string
 	// Related gives, by task, the folders that hold unmerged work of its subtasks and blockers.
@@ -53,7 +55,7 @@ func (k *Keeper) Lend(ctx context.Context, issueID, agentID string) (loan Loan, 
 			return err
 		}
 		k.setLent(issueID, true)
-		loan = Loan{Folder: filepath.Join(s.worktree.Folder, prefix), Branch: s.row.Branch, Target: s.target}
+		loan = Loan{Folder: filepath.Join(s.worktree.Folder, prefix), Root: s.worktree.Folder, Branch: s.row.Branch, Target: s.target}
 		if err := s.worktree.CatchUp(ctx, s.targetTip); err != nil {
 			return err
 		}

@@ -12,7 +12,7 @@ import (
 )
 
 const getAgent = `-- name: GetAgent :one
-SELECT id, company_id, name, url_key, role, title, icon, status, reports_to, capabilities, adapter_type, adapter_config, runtime_config, budget_monthly_cents, pause_reason, paused_at, error_reason, can_create_agents, can_create_skills, can_assign_tasks, instructions_entry_file, last_heartbeat_at, next_timer_at, metadata, created_at, updated_at FROM agents WHERE id = ?
+SELECT id, company_id, name, url_key, role, title, icon, status, reports_to, capabilities, adapter_type, adapter_config, runtime_config, budget_monthly_cents, pause_reason, paused_at, error_reason, can_create_agents, can_create_skills, can_assign_tasks, instructions_entry_file, last_heartbeat_at, next_timer_at, metadata, created_at, updated_at, default_environment_id FROM agents WHERE id = ?
 `
 
 func (q *Queries) GetAgent(ctx context.Context, id string) (Agent, error) {
@@ -45,12 +45,13 @@ func (q *Queries) GetAgent(ctx context.Context, id string) (Agent, error) {
 		&i.Metadata,
 		&i.CreatedAt,
 		&i.UpdatedAt,
+		&i.DefaultEnvironmentID,
 	)
 	return i, err
 }
 
 const getAgentByURLKey = `-- name: GetAgentByURLKey :one
-SELECT id, company_id, name, url_key, role, title, icon, status, reports_to, capabilities, adapter_type, adapter_config, runtime_config, budget_monthly_cents, pause_reason, paused_at, error_reason, can_create_agents, can_create_skills, can_assign_tasks, instructions_entry_file, last_heartbeat_at, next_timer_at, metadata, created_at, updated_at FROM agents WHERE company_id = ? AND url_key = ?
+SELECT id, company_id, name, url_key, role, title, icon, status, reports_to, capabilities, adapter_type, adapter_config, runtime_config, budget_monthly_cents, pause_reason, paused_at, error_reason, can_create_agents, can_create_skills, can_assign_tasks, instructions_entry_file, last_heartbeat_at, next_timer_at, metadata, created_at, updated_at, default_environment_id FROM agents WHERE company_id = ? AND url_key = ?
 `
 
 type GetAgentByURLKeyParams struct {
@@ -88,6 +89,7 @@ func (q *Queries) GetAgentByURLKey(ctx context.Context, arg GetAgentByURLKeyPara
 		&i.Metadata,
 		&i.CreatedAt,
 		&i.UpdatedAt,
+		&i.DefaultEnvironmentID,
 	)
 	return i, err
 }
@@ -215,7 +217,7 @@ func (q *Queries) ListAgentKeys(ctx context.Context, agentID string) ([]AgentKey
 }
 
 const listAgents = `-- name: ListAgents :many
-SELECT id, company_id, name, url_key, role, title, icon, status, reports_to, capabilities, adapter_type, adapter_config, runtime_config, budget_monthly_cents, pause_reason, paused_at, error_reason, can_create_agents, can_create_skills, can_assign_tasks, instructions_entry_file, last_heartbeat_at, next_timer_at, metadata, created_at, updated_at FROM agents WHERE company_id = ? ORDER BY rowid
+SELECT id, company_id, name, url_key, role, title, icon, status, reports_to, capabilities, adapter_type, adapter_config, runtime_config, budget_monthly_cents, pause_reason, paused_at, error_reason, can_create_agents, can_create_skills, can_assign_tasks, instructions_entry_file, last_heartbeat_at, next_timer_at, metadata, created_at, updated_at, default_environment_id FROM agents WHERE company_id = ? ORDER BY rowid
 `
 
 func (q *Queries) ListAgents(ctx context.Context, companyID string) ([]Agent, error) {
@@ -254,6 +256,7 @@ func (q *Queries) ListAgents(ctx context.Context, companyID string) ([]Agent, er
 			&i.Metadata,
 			&i.CreatedAt,
 			&i.UpdatedAt,
+			&i.DefaultEnvironmentID,
 		); err != nil {
 			return nil, err
 		}
@@ -269,7 +272,7 @@ func (q *Queries) ListAgents(ctx context.Context, companyID string) ([]Agent, er
 }
 
 const listAgentsWithTimers = `-- name: ListAgentsWithTimers :many
-SELECT id, company_id, name, url_key, role, title, icon, status, reports_to, capabilities, adapter_type, adapter_config, runtime_config, budget_monthly_cents, pause_reason, paused_at, error_reason, can_create_agents, can_create_skills, can_assign_tasks, instructions_entry_file, last_heartbeat_at, next_timer_at, metadata, created_at, updated_at FROM agents WHERE next_timer_at IS NOT NULL
+SELECT id, company_id, name, url_key, role, title, icon, status, reports_to, capabilities, adapter_type, adapter_config, runtime_config, budget_monthly_cents, pause_reason, paused_at, error_reason, can_create_agents, can_create_skills, can_assign_tasks, instructions_entry_file, last_heartbeat_at, next_timer_at, metadata, created_at, updated_at, default_environment_id FROM agents WHERE next_timer_at IS NOT NULL
 `
 
 func (q *Queries) ListAgentsWithTimers(ctx context.Context) ([]Agent, error) {
@@ -308,6 +311,7 @@ func (q *Queries) ListAgentsWithTimers(ctx context.Context) ([]Agent, error) {
 			&i.Metadata,
 			&i.CreatedAt,
 			&i.UpdatedAt,
+			&i.DefaultEnvironmentID,
 		); err != nil {
 			return nil, err
 		}
@@ -387,8 +391,8 @@ INSERT INTO agents (
     id, company_id, name, url_key, role, title, icon, status, reports_to, capabilities,
     adapter_type, adapter_config, runtime_config, budget_monthly_cents, pause_reason, paused_at,
     error_reason, can_create_agents, can_create_skills, can_assign_tasks, instructions_entry_file,
-    last_heartbeat_at, next_timer_at, metadata, created_at, updated_at
-) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+    last_heartbeat_at, next_timer_at, metadata, created_at, updated_at, default_environment_id
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (id) DO UPDATE SET
     name = excluded.name, url_key = excluded.url_key, role = excluded.role, title = excluded.title,
     icon = excluded.icon, status = excluded.status, reports_to = excluded.reports_to,
@@ -400,7 +404,8 @@ ON CONFLICT (id) DO UPDATE SET
     can_assign_tasks = excluded.can_assign_tasks,
     instructions_entry_file = excluded.instructions_entry_file,
     last_heartbeat_at = excluded.last_heartbeat_at, next_timer_at = excluded.next_timer_at,
-    metadata = excluded.metadata, updated_at = excluded.updated_at
+    metadata = excluded.metadata, updated_at = excluded.updated_at,
+    default_environment_id = excluded.default_environment_id
 `
 
 type SaveAgentParams struct {
@@ -430,6 +435,7 @@ type SaveAgentParams struct {
 	Metadata              column.Object `json:"metadata" nullable:"true"`
 	CreatedAt             column.Time   `json:"createdAt"`
 	UpdatedAt             column.Time   `json:"updatedAt"`
+	DefaultEnvironmentID  *string       `json:"defaultEnvironmentId"`
 }
 
 func (q *Queries) SaveAgent(ctx context.Context, arg SaveAgentParams) error {
@@ -460,6 +466,7 @@ func (q *Queries) SaveAgent(ctx context.Context, arg SaveAgentParams) error {
 		arg.Metadata,
 		arg.CreatedAt,
 		arg.UpdatedAt,
+		arg.DefaultEnvironmentID,
 	)
 	return err
 }

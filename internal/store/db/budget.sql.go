@@ -110,7 +110,7 @@ func (q *Queries) GetBudgetPolicy(ctx context.Context, id string) (BudgetPolicy,
 }
 
 const listAgentsPausedForBudget = `-- name: ListAgentsPausedForBudget :many
-SELECT id, company_id, name, url_key, role, title, icon, status, reports_to, capabilities, adapter_type, adapter_config, runtime_config, budget_monthly_cents, pause_reason, paused_at, error_reason, can_create_agents, can_create_skills, can_assign_tasks, instructions_entry_file, last_heartbeat_at, next_timer_at, metadata, created_at, updated_at FROM agents WHERE pause_reason = 'budget'
+SELECT id, company_id, name, url_key, role, title, icon, status, reports_to, capabilities, adapter_type, adapter_config, runtime_config, budget_monthly_cents, pause_reason, paused_at, error_reason, can_create_agents, can_create_skills, can_assign_tasks, instructions_entry_file, last_heartbeat_at, next_timer_at, metadata, created_at, updated_at, default_environment_id FROM agents WHERE pause_reason = 'budget'
 `
 
 func (q *Queries) ListAgentsPausedForBudget(ctx context.Context) ([]Agent, error) {
@@ -149,6 +149,7 @@ func (q *Queries) ListAgentsPausedForBudget(ctx context.Context) ([]Agent, error
 			&i.Metadata,
 			&i.CreatedAt,
 			&i.UpdatedAt,
+			&i.DefaultEnvironmentID,
 		); err != nil {
 			return nil, err
 		}

@@ -56,6 +56,7 @@ func (q *Queries) ListAgentPrograms(ctx context.Context) ([]ListAgentProgramsRow
 const listKeychainItems = `-- name: ListKeychainItems :many
 SELECT accounts.key_id, accounts.key_store FROM accounts WHERE accounts.key_id IS NOT NULL
 UNION ALL SELECT membership.key_id, membership.key_store FROM membership WHERE membership.key_id IS NOT NULL
+UNION ALL SELECT environments.key_id, environments.key_store FROM environments WHERE environments.key_id IS NOT NULL
 UNION ALL SELECT secrets.key_id, secrets.key_store FROM secrets WHERE secrets.key_id IS NOT NULL
 UNION ALL SELECT routine_triggers.key_id, routine_triggers.key_store FROM routine_triggers WHERE routine_triggers.key_id IS NOT NULL
 `

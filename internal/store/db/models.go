@@ -70,6 +70,7 @@ type Agent struct {
 	Metadata              column.Object `json:"metadata" nullable:"true"`
 	CreatedAt             column.Time   `json:"createdAt"`
 	UpdatedAt             column.Time   `json:"updatedAt"`
+	DefaultEnvironmentID  *string       `json:"defaultEnvironmentId"`
 }
 
 type AgentKey struct {
@@ -271,6 +272,44 @@ type DocumentRevision struct {
 	CreatedByAgentID *string     `json:"createdByAgentId"`
 	CreatedByUserID  *string     `json:"createdByUserId"`
 	CreatedAt        column.Time `json:"createdAt"`
+}
+
+type Environment struct {
+	ID          string        `json:"id"`
+	Name        string        `json:"name"`
+	Description *string       `json:"description"`
+	Driver      string        `enum:"local,ssh,sandbox,plugin" json:"driver"`
+	Status      string        `enum:"active,archived" json:"status"`
+	Config      column.Object `json:"config"`
+	EnvVars     column.Object `json:"envVars"`
+	Metadata    column.Object `json:"metadata" nullable:"true"`
+	IsDefault   bool          `json:"isDefault"`
+	KeyID       *string       `json:"-"`
+	KeyStore    *string       `json:"-"`
+	CreatedAt   column.Time   `json:"createdAt"`
+	UpdatedAt   column.Time   `json:"updatedAt"`
+}
+
+type EnvironmentLease struct {
+	ID              string        `json:"id"`
+	CompanyID       string        `json:"companyId"`
+	EnvironmentID   string        `json:"environmentId"`
+	AgentID         string        `json:"agentId"`
+	IssueID         *string       `json:"issueId"`
+	HeartbeatRunID  *string       `json:"heartbeatRunId"`
+	Status          string        `enum:"active,released,expired,failed,retained,pending_cleanup" json:"status"`
+	LeasePolicy     string        `json:"leasePolicy"`
+	Provider        string        `json:"provider"`
+	ProviderLeaseID *string       `json:"providerLeaseId"`
+	FailureReason   *string       `json:"failureReason"`
+	CleanupStatus   *string       `json:"cleanupStatus"`
+	Metadata        column.Object `json:"metadata" nullable:"true"`
+	AcquiredAt      column.Time   `json:"acquiredAt"`
+	LastUsedAt      column.Time   `json:"lastUsedAt"`
+	ExpiresAt       *column.Time  `json:"expiresAt"`
+	ReleasedAt      *column.Time  `json:"releasedAt"`
+	CreatedAt       column.Time   `json:"createdAt"`
+	UpdatedAt       column.Time   `json:"updatedAt"`
 }
 
 type Goal struct {
@@ -784,7 +823,7 @@ type UsedKey struct {
 type Wait struct {
 	IssueID   string       `json:"-"`
 	CompanyID string       `json:"-"`
-	Kind      string       `enum:"account,keychain,secret,program,rate_limit,offline,disk,retry,blocker,subtasks,paused,agent_paused,archived,folder,capacity,lease,budget,approval,answer,stopped,failed,stalled,blocked,runaway" json:"kind"`
+	Kind      string       `enum:"account,keychain,secret,program,rate_limit,offline,disk,retry,blocker,subtasks,paused,agent_paused,archived,folder,capacity,lease,budget,approval,answer,stopped,environment,failed,stalled,blocked,runaway" json:"kind"`
 	Message   string       `json:"message"`
 	Provider  *string      `json:"provider"`
 	Until     *column.Time `json:"until"`

@@ -3,8 +3,8 @@ INSERT INTO agents (
     id, company_id, name, url_key, role, title, icon, status, reports_to, capabilities,
     adapter_type, adapter_config, runtime_config, budget_monthly_cents, pause_reason, paused_at,
     error_reason, can_create_agents, can_create_skills, can_assign_tasks, instructions_entry_file,
-    last_heartbeat_at, next_timer_at, metadata, created_at, updated_at
-) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+    last_heartbeat_at, next_timer_at, metadata, created_at, updated_at, default_environment_id
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (id) DO UPDATE SET
     name = excluded.name, url_key = excluded.url_key, role = excluded.role, title = excluded.title,
     icon = excluded.icon, status = excluded.status, reports_to = excluded.reports_to,
@@ -16,7 +16,8 @@ ON CONFLICT (id) DO UPDATE SET
     can_assign_tasks = excluded.can_assign_tasks,
     instructions_entry_file = excluded.instructions_entry_file,
     last_heartbeat_at = excluded.last_heartbeat_at, next_timer_at = excluded.next_timer_at,
-    metadata = excluded.metadata, updated_at = excluded.updated_at;
+    metadata = excluded.metadata, updated_at = excluded.updated_at,
+    default_environment_id = excluded.default_environment_id;
 
 -- name: GetAgent :one
 SELECT * FROM agents WHERE id = ?;
