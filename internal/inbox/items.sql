@@ -16,10 +16,10 @@ UNION ALL
 SELECT needs.kind, needs.id, needs.since FROM (
     -- A budget stop, like any other that has an approval, is listed as that approval.
     SELECT 'wait' AS kind, issue_id AS id, since,
-        kind IN ('keychain', 'secret', 'program', 'agent_paused', 'blocker') AS holds_wake
+        kind IN ('keychain', 'secret', 'program', 'environment', 'agent_paused', 'blocker') AS holds_wake
     FROM waits
     WHERE company_id = :company
-      AND kind IN ('account', 'keychain', 'secret', 'program', 'stopped', 'failed', 'stalled', 'blocked', 'agent_paused', 'blocker')
+      AND kind IN ('account', 'keychain', 'secret', 'program', 'environment', 'stopped', 'failed', 'stalled', 'blocked', 'agent_paused', 'blocker')
       AND (kind != 'agent_paused' OR EXISTS (
           SELECT 1 FROM issues JOIN agents ON agents.id = issues.assignee_agent_id
           WHERE issues.id = waits.issue_id AND agents.pause_reason = 'manual'))

@@ -106,7 +106,7 @@ func callAPI(ctx context.Context, call *Call, in apiRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	body, contentType, err := in.content(call)
+	body, contentType, err := in.content(ctx, call)
 	if err != nil {
 		return nil, err
 	}

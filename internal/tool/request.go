@@ -3,6 +3,7 @@ package tool
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"io"
@@ -154,11 +155,11 @@ func (r apiRequest) address(companyID string) (*url.URL, error) {
 }
 
 // content returns the request's body and its type.
-func (r apiRequest) content(call *Call) (body []byte, contentType string, err error) {
+func (r apiRequest) content(ctx context.Context, call *Call) (body []byte, contentType string, err error) {
 	contentType = r.operation.ContentType
 	switch {
 	case contentType == multipartForm:
-		body, contentType, err = r.Files[0].form(call)
+		body, contentType, err = r.Files[0].form(ctx, call)
 	case r.Body != nil && contentType != "":
 		body, err = json.Marshal(r.Body)
 	}
@@ -168,21 +169,24 @@ func (r apiRequest) content(call *Call) (body []byte, contentType string, err er
 	return body, contentType, err
 }
 
-func (f apiFile) form(call *Call) (body []byte, contentType string, err error) {
+func (f apiFile) open(ctx context.Context, call *Call) (io.ReadCloser, error) {
+	if f.Path != "" {
+		return call.openInWorkspace(ctx, f.Path)
+	}
+	return call.openArtifact(f.ArtifactID)
+}
+
+func (f apiFile) form(ctx context.Context, call *Call) (body []byte, contentType string, err error) {
 	if (f.Path == "") == (f.ArtifactID == "") {
 		return nil, "", invalid("A file needs either path or artifactId.")
 	}
-	open, name := call.openInWorkspace, f.Path
-	if name == "" {
-		open, name = call.openArtifact, f.ArtifactID
-	}
-	file, err := open(name)
+	file, err := f.open(ctx, call)
 	if err != nil {
 		return nil, "", err
 	}
 	defer func() { _ = file.Close() }()
 	header := textproto.MIMEHeader{
-		"Content-Disposition": {mime.FormatMediaType("form-data", map[string]string{"name": "file", "filename": cmp.Or(f.Filename, filepath.Base(name))})},
+		"Content-Disposition": {mime.FormatMediaType("form-data", map[string]string{"name": "file", "filename": cmp.Or(f.Filename, filepath.Base(cmp.Or(f.Path, f.ArtifactID)))})},
 	}
 	if f.ContentType != "" {
 		mediaType, _, err := mime.ParseMediaType(f.ContentType)
