@@ -1122,6 +1122,58 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/companies/{companyId}/environments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the places where agents can run */
+        get: operations["listEnvironments"];
+        put?: never;
+        /** Add an environment */
+        post: operations["createEnvironment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/{companyId}/environments/capabilities": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the kinds of environment that work here */
+        get: operations["getEnvironmentCapabilities"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companies/{companyId}/environments/probe-config": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Test settings that are not saved */
+        post: operations["probeEnvironmentConfig"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/companies/{companyId}/export": {
         parameters: {
             query?: never;
@@ -1635,6 +1687,110 @@ export interface paths {
         put?: never;
         /** Raise the window, on a task if a link is given */
         post: operations["showWindow"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/environment-leases/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a lease */
+        get: operations["getLease"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/environments/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read an environment */
+        get: operations["getEnvironment"];
+        put?: never;
+        post?: never;
+        /** Delete an environment */
+        delete: operations["deleteEnvironment"];
+        options?: never;
+        head?: never;
+        /** Change an environment */
+        patch: operations["updateEnvironment"];
+        trace?: never;
+    };
+    "/api/environments/{id}/default": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Run the agents that name no environment in this one */
+        post: operations["setDefaultEnvironment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/environments/{id}/delete-blast-radius": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read what stands in the way of deleting an environment */
+        get: operations["getEnvironmentBlastRadius"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/environments/{id}/leases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List an environment's latest leases */
+        get: operations["listLeases"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/environments/{id}/probe": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Test an environment */
+        post: operations["probeEnvironment"];
         delete?: never;
         options?: never;
         head?: never;
@@ -3570,6 +3726,7 @@ export interface components {
             /** Format: int64 */
             budgetMonthlyCents?: number;
             capabilities?: string | null;
+            defaultEnvironmentId?: string | null;
             icon?: string | null;
             metadata?: {
                 [key: string]: unknown;
@@ -3747,6 +3904,26 @@ export interface components {
             data: string;
             /** @enum {string} */
             encoding: "base64";
+        };
+        BlastRadius: {
+            activeRuntimeUse: components["schemas"]["BlastRadiusActiveRuntimeUseStruct"];
+            canDelete: boolean;
+            deleteBlockedReasons: ("managed_local" | "instance_default" | "agent_default" | "active_lease" | "reusable_sandbox_lease" | "pending_sandbox_cleanup")[];
+            explanation: string;
+            /** Format: int64 */
+            pendingCleanupLeaseCount: number;
+            /** Format: int64 */
+            reusableSandboxLeaseCount: number;
+            staticReferences: components["schemas"]["BlastRadiusStaticReferencesStruct"];
+        };
+        BlastRadiusActiveRuntimeUseStruct: {
+            /** Format: int64 */
+            activeLeaseCount: number;
+        };
+        BlastRadiusStaticReferencesStruct: {
+            /** Format: int64 */
+            agentDefaultCount: number;
+            isInstanceDefault: boolean;
         };
         BoardSession: {
             session: components["schemas"]["SessionOwner"];
@@ -4468,6 +4645,67 @@ export interface components {
             /** @enum {string} */
             requirement: "required" | "optional";
         };
+        Environment: {
+            config: {
+                [key: string]: unknown;
+            };
+            createdAt: string;
+            description: string | null;
+            /** @enum {string} */
+            driver: "local" | "ssh" | "sandbox" | "plugin";
+            envVars: {
+                [key: string]: unknown;
+            };
+            id: string;
+            isDefault: boolean;
+            metadata: {
+                [key: string]: unknown;
+            } | null;
+            name: string;
+            /** @enum {string} */
+            status: "active" | "archived";
+            updatedAt: string;
+        };
+        EnvironmentChange: {
+            /** @description Merged into the stored object. A null removes a key. */
+            config?: {
+                [key: string]: unknown;
+            };
+            description?: string | null;
+            envVars?: {
+                [key: string]: unknown;
+            };
+            metadata?: {
+                [key: string]: unknown;
+            };
+            name?: string;
+            /** @enum {string} */
+            status?: "active" | "archived";
+        };
+        EnvironmentLease: {
+            acquiredAt: string;
+            agentId: string;
+            cleanupStatus: string | null;
+            companyId: string;
+            createdAt: string;
+            environmentId: string;
+            expiresAt: string | null;
+            failureReason: string | null;
+            heartbeatRunId: string | null;
+            id: string;
+            issueId: string | null;
+            lastUsedAt: string;
+            leasePolicy: string;
+            metadata: {
+                [key: string]: unknown;
+            } | null;
+            provider: string;
+            providerLeaseId: string | null;
+            releasedAt: string | null;
+            /** @enum {string} */
+            status: "active" | "released" | "expired" | "failed" | "retained" | "pending_cleanup";
+            updatedAt: string;
+        };
         ExportRequest: {
             /** @description Ids or slugs. */
             agents?: string[];
@@ -4495,6 +4733,19 @@ export interface components {
         };
         Features: {
             companyDeletionEnabled: boolean;
+        };
+        FleetCapabilities: {
+            drivers: string[];
+            sandboxProviders: components["schemas"]["SandboxProvider"][];
+        };
+        FleetProbe: {
+            /** @description For a failure, code and the rest say what would put it right. */
+            details: {
+                [key: string]: unknown;
+            };
+            driver: string;
+            ok: boolean;
+            summary: string;
         };
         FolderChoice: {
             /** @description Where the dialog starts. */
@@ -4606,6 +4857,7 @@ export interface components {
             /** Format: int64 */
             budgetMonthlyCents?: number;
             capabilities?: string;
+            defaultEnvironmentId?: string | null;
             icon?: string;
             instructionsBundle?: components["schemas"]["NewBundle"];
             metadata?: {
@@ -5321,6 +5573,11 @@ export interface components {
             status: "backlog" | "todo" | "in_progress" | "in_review" | "done" | "blocked" | "cancelled";
             title: string;
         };
+        ListAgentsInEnvironmentRow: {
+            companyId: string;
+            id: string;
+            name: string;
+        };
         ListedCompany: {
             /** Format: int64 */
             budgetMonthlyCents: number;
@@ -5440,6 +5697,7 @@ export interface components {
             /** Format: int64 */
             budgetMonthlyCents?: number;
             capabilities?: string;
+            defaultEnvironmentId?: string | null;
             icon?: string;
             instructionsBundle?: components["schemas"]["NewBundle"];
             metadata?: {
@@ -5523,6 +5781,25 @@ export interface components {
             /** @description For a server that does not list its own. */
             models?: string[];
             name: string;
+        };
+        NewEnvironment: {
+            /** @description A privateKey, or a secret that a driver marks, is moved to the keychain. */
+            config?: {
+                [key: string]: unknown;
+            };
+            description?: string;
+            /** @enum {string} */
+            driver: "local" | "ssh" | "sandbox" | "plugin";
+            /** @description Plain text that every run there gets. An agent's own variables win. */
+            envVars?: {
+                [key: string]: unknown;
+            };
+            metadata?: {
+                [key: string]: unknown;
+            };
+            name: string;
+            /** @enum {string} */
+            status?: "active" | "archived";
         };
         NewEvent: {
             agentId: string;
@@ -6006,6 +6283,16 @@ export interface components {
             date: string;
             prices: components["schemas"]["CostPrice"][];
         };
+        ProbedSettings: {
+            /** @description A privateKey, or a secret that a driver marks, is moved to the keychain. */
+            config?: {
+                [key: string]: unknown;
+            };
+            /** @enum {string} */
+            driver: "local" | "ssh" | "sandbox" | "plugin";
+            /** @description A stored environment whose config and key the given ones are laid over. */
+            environmentId?: string;
+        };
         Problem: {
             code?: string;
             details?: unknown;
@@ -6434,6 +6721,17 @@ export interface components {
             /** Format: int64 */
             total: number;
         };
+        SandboxProvider: {
+            available: boolean;
+            configSchema: {
+                [key: string]: unknown;
+            } | null;
+            description: string;
+            displayName: string;
+            provider: string;
+            reason: string | null;
+            supportsReusableLeases: boolean;
+        };
         SavedTrigger: {
             revision: components["schemas"]["RoutineRevision"];
             secretMaterial: components["schemas"]["SecretMaterial"] | null;
@@ -6542,6 +6840,30 @@ export interface components {
         };
         SignInPage: {
             url: string;
+        };
+        SiteEnvironment: {
+            /** @description Those that name it, in every company. */
+            agents: components["schemas"]["ListAgentsInEnvironmentRow"][];
+            config: {
+                [key: string]: unknown;
+            };
+            createdAt: string;
+            description: string | null;
+            /** @enum {string} */
+            driver: "local" | "ssh" | "sandbox" | "plugin";
+            envVars: {
+                [key: string]: unknown;
+            };
+            hasKey: boolean;
+            id: string;
+            isDefault: boolean;
+            metadata: {
+                [key: string]: unknown;
+            } | null;
+            name: string;
+            /** @enum {string} */
+            status: "active" | "archived";
+            updatedAt: string;
         };
         StartedUpload: {
             missingParts: number[];
@@ -6823,7 +7145,7 @@ export interface components {
         };
         Wait: {
             /** @enum {string} */
-            kind: "account" | "keychain" | "secret" | "program" | "rate_limit" | "offline" | "disk" | "retry" | "blocker" | "subtasks" | "paused" | "agent_paused" | "archived" | "folder" | "capacity" | "lease" | "budget" | "approval" | "answer" | "stopped" | "failed" | "stalled" | "blocked" | "runaway";
+            kind: "account" | "keychain" | "secret" | "program" | "rate_limit" | "offline" | "disk" | "retry" | "blocker" | "subtasks" | "paused" | "agent_paused" | "archived" | "folder" | "capacity" | "lease" | "budget" | "approval" | "answer" | "stopped" | "environment" | "failed" | "stalled" | "blocked" | "runaway";
             message: string;
             provider: string | null;
             since: string;
@@ -9630,6 +9952,138 @@ export interface operations {
             };
         };
     };
+    listEnvironments: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SiteEnvironment"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    createEnvironment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewEnvironment"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SiteEnvironment"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getEnvironmentCapabilities: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FleetCapabilities"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    probeEnvironmentConfig: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProbedSettings"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FleetProbe"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     exportCompany: {
         parameters: {
             query?: never;
@@ -10988,6 +11442,267 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Acknowledged"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getLease: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EnvironmentLease"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getEnvironment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SiteEnvironment"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteEnvironment: {
+        parameters: {
+            query?: {
+                /** @description Deletes its machines first. */
+                destroyReusableSandboxLeases?: boolean;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Environment"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    updateEnvironment: {
+        parameters: {
+            query?: {
+                /** @description The company that keeps a pasted secret, and for which a plugin is called. The default is the first. */
+                companyId?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EnvironmentChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SiteEnvironment"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    setDefaultEnvironment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Acknowledged"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getEnvironmentBlastRadius: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BlastRadius"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listLeases: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EnvironmentLease"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    probeEnvironment: {
+        parameters: {
+            query?: {
+                /** @description The company that keeps a pasted secret, and for which a plugin is called. The default is the first. */
+                companyId?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FleetProbe"];
                 };
             };
             /** @description Error */
