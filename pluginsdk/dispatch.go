@@ -79,6 +79,7 @@ func (w *worker) offered() map[string]method {
 	}
 	maps.Copy(methods, p.Driver.methods(w.host))
 	maps.Copy(methods, w.terminalMethods())
+	maps.Copy(methods, w.channelMethods())
 	return methods
 }
 

@@ -13,7 +13,8 @@ type Driver struct {
 	Probe          func(ctx context.Context, host *Host, request DriverRequest) (Probe, error)
 
 	AcquireLease func(ctx context.Context, host *Host, request AcquireRequest) (Lease, error)
-	ResumeLease  func(ctx context.Context, host *Host, request LeaseRequest) (Lease, error)
+	// ResumeLease returns the zero Lease for a machine that has gone.
+	ResumeLease func(ctx context.Context, host *Host, request LeaseRequest) (Lease, error)
 	// ReleaseLease may keep the machine for ResumeLease. DestroyLease must not.
 	ReleaseLease func(ctx context.Context, host *Host, request LeaseRequest) error
 	DestroyLease func(ctx context.Context, host *Host, request LeaseRequest) error
@@ -24,6 +25,9 @@ type Driver struct {
 	// OpenTerminal starts a vendor's sign-in in a terminal on a leased machine. Its context ends
 	// when the terminal is closed.
 	OpenTerminal func(ctx context.Context, host *Host, request TerminalRequest) (Terminal, error)
+	// OpenChannel starts a command on a leased machine, and joins its standard input and output to
+	// the host. Agents cannot run on a driver that lacks it. Its context ends when the channel is closed.
+	OpenChannel func(ctx context.Context, host *Host, request ChannelRequest) (Channel, error)
 }
 
 func (d Driver) methods(host *Host) map[string]method {
@@ -79,6 +83,8 @@ type Lease struct {
 // AcquireRequest asks for a Lease.
 type AcquireRequest struct {
 	DriverRequest
+	// LeaseID is the host's own name for the lease. Label the machine with it.
+	LeaseID      string `json:"leaseId,omitempty"`
 	RunID        string `json:"runId"`
 	AgentID      string `json:"agentId,omitempty"`
 	AdapterType  string `json:"adapterType,omitempty"`
@@ -88,6 +94,10 @@ type AcquireRequest struct {
 // LeaseRequest names a Lease.
 type LeaseRequest struct {
 	DriverRequest
+	// LeaseID is the host's own name for the lease.
+	LeaseID string `json:"leaseId,omitempty"`
+	// ProviderLeaseID is empty if the host never heard how AcquireLease ended. DestroyLease must
+	// then delete any machine that is labelled with LeaseID.
 	ProviderLeaseID string `json:"providerLeaseId"`
 	LeaseMetadata   Object `json:"leaseMetadata,omitempty"`
 }

@@ -91,3 +91,28 @@ func TestATerminalInBothForms(t *testing.T) {
 		has(t, w.call(form+"Input", `{"workerSessionId":"`+session+`","data":"late"}`), "error", "")
 	}
 }
+
+func TestAChannelCarriesAnyBytes(t *testing.T) {
+	t.Parallel()
+	closed := make(chan struct{})
+	w := serve(t, sdk.Plugin{Driver: sdk.Driver{OpenChannel: func(context.Context, *sdk.Host, sdk.ChannelRequest) (sdk.Channel, error) {
+		printed, typed := io.Pipe()
+		return echo{printed, typed, closed}, nil
+	}}})
+	has(t, w.call("initialize", `{}`), `result.supportedMethods.#(%"duplexChannel*")#|#`, 4)
+	opened := w.call("duplexChannelOpen", `{"hostRouteId":"r","command":["cat"]}`)
+	has(t, opened, "result.hostRouteId", "r")
+	session := opened.Get("result.workerSessionId").Str
+	pair := `"hostRouteId":"r","workerSessionId":"` + session + `"`
+
+	w.send("write", "duplexChannelWrite", `{`+pair+`,"data":"AP/DCg=="}`)
+	reply, data := w.replyAndNotice()
+	has(t, reply, "id", "write", "error", "")
+	has(t, data, "method", "duplexChannel.data", "params.chunk", "AP/DCg==", "params.hostRouteId", "r", "params.workerSessionId", session)
+
+	w.send("stop", "duplexChannelStop", `{`+pair+`}`)
+	_, exit := w.replyAndNotice()
+	has(t, exit, "method", "duplexChannel.exit", "params.exitCode", 130, "params.transportClosed", false)
+	has(t, w.call("duplexChannelClose", `{"hostRouteId":"r"}`), "result.hostRouteId", "r", "result.workerSessionId", session)
+	receive(t, closed)
+}

@@ -74,6 +74,8 @@ const (
 	CodeScopeDenied = pluginrpc.CodeScopeDenied
 	// CodeCrossTenantConfig is described at Plugin.MultiCompanyConfig.
 	CodeCrossTenantConfig = pluginrpc.CodeCrossTenantConfig
+	// CodeUnreachable is for a driver's failure that may pass by itself. The task waits, and tries again.
+	CodeUnreachable = pluginrpc.CodeUnreachable
 )
 
 // CodeOf returns the code of the [Error] in err's chain, or zero.

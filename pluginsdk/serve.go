@@ -32,6 +32,7 @@ func Serve(ctx context.Context, plugin Plugin, in io.Reader, out io.Writer) erro
 	w := &worker{plugin: plugin, conn: pluginrpc.NewConn(out), stop: stop}
 	defer w.conn.Close()
 	defer w.terminals.closeAll()
+	defer w.channels.closeAll()
 	w.host = &Host{conn: w.conn}
 	w.methods = w.offered()
 
@@ -69,6 +70,7 @@ type worker struct {
 	initialized atomic.Bool
 	config      configGuard
 	terminals   terminals
+	channels    terminals
 }
 
 // method is one that the host can call.

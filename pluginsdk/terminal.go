@@ -34,6 +34,8 @@ type TerminalRequest struct {
 	// LoginCommandKey is claude, codex or grok.
 	LoginCommandKey string `json:"loginCommandKey,omitempty"`
 	SessionHome     string `json:"sessionHome,omitempty"`
+	// Config is that of a saved environment. Paperclip's own host sends none.
+	Config Object `json:"config,omitempty"`
 }
 
 type terminalRef struct {
@@ -83,25 +85,35 @@ func (w *worker) terminalMethods() map[string]method {
 var errTerminalClosed = errors.New("the terminal was closed while it was opening")
 
 func (w *worker) openTerminal(ctx context.Context, form string, request TerminalRequest) (Object, error) {
+	open, err := w.terminals.open(ctx, request.HostRouteID, func(ctx context.Context) (Terminal, error) {
+		return w.plugin.Driver.OpenTerminal(ctx, w.host, request)
+	})
+	if err != nil {
+		return nil, err
+	}
+	go w.relay(Detach(ctx), form, open)
+	return Object{"workerSessionId": open.sessionID}, nil
+}
+
+func (t *terminals) open(ctx context.Context, routeID string, start func(context.Context) (Terminal, error)) (*openTerminal, error) {
 	ctx, cancel := context.WithCancel(ctx)
-	open := &openTerminal{routeID: request.HostRouteID, sessionID: rand.Text(), cancel: cancel}
-	if !w.terminals.reserve(open) {
+	open := &openTerminal{routeID: routeID, sessionID: rand.Text(), cancel: cancel}
+	if !t.reserve(open) {
 		cancel()
 		return nil, errors.New("a terminal is already open on this route")
 	}
 	var terminal Terminal
 	err := recovering(func() (err error) {
-		terminal, err = w.plugin.Driver.OpenTerminal(ctx, w.host, request)
+		terminal, err = start(ctx)
 		return err
 	})
 	if err != nil {
-		return nil, errors.Join(err, w.terminals.close(open.routeID))
+		return nil, errors.Join(err, t.close(routeID))
 	}
-	if !w.terminals.fill(open, terminal) {
+	if !t.fill(open, terminal) {
 		return nil, errors.Join(errTerminalClosed, terminal.Close())
 	}
-	go w.relay(Detach(ctx), form, open)
-	return Object{"workerSessionId": open.sessionID}, nil
+	return open, nil
 }
 
 func (w *worker) relay(ctx context.Context, form string, open *openTerminal) {

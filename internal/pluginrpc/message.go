@@ -30,6 +30,8 @@ const (
 	CodeNotImplemented    = -32004
 	CodeScopeDenied       = -32005
 	CodeCrossTenantConfig = -32006
+	// CodeUnreachable is this app's own.
+	CodeUnreachable = -32050
 )
 
 // Error is a refusal that keeps its code across the connection.
