@@ -75,8 +75,11 @@ type kind interface {
 }
 
 func (f *Fleet) kindOf(row db.Environment) (kind, error) {
-	if row.Driver == site.Local {
+	switch {
+	case row.Driver == site.Local:
 		return plainKind{f}, nil
+	case row.Driver == site.SSH:
+		return sshKind{f}, nil
 	}
 	return nil, fault.New(fault.Refused, "There is no driver %q.", row.Driver)
 }
