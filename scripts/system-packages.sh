@@ -11,6 +11,8 @@ have() { command -v "$1" >/dev/null 2>&1; }
 have_library() { pkg-config --exists "$1" 2>/dev/null; }
 have_browser() { [ -n "${CHROMIUM:-}" ] || have chromium-headless-shell || have chromium || have chromium-browser || have google-chrome; }
 have_accessibility() { [ -x /usr/libexec/at-spi2-registryd ] || [ -x /usr/lib/at-spi2-registryd ]; }
+have_nss_wrapper() { [ -z "$(env LD_PRELOAD=libnss_wrapper.so true 2>&1)" ]; }
+have_sshd() { have sshd || [ -x /usr/sbin/sshd ]; }
 have_font() { [ -n "$(fc-list "$@" 2>/dev/null)" ]; }
 
 # need APT DNF PACMAN CHECK... notes the package, by this system's name for it, if CHECK fails.
@@ -37,6 +39,9 @@ find_missing() {
 		need curl curl curl have curl
 		need zsh zsh zsh have zsh
 		need fish fish fish have fish
+		need openssh-client openssh-clients openssh have ssh-agent
+		need openssh-server openssh-server openssh have_sshd
+		need libnss-wrapper nss_wrapper nss_wrapper have_nss_wrapper
 		need procps procps-ng procps-ng have ps
 		need dbus dbus-daemon dbus have dbus-daemon
 		need gnome-keyring gnome-keyring gnome-keyring have gnome-keyring-daemon

@@ -123,9 +123,9 @@ type world struct {
 	// company is the path of the company's routes.
 	company string
 	changed chan struct{}
-	// syncInterval and syncTimeout are zero for the app's own.
-	syncInterval, syncTimeout time.Duration
-	pluginPolicy              *plugin.Policy
+	// These are zero for the app's own.
+	syncInterval, syncTimeout, linkPatience time.Duration
+	pluginPolicy                            *plugin.Policy
 	// stop quits the app, and start starts it again on the same data.
 	stop  func()
 	start func()
@@ -144,7 +144,7 @@ func (w *world) config() instance.Config {
 	return instance.Config{
 		DataDir: w.dataDir, MemoryKeychain: true, Supervisor: runnerdtest.Path(w.t), Version: "test",
 		ProviderURLs: map[provider.ID]string{provider.Anthropic: w.modelURL, provider.OpenAI: w.modelURL + "/v1", provider.OpenRouter: w.modelURL + "/v1"},
-		SyncInterval: w.syncInterval, SyncTimeout: cmp.Or(w.syncTimeout, patience), PluginPolicy: w.pluginPolicy,
+		SyncInterval: w.syncInterval, SyncTimeout: cmp.Or(w.syncTimeout, patience), PluginPolicy: w.pluginPolicy, LinkPatience: w.linkPatience,
 		Policy:    run.Policy{Retries: []time.Duration{time.Millisecond, time.Millisecond}, FirstDelay: 20 * time.Millisecond, LongestDelay: 100 * time.Millisecond},
 		Interface: fstest.MapFS{"index.html": {Data: []byte("<title>page</title>")}},
 	}

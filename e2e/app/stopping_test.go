@@ -18,8 +18,9 @@ import (
 // closed when that process dies, since it holds the only writing end of a pipe.
 func (r *puppetRun) stubborn() (gone <-chan struct{}) {
 	r.t.Helper()
-	pipe := filepath.Join(r.t.TempDir(), "alive")
+	pipe := filepath.Join(r.env["TMPDIR"], "alive")
 	check(r.t, syscall.Mkfifo(pipe, 0o600))
+	check(r.t, os.Chmod(pipe, 0o666)) // The run may be another user's.
 	r.exit <- setsid + fmt.Sprintf(` sh -c 'trap "" TERM HUP INT; exec sleep 600 >"$0"' '%s' & trap "" TERM; sleep 600`, pipe)
 	reader, err := os.Open(pipe)
 	check(r.t, err)

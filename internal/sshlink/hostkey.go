@@ -35,8 +35,8 @@ func (c *Config) knownKeys() (ssh.HostKeyCallback, error) {
 	}
 	known, err := knownhosts.New(file.Name())
 	if err != nil {
-		cause := strings.TrimPrefix(err.Error(), "knownhosts: "+file.Name()+":")
-		return nil, fault.New(fault.Invalid, "The known hosts cannot be read, at line %s", text.Sentence(text.Line(cause, 200)))
+		cause := strings.NewReplacer("knownhosts: ", "", file.Name()+":", "").Replace(err.Error())
+		return nil, fault.New(fault.Invalid, "The known hosts cannot be read (%s).", text.Line(cause, 200))
 	}
 	return known, nil
 }
