@@ -59,10 +59,14 @@ func usable(account Account, id provider.ID) error {
 }
 
 func (s *story) appointManager(ctx context.Context) error {
-	return s.client.change(ctx, http.MethodPost, s.route("/agents"), s.own.agent(object{
+	manager := s.own.agent(object{
 		"name": managerName, "role": "ceo", "title": "Runs the newsletter",
 		"runtimeConfig": object{"aiConnection": Binding{Provider: s.own.provider, Method: apiKey, Mode: defaultMode}},
-	}), &s.manager)
+	})
+	if s.Environment != nil {
+		manager["defaultEnvironmentId"] = s.Environment.ID
+	}
+	return s.client.change(ctx, http.MethodPost, s.route("/agents"), manager, &s.manager)
 }
 
 func (s *story) runHiring(ctx context.Context) (err error) {

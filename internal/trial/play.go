@@ -19,6 +19,8 @@ type Options struct {
 	Manager provider.ID
 	// Runner is Legacy if it is empty.
 	Runner Runner
+	// Environment is where the agents run. If it is nil, they name none.
+	Environment *Environment
 	// Live is nil for a simulated trial.
 	Live *Live
 	// Observe is called with the report so far, whenever that changes.
@@ -86,7 +88,10 @@ func newStory(client *Client, options Options) *story {
 	if s.Runner == Native {
 		s.chapters = append(s.chapters, s.nativeChapter())
 	}
-	s.report = Report{Manager: s.own.provider, Runner: s.Runner, State: Running}
+	if s.Environment != nil {
+		s.chapters = append(s.chapters, s.environmentChapter())
+	}
+	s.report = Report{Manager: s.own.provider, Runner: s.Runner, Environment: s.Environment, State: Running}
 	for _, part := range s.chapters {
 		step := CheckedStep{Step: Step{Title: part.title, State: Pending}}
 		for _, one := range part.claims {

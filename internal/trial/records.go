@@ -56,6 +56,7 @@ type Agent struct {
 	RuntimeConfig struct {
 		Binding Binding `json:"aiConnection"`
 	} `json:"runtimeConfig"`
+	EnvironmentID string `json:"defaultEnvironmentId,omitempty"`
 }
 
 // Binding says which account an agent uses.
@@ -144,6 +145,10 @@ type Run struct {
 			ID                string `json:"connectionId"`
 			ResponsibleUserID string `json:"responsibleUserId"`
 		} `json:"aiConnection,omitzero"`
+		Place struct {
+			Environment
+			LeaseID string `json:"leaseId"`
+		} `json:"paperclipEnvironment,omitzero"`
 	} `json:"contextSnapshot"`
 	Result struct {
 		Claim struct {

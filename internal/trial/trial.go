@@ -62,6 +62,8 @@ type Report struct {
 	State   State         `json:"state"`
 	Company Company       `json:"company"`
 	Steps   []CheckedStep `json:"steps"`
+	// Environment is nil if the agents were given none.
+	Environment *Environment `json:"environment,omitempty"`
 	Records
 }
 
