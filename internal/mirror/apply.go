@@ -9,9 +9,11 @@ import (
 	"math"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 )
 
 // Plan takes a folder from Base to Wanted.
@@ -86,14 +88,14 @@ type applier struct {
 	modes map[string]fs.FileMode
 }
 
-// removeLeftovers is for a folder that is the mirror's alone. In any other, they may be another run's.
+// removeLeftovers spares recent ones in a folder that people work in, where they may be another run's.
 func (a *applier) removeLeftovers() error {
-	if a.Aside != "" {
-		return nil
-	}
+	const abandonedAfter = 24 * time.Hour
 	left, err := fs.Glob(a.root.FS(), stagingPrefix+"*")
 	for _, name := range left {
-		err = errors.Join(err, a.root.RemoveAll(name))
+		if info, statErr := a.root.Lstat(name); statErr == nil && (a.Aside == "" || time.Since(info.ModTime()) > abandonedAfter) {
+			err = errors.Join(err, a.root.RemoveAll(name))
+		}
 	}
 	return err
 }
@@ -244,9 +246,9 @@ func (a *applier) replace(name string, present Entry) error {
 func (a *applier) setAside(name, beside string) error {
 	conflict := Conflict{Path: name}
 	if a.Wanted[name].Kind == File {
-		// A name can have 255 bytes.
+		// A name can have 255 bytes, and some disks refuse half a character.
 		folder, base := path.Split(beside)
-		conflict.Aside = folder + base[:min(len(base), 200)] + a.Aside
+		conflict.Aside = folder + strings.ToValidUTF8(base[:min(len(base), 200)], "") + a.Aside
 		if _, err := a.root.Lstat(conflict.Aside); err == nil {
 			conflict.Aside += "-" + rand.Text()[:6]
 		}
@@ -274,9 +276,9 @@ func RemoveAll(tree string) error {
 		return nil
 	}
 	// A folder is visited before it is read. What cannot be opened makes the removal fail.
-	_ = fs.WalkDir(os.DirFS(path.Dir(tree)), path.Base(tree), func(name string, entry fs.DirEntry, err error) error {
+	_ = filepath.WalkDir(tree, func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path.Join(path.Dir(tree), name), 0o700)
+			_ = os.Chmod(name, 0o700)
 		}
 		return nil
 	})

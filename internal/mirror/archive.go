@@ -5,12 +5,16 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path"
 	"strconv"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 )
+
+// endMarkBytes is the length of the zeros that end a tar.
+const endMarkBytes = 1024
 
 // Pack writes a tar of the files among names. One that has changed since the scan is sent as it
 // is now, and manifest is brought in line with what was sent.
@@ -58,9 +62,16 @@ func packFile(archive *tar.Writer, root *os.Root, name string, mode fs.FileMode)
 // stage reads a whole archive into a folder of its own, under numbers, and returns where each file
 // is. So the order of its entries does not matter, and a name in it is never a place to write.
 func stage(root *os.Root, staging string, in io.Reader, wanted Manifest, mostBytes int64) (map[string]string, error) {
-	staged, archive := map[string]string{}, tar.NewReader(in)
+	// Its N goes down by what has been read.
+	counted := &io.LimitedReader{R: in, N: math.MaxInt64}
+	staged, archive := map[string]string{}, tar.NewReader(counted)
 	for {
+		before := counted.N
 		header, err := archive.Next()
+		// To the reader, an archive that is cut between two files looks whole.
+		if errors.Is(err, io.EOF) && before-counted.N < endMarkBytes {
+			return nil, io.ErrUnexpectedEOF
+		}
 		if errors.Is(err, io.EOF) {
 			// What carries the archive may still have a failure to report.
 			_, err = io.CopyN(io.Discard, in, 1<<20)

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"unicode"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 )
@@ -65,8 +66,15 @@ func Changed(from, to Manifest) []string {
 	return names
 }
 
-// reserved reports whether a name is git's or ours. Some disks ignore case.
+// reserved reports whether a name is git's or ours. Some disks ignore case, and HFS+ also
+// ignores invisible characters.
 func reserved(name string) bool {
+	name = strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return r
+	}, name)
 	return strings.EqualFold(name, ".git") || strings.HasPrefix(name, stagingPrefix)
 }
 
