@@ -43,6 +43,7 @@ find_missing() {
 		need openssh-server openssh-server openssh have_sshd
 		need libnss-wrapper nss_wrapper nss_wrapper have_nss_wrapper
 		need procps procps-ng procps-ng have ps
+		need bubblewrap bubblewrap bubblewrap have bwrap
 		need dbus dbus-daemon dbus have dbus-daemon
 		need gnome-keyring gnome-keyring gnome-keyring have gnome-keyring-daemon
 		need libglib2.0-bin glib2 glib2 have gdbus

@@ -26,7 +26,7 @@ overrides:
       - libc6 (>= ${PACKAGE_GLIBC})
       - libgtk-3-0 | libgtk-3-0t64
       - libwebkit2gtk-4.1-0
-    recommends: [gnome-keyring | kwallet6 | keepassxc, git, curl, xdg-utils]
+    recommends: [gnome-keyring | kwallet6 | keepassxc, bubblewrap, git, curl, xdg-utils]
     suggests: [npm]
   rpm:
     # Distributions name these packages differently, and the libraries alike.
@@ -34,7 +34,7 @@ overrides:
       - libc.so.6(GLIBC_${PACKAGE_GLIBC})(64bit)
       - libgtk-3.so.0()(64bit)
       - libwebkit2gtk-4.1.so.0()(64bit)
-    recommends: [gnome-keyring, git, curl, xdg-utils]
+    recommends: [gnome-keyring, bubblewrap, git, curl, xdg-utils]
     suggests: [npm]
 
 rpm:

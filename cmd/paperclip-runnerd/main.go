@@ -15,24 +15,30 @@ import (
 )
 
 func main() {
-	if len(os.Args) > 1 && (len(os.Args) != 4 || os.Args[1] != outpost.Flag) {
+	confine := len(os.Args) == 2 && os.Args[1] == runnerd.ConfineFlag
+	if len(os.Args) > 1 && !confine && (len(os.Args) != 4 || os.Args[1] != outpost.Flag) {
 		fmt.Fprintln(os.Stderr, runnerd.Program, "takes no arguments. Paperclip Desktop starts it for each run.")
 		os.Exit(2)
 	}
-	if err := serve(); err != nil {
+	if err := serve(confine); err != nil {
 		fmt.Fprintf(os.Stderr, "%s: %v\n", runnerd.Program, err)
 		os.Exit(1)
 	}
 }
 
-func serve() error {
+func serve(confine bool) error {
+	if confine {
+		if err := runnerd.Confine(); err != nil {
+			return err
+		}
+	}
 	// A write to a dead app must not end the supervisor before its run. The signal is
 	// caught, not ignored, because the program would inherit an ignored one.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
 	defer stop()
 	link := runnerd.Link{ReadCloser: os.Stdin, WriteCloser: os.Stdout}
-	if len(os.Args) == 1 {
+	if len(os.Args) == 1 || confine {
 		return runnerd.Serve(ctx, link)
 	}
 	patience, err := time.ParseDuration(os.Args[3])

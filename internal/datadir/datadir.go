@@ -58,6 +58,9 @@ func (d Dir) ProgramConfig(agentID, adapterType string) string {
 	return d.join("agents", agentID, adapterType)
 }
 
+// SandboxHome is an agent's home folder in the sandbox, where its tools keep their caches.
+func (d Dir) SandboxHome(agentID string) string { return d.join("agents", agentID, "sandbox-home") }
+
 // Workspace is where an agent works when neither its project nor its settings name a folder.
 func (d Dir) Workspace(agentID string) string { return d.join("workspaces", agentID) }
 

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
@@ -45,6 +46,8 @@ type Fleet struct {
 	// editing lets one environment be added or changed at a time, and sweeping one sweep run.
 	editing, sweeping sync.Mutex
 	due               chan struct{}
+	// sandboxWorks says that the latest probe of the sandbox on this computer passed.
+	sandboxWorks atomic.Bool
 }
 
 // New starts nothing.
@@ -78,6 +81,8 @@ func (f *Fleet) kindOf(row db.Environment) (kind, error) {
 	switch {
 	case row.Driver == site.Local:
 		return plainKind{f}, nil
+	case site.IsSandboxedHere(row):
+		return sandboxKind{f}, nil
 	case row.Driver == site.SSH:
 		return sshKind{f}, nil
 	}

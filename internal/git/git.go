@@ -174,8 +174,7 @@ func (r runner) signed(ctx context.Context) runner {
 	if r.run(ctx, "var", "GIT_AUTHOR_IDENT") == nil && r.run(ctx, "var", "GIT_COMMITTER_IDENT") == nil {
 		return r
 	}
-	const name, email = "Paperclip Desktop", "paperclip-desktop@localhost"
-	return r.with("GIT_AUTHOR_NAME="+name, "GIT_AUTHOR_EMAIL="+email, "GIT_COMMITTER_NAME="+name, "GIT_COMMITTER_EMAIL="+email)
+	return r.with("GIT_AUTHOR_NAME="+appName, "GIT_AUTHOR_EMAIL="+appEmail, "GIT_COMMITTER_NAME="+appName, "GIT_COMMITTER_EMAIL="+appEmail)
 }
 
 func (r runner) commit(ctx context.Context, tree, message string, parents ...string) (string, error) {

@@ -30,6 +30,9 @@ import (
 // Program is the file name of the supervisor.
 const Program = "paperclip-runnerd"
 
+// ConfineFlag has the supervisor call Confine first. It is given inside a sandbox.
+const ConfineFlag = "--confine"
+
 // ShortGrace caps the time between SIGTERM and SIGKILL when no one waits for a run's result.
 const ShortGrace = time.Second
 

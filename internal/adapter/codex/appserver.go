@@ -74,7 +74,7 @@ func threadParams(request adapter.Request) object {
 		"modelProvider": "paperclip", "config": overrides, "developerInstructions": request.Instructions + replaceableNote,
 		"approvalPolicy": cmp.Or(request.Config.CodexPermissionMode, neverAsk), "approvalsReviewer": "user", "sandbox": "workspace-write",
 	}
-	if request.Config.BypassSandbox {
+	if request.Config.BypassSandbox || request.Confined {
 		params["sandbox"] = "danger-full-access"
 	}
 	if request.Config.Model != "" {

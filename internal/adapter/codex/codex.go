@@ -69,9 +69,13 @@ func (a Adapter) Launch(request adapter.Request) (adapter.Launch, error) {
 		useGateway(&launch, request)
 	}
 	args := launch.Args
-	if config.BypassSandbox {
+	switch {
+	case config.BypassSandbox:
 		args = append(args, "--dangerously-bypass-approvals-and-sandbox")
-	} else {
+	case request.Confined:
+		// Its own sandbox adds nothing inside the app's, and would keep it from committing in a worktree.
+		args = append(args, "--sandbox=danger-full-access")
+	default:
 		args = append(args, "--sandbox=workspace-write")
 	}
 	if config.Model != "" {
