@@ -122,6 +122,7 @@ func TestTheSandboxIsProbedAndItsFoldersAreChecked(t *testing.T) {
 }
 
 func TestTheHiringStoryInTheSandbox(t *testing.T) {
+	t.Parallel()
 	w := startApp(t, knowingTheStory)
 	w.hiringStoryIn(w.addSandbox(nil, nil), provider.OpenAI, trial.Legacy)
 }
