@@ -140,6 +140,11 @@ const screens = [
   }),
   createRoute({
     ...inShell,
+    path: "environments",
+    component: lazyRouteComponent(() => import("./features/environments/EnvironmentsPage"), "EnvironmentsPage"),
+  }),
+  createRoute({
+    ...inShell,
     path: "plugins",
     component: lazyRouteComponent(() => import("./features/plugins/PluginsPage"), "PluginsPage"),
   }),

@@ -9,6 +9,7 @@ export const RECORD_TOPICS = [
   "backups",
   "companies",
   "costs",
+  "environments",
   "instance",
   "labels",
   "models",

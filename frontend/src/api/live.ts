@@ -17,6 +17,7 @@ const TOPICS_OF_EVENT: Record<string, Topic[]> = {
   "backups.updated": ["backups"],
   "company.deleted": ["companies"],
   "cost.booked": ["costs", "runs", "tasks", "agents", "companies"],
+  "environment.updated": ["environments"],
   "heartbeat.run.queued": ["runs", "tasks"],
   "heartbeat.run.status": ["disk", "runs", "tasks", "agents", "costs", "accounts", "companies"],
   "instance.updated": ["instance", "accounts", "costs", "models", "routines"],

@@ -20,6 +20,10 @@ export type TrialStep = Trial["steps"][number];
 export type Activity = Reply<"/api/companies/{companyId}/activity">[number];
 export type Agent = Reply<"/api/companies/{companyId}/agents">[number];
 export type AgentChange = Patch<"/api/agents/{id}">;
+export type Environment = Reply<"/api/environments/{id}">;
+export type Lease = Reply<"/api/environment-leases/{id}">;
+export type SandboxProvider = Reply<"/api/companies/{companyId}/environments/capabilities">["sandboxProviders"][number];
+export type Probe = Json<paths["/api/environments/{id}/probe"]["post"]["responses"][200]>;
 export type Project = Reply<"/api/companies/{companyId}/projects">[number];
 
 export type Task = Reply<"/api/companies/{companyId}/issues">[number];

@@ -84,6 +84,8 @@ export const PHRASES: Record<string, string> = {
   "approval.revision_requested": "asked for changes to the request #",
   "approval.resubmitted": "revised the request #",
   "approval.comment_added": "commented on the request #",
+  "environment.lease_acquired": "began a run in the environment %",
+  "environment.lease_released": "ended a run in the environment %",
   "permission.requested": "asked for your permission",
   "runner.api_called": "made a change through the API in a run for %",
   "company.tools_switched": "switched the native runner’s tools of %",

@@ -5,6 +5,9 @@ import { accountsQuery } from "@/api/queries";
 import type { Agent, Program } from "@/api/types";
 import { useAction } from "@/api/useAction";
 import { FolderField } from "@/features/desktop/FolderField";
+import { isRemote } from "@/features/environments/kinds";
+import { PlaceField } from "@/features/environments/PlaceField";
+import { kindChosen, settleChoice, usePlaces } from "@/features/environments/place";
 import { ModelPicker } from "@/features/models/ModelPicker";
 import { AlwaysAllowed } from "@/features/permissions/AlwaysAllowed";
 import { InstallProgram } from "@/features/programs/InstallProgram";
@@ -22,7 +25,7 @@ import { modesOf, nearestMode } from "./modes";
 import { NativeChoice } from "./NativeChoice";
 import { PermissionChoice } from "./PermissionChoice";
 import { KINDS, kindOf } from "./programs";
-import { providerIn, type SettingsForm, toChange, toForm } from "./settingsForm";
+import { payerOf, providerIn, type SettingsForm, toChange, toForm } from "./settingsForm";
 
 function pathHint(program: Program): string {
   if (program.path) return `Left empty, it is ${program.path}`;
@@ -45,7 +48,10 @@ function MainSettings({ agent }: { agent: Agent }) {
   const draft = useDraft(`agent:${agent.id}`, toForm(agent));
   const accounts = useQuery(accountsQuery(agent.companyId)).data;
   const save = useAction(
-    () => reply(api.PATCH("/api/agents/{id}", { ...byId(agent.id), body: toChange(agent, draft.value, accounts) })),
+    async () => {
+      const form = { ...draft.value, place: await settleChoice(agent.companyId, draft.value.place) };
+      return reply(api.PATCH("/api/agents/{id}", { ...byId(agent.id), body: toChange(agent, form, accounts) }));
+    },
     {
       inline: true,
       onDone: () => {
@@ -56,7 +62,9 @@ function MainSettings({ agent }: { agent: Agent }) {
   );
   const { kind } = draft.value;
   const provider = providerIn(agent, draft.value);
-  const onComputer = useProgram(kind && KINDS[kind].program);
+  const places = usePlaces(agent.companyId);
+  const placeKind = kindChosen(places, draft.value.place);
+  const onComputer = useProgram(kind && !isRemote(placeKind) ? KINDS[kind].program : undefined);
   const foundAt = onComputer?.path;
   const bind = (field: Exclude<keyof SettingsForm, "kind" | "mode">) => ({
     value: draft.value[field],
@@ -100,12 +108,19 @@ function MainSettings({ agent }: { agent: Agent }) {
           <TextField label="Address" literal required className="sm:col-span-2" {...bind("url")} />
         ) : (
           <>
+            <PlaceField
+              places={places}
+              account={payerOf(accounts, provider, draft.value.grantId)}
+              value={draft.value.place}
+              onChange={(place) => draft.change({ place })}
+              className="sm:col-span-2"
+            />
             {kind !== "acp" && (
               <TextField
                 label="Program path"
                 literal
                 className="sm:col-span-2"
-                placeholder={kind && (foundAt ? "Found automatically" : "Its full path")}
+                placeholder={kind && (foundAt || isRemote(placeKind) ? "Found automatically" : "Its full path")}
                 hint={onComputer && pathHint(onComputer)}
                 {...bind("command")}
               />
@@ -153,6 +168,7 @@ function MainSettings({ agent }: { agent: Agent }) {
           />
           <PermissionChoice
             kind={kind}
+            place={placeKind}
             mode={nearestMode(kind, draft.value.mode)}
             onChange={(mode) => draft.change({ mode })}
           />

@@ -6,6 +6,9 @@ import type { Account, Agent } from "@/api/types";
 import { useAction } from "@/api/useAction";
 import { PROVIDERS, type Provider } from "@/features/accounts/providers";
 import { useCompany, useStaff } from "@/features/company/context";
+import { isRemote } from "@/features/environments/kinds";
+import { PlaceField } from "@/features/environments/PlaceField";
+import { kindChosen, placeChosen, settleChoice, usePlaces } from "@/features/environments/place";
 import { ModelPicker } from "@/features/models/ModelPicker";
 import { MissingProgram } from "@/features/programs/MissingProgram";
 import { Button } from "@/ui/Button";
@@ -22,7 +25,7 @@ import { NativeChoice, pairOf } from "./NativeChoice";
 import { PermissionChoice } from "./PermissionChoice";
 import { KINDS, type Kind, kindOf, namesProvider, providerOf } from "./programs";
 import { ROLE_NAMES, type Role } from "./roles";
-import { bindingOf } from "./settingsForm";
+import { bindingOf, payerOf } from "./settingsForm";
 
 interface Props {
   /** The company's first agent leads it and takes the connected account's program, so there is less to ask. */
@@ -68,6 +71,7 @@ export function NewAgentForm({ first, firstModel = "", onCreated }: Props) {
     model: firstModel,
     grantId: "",
     mode: "free" as Mode,
+    place: undefined as string | undefined,
   });
   const { name, title, role, kind, reportsTo, instructions, command, model, grantId } = draft.value;
   const mode = nearestMode(kind, draft.value.mode);
@@ -84,6 +88,10 @@ export function NewAgentForm({ first, firstModel = "", onCreated }: Props) {
   const { program, companion } = KINDS[kind];
   const provider = providerOf(runs);
   const account = accounts?.find((each) => each.grantId === grantId && each.provider === provider);
+  const payer = payerOf(accounts, provider, grantId);
+  const places = usePlaces(company.id);
+  const place = placeChosen(places, draft.value.place, payer);
+  const placeKind = kindChosen(places, place);
 
   const create = useAction(
     async () => {
@@ -92,6 +100,7 @@ export function NewAgentForm({ first, firstModel = "", onCreated }: Props) {
         title: title.trim() || undefined,
         role,
         reportsTo: reportsTo || undefined,
+        defaultEnvironmentId: (await settleChoice(company.id, place)) || undefined,
         ...runs,
         runtimeConfig: { aiConnection: bindingOf(provider, account) },
         instructionsBundle: instructions.trim()
@@ -133,7 +142,7 @@ export function NewAgentForm({ first, firstModel = "", onCreated }: Props) {
   );
 
   return (
-    <Form onSubmit={create.run} busy={create.busy} className="space-y-5">
+    <Form onSubmit={create.run} busy={create.busy || places.pending} className="space-y-5">
       <div onKeyDownCapture={leadToChoices} className={first ? "space-y-4" : "grid gap-4 sm:grid-cols-2"}>
         <TextField
           label="Agent name"
@@ -204,17 +213,18 @@ export function NewAgentForm({ first, firstModel = "", onCreated }: Props) {
           </Field>
         </>
       )}
-      <PermissionChoice kind={kind} mode={mode} onChange={(next) => draft.change({ mode: next })} />
-      {program && (
+      <PlaceField places={places} account={payer} value={place} onChange={(next) => draft.change({ place: next })} />
+      <PermissionChoice kind={kind} place={placeKind} mode={mode} onChange={(next) => draft.change({ mode: next })} />
+      {program && !isRemote(placeKind) && (
         <MissingProgram adapterType={program} path={command} onPath={(path) => draft.change({ command: path })} />
       )}
-      {companion && <MissingProgram adapterType={companion} />}
+      {companion && !isRemote(placeKind) && <MissingProgram adapterType={companion} />}
       <FormError error={create.error} />
       <div className="flex items-center justify-end gap-4">
         {company.requireBoardApprovalForNewAgents && (
           <p className="text-muted">It starts once you have approved the hire.</p>
         )}
-        <Button type="submit" variant="primary" busy={create.busy}>
+        <Button type="submit" variant="primary" disabled={places.pending} busy={create.busy}>
           {first ? "Agree and create agent" : "Agree and hire"}
         </Button>
       </div>

@@ -12,6 +12,8 @@ export interface SettingsForm extends AcpForm {
   reportsTo: string;
   /** The account that it always uses, or empty for the default. */
   grantId: string;
+  /** Where it runs, or empty for the default. */
+  place: string;
   model: string;
   command: string;
   url: string;
@@ -23,7 +25,8 @@ export interface SettingsForm extends AcpForm {
   timerMinutes: string;
 }
 
-type Settings = Pick<Agent, "name" | "title" | "reportsTo" | "adapterType" | "adapterConfig" | "runtimeConfig">;
+type Settings = Pick<Agent, "name" | "title" | "reportsTo" | "adapterType" | "adapterConfig" | "runtimeConfig"> &
+  Partial<Pick<Agent, "defaultEnvironmentId">>;
 
 function minutes(seconds: unknown): string {
   return typeof seconds === "number" && seconds > 0 ? String(Number((seconds / 60).toFixed(3))) : "";
@@ -47,6 +50,7 @@ export function toForm(agent: Settings): SettingsForm {
     title: agent.title ?? "",
     reportsTo: agent.reportsTo ?? "",
     grantId: textOf(agent.runtimeConfig.aiConnection, "grantId") ?? "",
+    place: agent.defaultEnvironmentId ?? "",
     model: text("model"),
     command: text("command"),
     ...toAcpForm(config),
@@ -62,6 +66,12 @@ export function toForm(agent: Settings): SettingsForm {
 /** The provider that an agent would have with what is in a form. */
 export function providerIn(agent: Settings, { model, provider }: SettingsForm): Provider | undefined {
   return providerOf({ ...agent, adapterConfig: { ...agent.adapterConfig, model, provider } });
+}
+
+/** The account that an agent would spend on: the one that it names, or else its provider's default. */
+export function payerOf(accounts: Account[] | undefined, provider: Provider | undefined, grantId: string) {
+  const own = accounts?.filter((account) => account.provider === provider);
+  return own?.find((account) => account.grantId === grantId) ?? own?.find(({ isDefault }) => isDefault);
 }
 
 export function bindingOf(provider: Provider | undefined, account: Account | undefined) {
@@ -112,6 +122,7 @@ export function toChange(agent: Settings, form: SettingsForm, accounts: Account[
     name: form.name.trim(),
     title: form.title.trim() || null,
     reportsTo: form.reportsTo || null,
+    defaultEnvironmentId: changed("place") ? form.place || null : undefined,
     adapterType: kind && changed("kind") ? KINDS[kind].adapterType : undefined,
     adapterConfig,
     runtimeConfig: Object.keys(runtimeConfig).length > 0 ? runtimeConfig : undefined,

@@ -22,7 +22,7 @@ const RUN_STATES: Record<Run["status"], RunState> = {
 
 /** What a run lacked is the task's wait to explain, so the run itself is not shown as a failure. */
 const NOT_STARTED: RunState = { label: "Not started", verb: "couldn’t start", tone: "plain" };
-const LACKS = ["configuration_incomplete", "program_missing", "keychain_unavailable"];
+const LACKS = ["configuration_incomplete", "program_missing", "keychain_unavailable", "environment_unusable"];
 const CUT_SHORT: RunState = { label: "Cut short", verb: "had to stop", tone: "warn" };
 const OVER_BUDGET: RunState = { label: "Stopped for budget", verb: "was stopped for budget", tone: "warn" };
 const OUTSIDE_CAUSES = [
@@ -31,6 +31,7 @@ const OUTSIDE_CAUSES = [
   "provider_rate_limited",
   "provider_unreachable",
   "computer_slept",
+  "environment_unreachable",
 ];
 
 export function stateOf({ status, errorCode }: Run): RunState {

@@ -45,7 +45,7 @@ export function SetupPage() {
             <SetupFrame
               step="Agent"
               title="Create your first agent"
-              lead="It works on this computer, as you. Please read what that allows."
+              lead="Choose where it works, and please read what it may do there."
               exit={
                 <>
                   {model && connected.length === 0 && (

@@ -9,6 +9,7 @@ import {
   Network,
   Plug,
   Repeat,
+  Server,
   Settings2,
   Target,
   Wallet,
@@ -29,6 +30,7 @@ export const WORK = [
 
 export const UPKEEP = [
   { label: "Accounts", to: "/$prefix/accounts", icon: KeyRound },
+  { label: "Environments", to: "/$prefix/environments", icon: Server },
   { label: "Plugins", to: "/$prefix/plugins", icon: Plug },
   { label: "Settings", to: "/$prefix/settings", icon: Settings2 },
 ] as const;

@@ -165,6 +165,11 @@ export const ProgramMissing: Story = {
   play: async ({ canvas }) => expect(await canvas.findByRole("button", { name: "I already have it" })).toBeVisible(),
 };
 
+export const EnvironmentUnusable: Story = {
+  args: { kind: "environment", message: "“Build host” cannot be used. It refused the key." },
+  parameters: { world: waiting(ran({})) },
+};
+
 export const Stalled: Story = {
   args: { kind: "stalled", message: "Ada stopped twice without finishing this task or saying what it needs." },
   parameters: { world: waiting(ran({})) },

@@ -80,6 +80,18 @@ function Fix({ task, wait }: Props) {
       return agent && <VariableList agent={agent} />;
     case "program":
       return agent && <ProgramFix agent={agent} />;
+    case "environment":
+      return (
+        <div>
+          <p>It goes on by itself once the environment is changed or passes a test.</p>
+          <div className="flex flex-wrap items-end gap-2">
+            <Link to="/$prefix/environments" params={params} className={buttonLook()}>
+              Open Environments
+            </Link>
+            {retryButton("Retry")}
+          </div>
+        </div>
+      );
     case "rate_limit":
     case "offline":
     case "disk":

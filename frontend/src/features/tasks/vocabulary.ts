@@ -40,6 +40,7 @@ export const WAITS: Record<Wait["kind"], WaitMeaning> = {
   keychain: { label: "Needs the keychain", needsUser: true },
   secret: { label: "Needs a secret", needsUser: true },
   program: { label: "Program missing", needsUser: true },
+  environment: { label: "Environment unusable", needsUser: true },
   approval: { label: "Needs your approval", needsUser: true },
   answer: { label: "Needs your answer", needsUser: true },
   budget: { label: "Budget reached", needsUser: true },
