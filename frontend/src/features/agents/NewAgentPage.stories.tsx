@@ -3,6 +3,7 @@ import {
   company,
   crowded,
   empty,
+  environment,
   expect,
   failing,
   loading,
@@ -80,6 +81,7 @@ export const CrowdedAndRefused: StoryObj = {
     world: { ...crowded, companies: [company({ requireBoardApprovalForNewAgents: true })] },
     viewport: { width: 375, height: 1400 },
     api: {
+      "POST /api/companies/{companyId}/environments": () => environment({ name: "Sandbox", driver: "sandbox" }),
       "POST /api/companies/{companyId}/agent-hires": refusal(409, `An agent is already called “${TEXT.unbroken}”.`),
     },
   },
