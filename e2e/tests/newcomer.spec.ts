@@ -29,7 +29,8 @@ for (const { choice, program } of [
       expect(await pageMemory(page)).not.toContain(KEY);
 
       await page.goto("/");
-      await expect(page.getByText("read, change or delete any file that you can")).toBeVisible();
+      await expect(page.getByLabel("Where it runs").locator(":checked")).toHaveText("Sandbox, on this computer");
+      await expect(page.getByText("change or delete any file in the folders that it is given")).toBeVisible();
       await page.getByLabel("Agent name").fill("Noor");
       await button(page, "Agree and create agent").click();
       await expect(page.getByRole("heading", { name: "Give Noor a first task" })).toBeVisible();

@@ -15,6 +15,8 @@ test("an ACP program is hired to ask first, and is answered in its task and in t
   await page.getByRole("radio", { name: "Another program" }).check();
   await page.getByRole("textbox", { name: "Command" }).fill(process.execPath);
   await page.getByLabel("Arguments").fill(AGENT);
+  // The sandbox would hide the program's script.
+  await page.getByLabel("Where it runs").selectOption("This computer, with no sandbox (the default)");
   await page.getByRole("radio", { name: "Ask me first" }).check();
   await button(page, "Agree and hire").click();
   await expect(page).toHaveURL("/LAN/agents/ida");

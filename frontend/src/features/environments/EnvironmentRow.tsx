@@ -8,6 +8,7 @@ import { useCompany, usePrefix, useStaff } from "@/features/company/context";
 import { Button, IconButton } from "@/ui/Button";
 import { Clipped } from "@/ui/Clipped";
 import { Fold } from "@/ui/Fold";
+import { plural } from "@/ui/format";
 import { Menu, MenuItem, MenuSeparator } from "@/ui/Menu";
 import { Badge } from "@/ui/marks";
 import { EnvironmentDialog } from "./EnvironmentDialog";
@@ -124,7 +125,7 @@ function Users({ environment: { id, isDefault, agents } }: { environment: Enviro
         </Fragment>
       ))}
       {own.length > AGENTS_NAMED && ` and ${own.length - AGENTS_NAMED} more`}
-      {elsewhere > 0 && `${own.length > 0 ? ", and " : ""}${elsewhere} in other companies`}
+      {elsewhere > 0 && `${own.length > 0 ? ", and " : ""}${plural(elsewhere, "agent")} outside this company`}
     </p>
   );
 }

@@ -39,7 +39,7 @@ export function EnvironmentsPage() {
                 title="Add an environment"
                 description={
                   <>
-                    Cloud providers, such as Daytona, come from{" "}
+                    More providers come from{" "}
                     <Link to="/$prefix/plugins" params={params} className="link">
                       plugins
                     </Link>

@@ -1,11 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { refusalWith } from "@/api/client";
+import { ApiError } from "@/api/client";
 import type { SandboxProvider } from "@/api/types";
 import { KeychainTrouble } from "@/features/accounts/KeychainTrouble";
 import { useCompany } from "@/features/company/context";
 import { EditingContext, SchemaField } from "@/features/plugins/SchemaFields";
-import { hasSettings, type Member, type Shape, shapeOf } from "@/features/plugins/shape";
+import { hasSettings, type Member, memberOf, type Shape, shapeOf } from "@/features/plugins/shape";
 import {
   isWithin,
   type Path,
@@ -17,6 +17,7 @@ import {
   withDefaults,
 } from "@/features/plugins/values";
 import { secretsQuery } from "@/features/secrets/queries";
+import { Fold } from "@/ui/Fold";
 import { isolated } from "@/ui/format";
 import { type Opening, SettingsDialog } from "./SettingsDialog";
 
@@ -31,16 +32,36 @@ const REUSE: Member = {
   },
 };
 
-/** A provider's own settings, its secrets first, with the app's switch for keeping machines. */
+/** A provider's own settings, with the app's switch for keeping machines. */
 function shapeFor({ configSchema, supportsReusableLeases }: SandboxProvider): Shape {
   const own: Shape = hasSettings(configSchema)
     ? shapeOf(configSchema)
     : { kind: "group", members: [], confidential: false };
   if (own.kind !== "group") return own;
   const members = own.members.filter(({ name }) => name !== "provider" && name !== REUSE.name);
-  const secrets = members.filter(({ shape }) => shape.confidential);
-  const others = members.filter(({ shape }) => !shape.confidential);
-  return { ...own, members: [...secrets, ...(supportsReusableLeases ? [REUSE] : []), ...others] };
+  return { ...own, members: supportsReusableLeases ? [...members, REUSE] : members };
+}
+
+const isMain = (member: Member) => member.required || member.shape.confidential || member === REUSE;
+
+/** What can be left alone is folded away, until a refusal may be about it. */
+function Settings({ shape, form, refusals }: { shape: Shape; form: unknown; refusals: number }) {
+  if (shape.kind !== "group") return <SchemaField shape={shape} value={form} path={[]} label="Settings" required />;
+  const fields = (members: Member[]) =>
+    members.map(({ name, ...member }) => (
+      <SchemaField key={name} {...member} value={memberOf(form, name)} path={[name]} />
+    ));
+  const minor = shape.members.filter((member) => !isMain(member));
+  return (
+    <>
+      {fields(shape.members.filter(isMain))}
+      {minor.length > 0 && (
+        <Fold key={refusals} summary="More settings" initiallyOpen={refusals > 0} className="-ml-1.5">
+          <div className="space-y-4 pt-2 pl-1.5">{fields(minor)}</div>
+        </Fold>
+      )}
+    </>
+  );
 }
 
 export function ProviderDialog({ provider, ...opening }: Opening & { provider: SandboxProvider }) {
@@ -49,6 +70,7 @@ export function ProviderDialog({ provider, ...opening }: Opening & { provider: S
   const before = opening.stored?.config;
   const [form, setForm] = useState(() => before ?? withDefaults(shape, undefined));
   const [problems, setProblems] = useState<Problem[]>([]);
+  const [refusals, setRefusals] = useState(0);
 
   function set(path: Path, value: unknown) {
     setForm(setAt(form, path, value));
@@ -65,8 +87,11 @@ export function ProviderDialog({ provider, ...opening }: Opening & { provider: S
   }
 
   function markRefused(error: unknown) {
-    const refusal = refusalWith("invalid_config", error);
-    if (refusal) setProblems(problemsIn(refusal.details));
+    const found = error instanceof ApiError ? problemsIn(error.details) : undefined;
+    if (found) setProblems(found);
+    const isAtMain = ({ field }: Problem) =>
+      shape.kind === "group" && shape.members.some((one) => isMain(one) && isWithin(field, pointerOf([one.name])));
+    if (!found?.length || !found.every(isAtMain)) setRefusals(refusals + 1);
   }
 
   return (
@@ -79,7 +104,7 @@ export function ProviderDialog({ provider, ...opening }: Opening & { provider: S
       onRefused={markRefused}
     >
       <EditingContext value={{ set, problems, secrets }}>
-        <SchemaField shape={shape} value={form} path={[]} label="Settings" required={false} />
+        <Settings shape={shape} form={form} refusals={refusals} />
       </EditingContext>
       {shape.confidential && <KeychainTrouble />}
     </SettingsDialog>

@@ -1,4 +1,4 @@
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { api, inCompany, reply } from "@/api/client";
 import type { Environment, Probe } from "@/api/types";
 import { useAction } from "@/api/useAction";
@@ -48,6 +48,10 @@ export function SettingsDialog(props: Props) {
   const [outcome, setOutcome] = useState<{ revision: unknown; probe?: Probe; error?: Error }>();
   const { probe, error } = (outcome?.revision === revision && outcome) || {};
   const configNow = () => readConfig && { ...readConfig(), ...trusted.current };
+
+  useEffect(() => {
+    if (outcome) form.current?.lastElementChild?.scrollIntoView({ block: "nearest" });
+  }, [outcome]);
 
   async function attempt<T>(request: () => Promise<T>): Promise<T | undefined> {
     setOutcome(undefined);
@@ -105,7 +109,7 @@ export function SettingsDialog(props: Props) {
           />
         )}
         <FormError error={error ?? null} />
-        <div className="flex justify-end gap-2">
+        <div className="flex scroll-mb-10 justify-end gap-2">
           {readConfig && (
             <Button busy={test.busy} onClick={() => form.current?.reportValidity() && test.run()} className="mr-auto">
               Test

@@ -34,7 +34,7 @@ export function Verdict({ probe, ...trusting }: Trusting & { probe: Probe }) {
     <Notice
       tone={probe.ok ? "calm" : "bad"}
       icon={probe.ok ? CircleCheck : CircleAlert}
-      title={probe.ok ? "It works" : "It doesn’t work"}
+      title={probe.ok ? "The test passed" : "The test failed"}
     >
       <p className="wrap-anywhere">{probe.summary}</p>
     </Notice>

@@ -15,9 +15,9 @@ export const ICONS = { plain: Laptop, sandbox: ShieldCheck, ssh: Server, provide
 
 export const PURPOSES: Record<Kind, string> = {
   plain: "Agents work as you, and can reach whatever you can.",
-  sandbox: "Agents can change only their own folders, and can’t reach your keychain or credentials.",
-  ssh: "Agents work on another computer, and their changes come back. Your provider keys stay here.",
-  provided: "Agents work on machines that are made for them, which cost money. Your provider keys stay here.",
+  sandbox: "Agents change only their own folders, and can’t reach your credentials.",
+  ssh: "Agents work on another computer. Your provider keys stay on this one.",
+  provided: "Agents work on rented machines. Your provider keys stay on this computer.",
 };
 
 type Settings = Pick<Environment, "driver" | "config">;
