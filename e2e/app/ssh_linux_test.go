@@ -19,7 +19,7 @@ import (
 
 func startHost(t *testing.T) *sshtest.Host {
 	t.Helper()
-	return sshtest.Start(t, "/bin/sh", "/usr/bin:/bin")
+	return sshtest.Start(t, "/bin/sh")
 }
 
 func hostConfig(host *sshtest.Host) object {

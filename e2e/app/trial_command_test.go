@@ -3,6 +3,7 @@ package app_test
 import (
 	"bytes"
 	"io"
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
@@ -166,7 +167,7 @@ func listing(t *testing.T, root string) string {
 }
 
 // serveModel stands in for both providers, and returns its address.
-func serveModel(t *testing.T, model *scripted.Server) string {
+func serveModel(t *testing.T, model http.Handler) string {
 	t.Helper()
 	server := httptest.NewServer(model)
 	t.Cleanup(server.Close)

@@ -1,49 +1,30 @@
 package install_test
 
 import (
-	"archive/tar"
-	"bytes"
-	"compress/gzip"
-	"crypto/rand"
-	"fmt"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/adaptertest"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/adapter/registry"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/install"
-)
-
-const (
-	// Like Claude Code, the package needs its install script.
-	manifest = `"name": "agent", "version": "1.2.3", "bin": {"agent": "agent"}, "scripts": {"postinstall": "cp real agent"}`
-	working  = "#!/bin/sh\necho agent 1.2.3\n"
-	broken   = "#!/bin/sh\necho 'no build for this computer' >&2; exit 1\n"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/install/installtest"
 )
 
 var agent = registry.Program{Name: "Agent", Command: "agent", Package: "agent", Version: "1.2.3", InstallBytes: 1 << 20}
 
-// rig is an Installer, the real npm, and a registry on loopback that has one package.
+// rig is an Installer, the real npm, and a registry.
 type rig struct {
 	*install.Installer
+	*installtest.Registry
 	t        *testing.T
 	dir, npm string
 	env      []string
 	changes  chan struct{}
-	// executable is what the package installs. stall stops its download half way.
-	executable atomic.Value
-	stall      atomic.Bool
-	// down drops every connection.
-	down      atomic.Bool
-	downloads atomic.Int32
 }
 
 func newRig(t *testing.T) *rig {
@@ -52,41 +33,11 @@ func newRig(t *testing.T) *rig {
 	if err != nil {
 		t.Fatal("npm is missing: `make test` says how to get it")
 	}
-	r := &rig{t: t, npm: npm, dir: filepath.Join(t.TempDir(), "Zoë's data", "programs"), changes: make(chan struct{}, 1024)}
-	r.executable.Store(working)
-	routes := http.NewServeMux()
-	routes.HandleFunc("/agent", func(w http.ResponseWriter, request *http.Request) {
-		if r.down.Load() {
-			panic(http.ErrAbortHandler)
-		}
-		fmt.Fprintf(w, `{"name": "agent", "dist-tags": {"latest": "1.2.3"}, "versions": {"1.2.3": {%s, "dist": {"tarball": "http://%s/agent/-/agent-1.2.3.tgz"}}}}`, manifest, request.Host)
-	})
-	routes.HandleFunc("/agent/-/", r.serveTarball)
-	server := httptest.NewServer(routes)
-	t.Cleanup(server.Close)
-	r.env = append(adaptertest.Offline(t), "PATH="+os.Getenv("PATH"), "HOME="+t.TempDir(), "npm_config_registry="+server.URL)
+	r := &rig{t: t, Registry: installtest.Serve(t), npm: npm, dir: filepath.Join(t.TempDir(), "Zoë's data", "programs"), changes: make(chan struct{}, 1024)}
+	r.env = append(adaptertest.Offline(t), "PATH="+os.Getenv("PATH"), "HOME="+t.TempDir(), "npm_config_registry="+r.URL)
 	r.Installer = install.New(r.dir, func() { r.changes <- struct{}{} })
 	t.Cleanup(r.Close)
 	return r
-}
-
-func (r *rig) serveTarball(w http.ResponseWriter, request *http.Request) {
-	r.downloads.Add(1)
-	bulk := make([]byte, 400<<10)
-	rand.Read(bulk)
-	var packed bytes.Buffer
-	zipper := gzip.NewWriter(&packed)
-	archive := tar.NewWriter(zipper)
-	for name, content := range map[string]string{"package.json": "{" + manifest + "}", "agent": broken, "real": r.executable.Load().(string), "bulk": string(bulk)} {
-		_ = archive.WriteHeader(&tar.Header{Name: "package/" + name, Mode: 0o755, Size: int64(len(content))})
-		_, _ = archive.Write([]byte(content))
-	}
-	_, _ = archive.Close(), zipper.Close()
-	if r.stall.Load() {
-		_, _ = w.Write(packed.Next(packed.Len() / 2))
-		<-request.Context().Done()
-	}
-	_, _ = w.Write(packed.Bytes())
 }
 
 func (r *rig) until(program registry.Program, reached func(install.Status) bool) install.Status {
@@ -135,8 +86,8 @@ func TestInstallsOnceOverWhatAKilledTryLeft(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	r.env = append(r.env, "npm_config_global=true", "npm_config_bin_links=false")
-	adaptertest.WriteFile(t, filepath.Join(r.dir, "agent/1.2.3.partial/node_modules/.bin/agent"), working)
-	adaptertest.WriteFile(t, filepath.Join(r.dir, "agent/1.0.0/node_modules/.bin/agent"), working)
+	adaptertest.WriteFile(t, filepath.Join(r.dir, "agent/1.2.3.partial/node_modules/.bin/agent"), installtest.Working)
+	adaptertest.WriteFile(t, filepath.Join(r.dir, "agent/1.0.0/node_modules/.bin/agent"), installtest.Working)
 	if status := r.Status(agent); status.Phase != install.Idle || r.Path(agent) != "" {
 		t.Errorf("half an install counts as %+v", status)
 	}
@@ -148,8 +99,8 @@ func TestInstallsOnceOverWhatAKilledTryLeft(t *testing.T) {
 	later := install.New(r.dir, func() { t.Error("an installed program is installed again") })
 	later.Start(agent, r.npm, r.env)
 	later.Close()
-	if output, err := exec.Command(later.Path(agent)).Output(); string(output) != "agent 1.2.3\n" || r.downloads.Load() != 1 {
-		t.Errorf("after %d downloads the program gave %q, %v", r.downloads.Load(), output, err)
+	if output, err := exec.Command(later.Path(agent)).Output(); string(output) != "agent 1.2.3\n" || r.Downloads.Load() != 1 {
+		t.Errorf("after %d downloads the program gave %q, %v", r.Downloads.Load(), output, err)
 	}
 	r.checkFolder("agent", "1.2.3")
 	r.checkFolder("agent/1.2.3", "node_modules", "package.json")
@@ -158,9 +109,9 @@ func TestInstallsOnceOverWhatAKilledTryLeft(t *testing.T) {
 func TestAProgramThatDoesNotRunIsNotInstalled(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
-	r.executable.Store(broken)
+	r.Executable.Store(installtest.Broken)
 	r.checkFailed(agent, "does not run. Try again, or follow the vendor's instructions. It said: no build for this computer")
-	r.executable.Store(working)
+	r.Executable.Store(installtest.Working)
 	if status := r.install(agent); status.Phase != install.Installed {
 		t.Errorf("the second try gave %+v", status)
 	}
@@ -173,7 +124,7 @@ func TestFailuresNameTheirCause(t *testing.T) {
 	newer.Version = "9.0.0"
 	r.checkFailed(newer, "does not have agent 9.0.0")
 	r.env = append(r.env, "npm_config_fetch_retries=0")
-	r.down.Store(true)
+	r.Down.Store(true)
 	r.checkFailed(agent, "could not reach its registry")
 	r.npm = filepath.Join(r.dir, "npm")
 	r.checkFailed(agent, "no such file")
@@ -182,7 +133,7 @@ func TestFailuresNameTheirCause(t *testing.T) {
 func TestProgressShowsAndCloseLeavesNothing(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
-	r.stall.Store(true)
+	r.Stall.Store(true)
 	r.Start(agent, r.npm, r.env)
 	status := r.until(agent, func(s install.Status) bool { return s.Bytes > 100<<10 })
 	if status.Phase != install.Installing || status.TotalBytes < status.Bytes || r.Path(agent) != "" {

@@ -28,7 +28,7 @@ func start(t *testing.T, shell string) (*sshtest.Host, sshlink.Dialer) {
 	t.Helper()
 	path, err := exec.LookPath(shell)
 	check(t, err)
-	host := sshtest.Start(t, path, "/usr/bin:/bin")
+	host := sshtest.Start(t, path)
 	return host, sshlink.Dialer{
 		Config: sshlink.Config{Host: "127.0.0.1", Port: host.Port, Username: sshtest.User, KnownHosts: host.KnownHosts},
 		Key:    secret.New(host.PrivateKey), Patience: time.Minute,

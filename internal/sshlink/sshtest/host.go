@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -40,8 +41,8 @@ type Host struct {
 	links  []*link
 }
 
-// Start gives User a login shell and a PATH.
-func Start(t testing.TB, shell, path string) *Host {
+// Start gives User a login shell, and variables in the form NAME=value.
+func Start(t testing.TB, shell string, variables ...string) *Host {
 	t.Helper()
 	folder, err := os.MkdirTemp("", "sshd-") //nolint:usetesting // Another user must be able to reach it.
 	h := &Host{t: t, folder: folder, UID: os.Geteuid(), Home: filepath.Join(folder, "home")}
@@ -62,7 +63,8 @@ func Start(t testing.TB, shell, path string) *Host {
 	h.KnownHosts = h.ChangeKey()
 	h.write("passwd", fmt.Sprintf("%s:*:%d:%d::%s:%s\n", User, h.UID, h.gid(), h.Home, shell))
 	h.write("group", fmt.Sprintf("%s:x:%d:\n", User, h.gid()))
-	h.write("config", fmt.Sprintf("HostKey %[1]s/host\nAuthorizedKeysFile %[1]s/authorized\nStrictModes no\nUsePAM no\nPasswordAuthentication no\nKbdInteractiveAuthentication no\nLogLevel ERROR\nSetEnv \"PATH=%s\"\n", folder, path))
+	h.write("config", fmt.Sprintf("HostKey %[1]s/host\nAuthorizedKeysFile %[1]s/authorized\nStrictModes no\nUsePAM no\nPasswordAuthentication no\nKbdInteractiveAuthentication no\nLogLevel ERROR\nSetEnv \"%s\"\n",
+		folder, strings.Join(append(variables, "LANG=C.UTF-8"), `" "`)))
 
 	sshd, err := exec.LookPath("sshd")
 	if err != nil {
