@@ -33,7 +33,7 @@ export function NoSandbox() {
 export function InstallError({ error }: { error: Error | null }) {
   if (!error || !refusalWith("node_missing", error))
     return (
-      <div className="wrap-anywhere empty:hidden">
+      <div className="wrap-anywhere whitespace-pre-wrap empty:hidden">
         <FormError error={error} />
       </div>
     );
