@@ -45,7 +45,7 @@ func compile(schema object) (*jsonschema.Schema, error) {
 		if compiled, err := regexp.Compile(pattern); err == nil {
 			return compiled, nil
 		}
-		return regexp.Compile("")
+		return regexp.MustCompile(""), nil
 	})
 	if err := compiler.AddResource(name, object(plain)); err != nil {
 		return nil, err

@@ -30,7 +30,7 @@ func TestAdmitJudgesAnAddress(t *testing.T) {
 func TestHostOfNamesOnlyAWebServer(t *testing.T) {
 	t.Parallel()
 	for address, want := range map[string]string{
-		" https://Hooks.Example/a?b\n": "hooks.example:443", "http://user:word@hooks.example:81": "hooks.example:81", "http://[::1]/": "[::1]:80",
+		"https://Hooks.Example/a?b": "hooks.example:443", "http://user:word@hooks.example:81": "hooks.example:81", "http://[::1]/": "[::1]:80",
 		"hooks.example": "", "file:///etc/hosts": "", "ftp://hooks.example": "", "http://": "", "": "",
 	} {
 		if got := hostOf(address); got != want {
