@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -107,9 +108,7 @@ func (h *Host) apply(ctx context.Context, row db.Plugin, saved db.PluginConfig, 
 		return
 	}
 	if live, err := h.worker(ctx, row); err == nil && live.worker.Supports("configChanged") {
-		isFirst := all[0].Position == saved.Position
-		othersWait := slices.ContainsFunc(all[1:], func(other db.PluginConfig) bool { return other.ShutOut })
-		if shutOut, err := live.give(ctx, saved); err == nil && (!isFirst || (!shutOut && !othersWait)) {
+		if live.giveEach(ctx, live.affectedBy(saved, all)) == nil && !live.shutsOut(all[0].CompanyID) {
 			return
 		}
 	}
@@ -162,12 +161,31 @@ func (s *session) forget(companyID string) {
 // replay gives a new worker every saved config, one at a time, in the order of their first saving.
 func (s *session) replay(ctx context.Context) error {
 	all, err := store.Value(ctx, s.host.Store.Read, func(tx *store.Tx) ([]db.PluginConfig, error) { return tx.ListPluginConfigs(ctx, s.row.ID) })
-	for _, config := range all {
-		if err == nil {
-			_, err = s.give(ctx, config)
+	if err != nil {
+		return err
+	}
+	return s.giveEach(ctx, all)
+}
+
+func (s *session) giveEach(ctx context.Context, configs []db.PluginConfig) error {
+	for _, config := range configs {
+		if err := s.give(ctx, config); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
+}
+
+// affectedBy returns the configs to put to the worker after a save. Its guard lets the company that
+// it last heard of change at will, so the others must then be judged again, as they must whenever
+// the first changes.
+func (s *session) affectedBy(saved db.PluginConfig, all []db.PluginConfig) []db.PluginConfig {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.multiCompany && (saved.CompanyID == s.lastConfig.CompanyID || saved.CompanyID == all[0].CompanyID) {
+		return all
+	}
+	return []db.PluginConfig{saved}
 }
 
 func shutOutMessage(row db.Plugin) string {
@@ -175,18 +193,19 @@ func shutOutMessage(row db.Plugin) string {
 }
 
 // give records what the worker makes of a config. Its error is for a worker that has gone.
-func (s *session) give(ctx context.Context, config db.PluginConfig) (shutOut bool, err error) {
+func (s *session) give(ctx context.Context, config db.PluginConfig) error {
 	change := pluginsdk.ConfigChange{CompanyID: config.CompanyID, Config: pluginsdk.Object(config.ConfigJSON)}
-	err = s.worker.Call(ctx, worker.Call{Method: "configChanged", Params: change, CompanyID: config.CompanyID}, nil)
+	err := s.worker.Call(ctx, worker.Call{Method: "configChanged", Params: change, CompanyID: config.CompanyID}, nil)
 	if errors.Is(err, worker.ErrGone) {
 		<-s.worker.Gone()
-		return false, s.worker.Failure()
+		return s.worker.Failure()
 	}
+	var shutOut bool
 	var refusal string
 	switch err = s.conceal(err); pluginrpc.CodeOf(err) {
 	case 0:
 		if err != nil {
-			return false, err
+			return err
 		}
 	case pluginrpc.CodeNotImplemented, pluginrpc.CodeMethodNotFound:
 	case pluginrpc.CodeCrossTenantConfig:
@@ -195,12 +214,16 @@ func (s *session) give(ctx context.Context, config db.PluginConfig) (shutOut boo
 		refusal = fmt.Sprintf("%s did not take these settings: %s", nameOf(s.row), text.Sentence(err.Error()))
 	}
 	s.mu.Lock()
-	s.companies[config.CompanyID] = shutOut
+	if s.companies[config.CompanyID] = shutOut; !shutOut {
+		last := s.lastConfig
+		differs := last.CompanyID != "" && last.CompanyID != change.CompanyID && !reflect.DeepEqual(last.Config, change.Config)
+		s.lastConfig, s.multiCompany = change, s.multiCompany || (differs && err == nil)
+	}
 	s.mu.Unlock()
 	if refusal == optional.Value(config.Refusal) {
-		return shutOut, nil
+		return nil
 	}
-	return shutOut, s.host.Store.Write(ctx, func(tx *store.Tx) error {
+	return s.host.Store.Write(ctx, func(tx *store.Tx) error {
 		tx.Publish("", eventUpdated, about{PluginKey: s.row.PluginKey})
 		return tx.SetPluginConfigRefusal(ctx, db.SetPluginConfigRefusalParams{Refusal: optional.Of(refusal), ShutOut: shutOut, Position: config.Position})
 	})

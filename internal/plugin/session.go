@@ -52,6 +52,10 @@ type session struct {
 	// companies holds those whose config the worker was given, and whether it shut each out.
 	companies   map[string]bool
 	runningJobs map[string]bool
+	// lastConfig is the last that the worker's guard let through.
+	lastConfig pluginsdk.ConfigChange
+	// multiCompany says that the worker has taken different configs for different companies.
+	multiCompany bool
 }
 
 // codeFilesMissing marks a plugin from npm whose folder has gone.
