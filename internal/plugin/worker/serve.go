@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"runtime/debug"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
@@ -35,9 +36,14 @@ func (w *Worker) accept(message pluginrpc.Message) error {
 	case <-w.life.Done():
 		return nil
 	}
+	served := sync.OnceValues(func() (any, error) { return w.serve(request) })
+	// The published SDK does not wait for this one, which must hold by the time that its setup has ended.
+	if message.Method == "events.subscribe" {
+		_, _ = served()
+	}
 	w.serving.Go(func() {
 		defer func() { <-w.open }()
-		result, err := w.serve(request)
+		result, err := served()
 		ctx, cancel := context.WithTimeout(w.life, w.config.Limits.Call)
 		defer cancel()
 		if errors.Is(w.conn.Reply(ctx, message, result, w.explain(message.Method, err)), context.DeadlineExceeded) {
