@@ -76,7 +76,11 @@ func logActivity(ctx context.Context, s scoped, in struct {
 			return nil, err
 		}
 	}
-	details := column.Object{"message": in.Message, "name": s.Manifest.DisplayName, "metadata": in.Metadata}
+	// Activity is stored, and agents read it, so it must not hold the plugin's secrets.
+	var metadata column.Object
+	encoded, _ := json.Marshal(in.Metadata)                                 // It came from JSON.
+	_ = json.Unmarshal([]byte(s.Plugin.Redact(string(encoded))), &metadata) // What that leaves unreadable is dropped.
+	details := column.Object{"message": s.Plugin.Redact(in.Message), "name": s.Manifest.DisplayName, "metadata": metadata}
 	return nil, activity.Log(ctx, s.tx, s.by, "plugin.activity", entity, details)
 }
 
