@@ -182,6 +182,15 @@ func makeFixture(t *testing.T, folder string) {
 	d.publish("Acme AI")
 	d.join()
 
+	plugin := w.installPlugin(goProbe, nil, nil)
+	plugin.configure(object{"greeting": "Ahoy"})
+	plugin.call("state.set", object{"scopeKind": "issue", "scopeId": path.Base(issue), "stateKey": "thread", "value": 7})
+	plugin.call("entities.upsert", object{"entityType": "ticket", "scopeKind": "instance", "externalId": "T-1", "data": object{"size": 1}})
+	w.post(plugin.route+"/jobs/broken/trigger", nil)
+	w.until(plugin.route+"/jobs/broken/runs", "0.status", "failed")
+	w.post(plugin.route+"/disable", object{})
+	w.query("UPDATE plugins SET package_path = '/plugins/probe', package_name = 'probe'")
+
 	w.turnHiringOff()
 	record := formatRecord{Migrations: migrationSums(t), Replies: map[string]object{}}
 	for route, paths := range map[string]string{
@@ -212,7 +221,10 @@ func makeFixture(t *testing.T, folder string) {
 		changed:                             "status worktree.branch",
 		approval + "/comments":              "#.body",
 		routine:                             "title triggers.#.kind",
-		routine + "/runs":                   "#.source",
+		plugin.route:                        "status version tools.#.name",
+		plugin.route + "/config?companyId=" + plugin.companyID: "configJson.greeting",
+		plugin.route + "/jobs":                                 "#.jobKey #.lastRun.error",
+		routine + "/runs":                                      "#.source",
 	} {
 		reply := w.get(route)
 		record.Replies[route] = object{}
