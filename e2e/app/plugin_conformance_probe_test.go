@@ -167,5 +167,5 @@ func (p probe) unscoped(steps ...object) (outcomes gjson.Result) {
 
 func (p probe) configure(config object) gjson.Result {
 	p.t.Helper()
-	return p.post(p.route+"/config", object{"companyId": p.companyID, "configJson": config})
+	return p.post(p.route+"/config", p.settings(config))
 }

@@ -3,6 +3,7 @@ package app_test
 import (
 	"cmp"
 	"io"
+	"maps"
 	"net/http"
 	"path"
 	"regexp"
@@ -37,7 +38,7 @@ func wellFormed() object {
 		"connectionId": "x", "line": 1, "code": "x", "decision": "deny",
 		"kind": "request_confirmation", "type": "request_board_approval", "payload": object{"prompt": "x"}, "answers": []object{}, "approvalId": "x",
 		"scopeType": "agent", "scopeId": "x", "amount": 1, "budgetMonthlyCents": 1, "action": "keep_paused", "model": "x", "costCents": 1, "occurredAt": "2026-01-31T09:00:00Z",
-		"baseUrl": "x", "color": "#3d5ce0", "issueIds": []string{"x"},
+		"baseUrl": "x", "color": "#3d5ce0", "issueIds": []string{"x"}, "companyId": "x", "configJson": object{},
 	}
 }
 
@@ -61,6 +62,8 @@ func TestNoRouteReachesAnotherCompany(t *testing.T) {
 		"keys":         id(w.create("/agents/"+mara.id+"/keys", nil)), "documents": "plan", "parts": "0",
 		"ai-connections": connected.Get("connectionId").Str, "tool-connections": connected.Get("connectionId").Str, "grants": connected.Get("grantId").Str,
 	}
+	w.installPlugin(goProbe, object{"displayName": "Private plugin"}, nil).configure(object{"greeting": "Private setting"})
+	maps.Copy(ids, map[string]string{"plugins": "probe", "jobs": "held", "data": "run", "actions": "run"})
 	elsewhere := w.addCompany("Rival")
 	rival := w.keyOf(id(w.create(elsewhere+"/agents", object{"name": "Rival"})))
 	before := w.get(w.company + "/activity").Raw
@@ -69,7 +72,7 @@ func TestNoRouteReachesAnotherCompany(t *testing.T) {
 		if !operation.Get(`parameters.#(in=="path")`).Exists() {
 			return
 		}
-		status, reply := rival.try(method, route+"?path=AGENTS.md", wellFormed())
+		status, reply := rival.try(method, route+"?path=AGENTS.md&companyId="+ids["companies"], altered(wellFormed(), object{"companyId": ids["companies"]}))
 		isUpload := method == "POST" && strings.HasSuffix(route, "/attachments")
 		if (status != http.StatusForbidden && status != http.StatusNotFound && !isUpload) || strings.Contains(reply.Raw, "Private") {
 			t.Errorf("%s %s gave another company's agent %d: %s", method, route, status, reply.Raw)
