@@ -5,6 +5,7 @@ import (
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fleet"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/plugin"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/site"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
@@ -63,6 +64,7 @@ func (s *Server) environmentRoutes() {
 		return s.Fleet.Delete(ctx, by, in.ID, in.Destroy)
 	})
 
+	inTx(s, on("GET /environments/{id}/secret-refs", "listEnvironmentSecrets", "List the secrets that an environment's config names"), forID(plugin.EnvironmentSecrets))
 	inTx(s, on("GET /environments/{id}/leases", "listLeases", "List an environment's latest leases"), forID(site.Leases))
 	inTx(s, on("GET /environment-leases/{id}", "getLease", "Read a lease"), forID(site.FindLease))
 }

@@ -48,6 +48,8 @@ type Fleet struct {
 	due               chan struct{}
 	// sandboxWorks says that the latest probe of the sandbox on this computer passed.
 	sandboxWorks atomic.Bool
+	// orders holds, by the lease's id, each *order whose run has not taken its machine.
+	orders sync.Map
 }
 
 // New starts nothing.

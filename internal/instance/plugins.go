@@ -8,6 +8,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/environment/local"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/plugin"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/plugin/service"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/runnerd"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/tracing"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/work"
 )
@@ -34,8 +35,19 @@ func (i *Instance) openPlugins(accounts *work.Accounts, listeners ...net.Listene
 	}
 	host := plugin.New(plugin.Config{
 		Shared: shared, Dir: i.dir, Environment: workers, Programs: accounts.Programs, Policy: policy, Version: i.config.Version,
-		Examples: filepath.Join(filepath.Dir(i.config.Supervisor), "plugins"), Getenv: os.Getenv,
+		Examples: shippedPlugins(i.config.Supervisor), Getenv: os.Getenv,
 	})
 	i.onClose(host.Close)
 	return host, workers, nil
+}
+
+// shippedPlugins returns the folder of the plugins that came with the app. It may not exist.
+func shippedPlugins(supervisor string) string {
+	folders := runnerd.Shipped(supervisor)
+	for _, folder := range folders {
+		if _, err := os.Stat(filepath.Join(folder, "plugins")); err == nil {
+			return filepath.Join(folder, "plugins")
+		}
+	}
+	return filepath.Join(folders[0], "plugins")
 }

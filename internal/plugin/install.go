@@ -34,7 +34,7 @@ type candidate struct {
 	origin   Origin
 	place    source.Package
 	manifest manifest.Manifest
-	// folder is empty for a local plugin.
+	// folder is empty for a local or a shipped plugin.
 	folder string
 }
 
@@ -43,11 +43,17 @@ func (h *Host) obtain(ctx context.Context, origin Origin) (c candidate, err erro
 	origin.PackageName, origin.Version = strings.TrimSpace(origin.PackageName), strings.TrimSpace(origin.Version)
 	if origin.IsLocalPath {
 		origin.PackageName, err = datadir.Expand(origin.PackageName)
+	} else if at := strings.LastIndex(origin.PackageName, "@"); at > 0 && origin.Version == "" {
+		origin.PackageName, origin.Version = origin.PackageName[:at], origin.PackageName[at+1:]
+	}
+	origin = h.byName(origin)
+	switch place, isShipped := h.shipped(origin.PackageName); {
+	case origin.IsLocalPath:
 		c.place.Root = origin.PackageName
-	} else {
-		if at := strings.LastIndex(origin.PackageName, "@"); at > 0 && origin.Version == "" {
-			origin.PackageName, origin.Version = origin.PackageName[:at], origin.PackageName[at+1:]
-		}
+	case isShipped:
+		// It has one version, which is the app's.
+		c.place = place
+	default:
 		c.folder = store.NewID()
 		c.place, err = h.reader.Fetch(ctx, filepath.Join(h.Dir.Plugins(), c.folder), origin.PackageName, origin.Version)
 	}

@@ -57,15 +57,26 @@ func (h *Host) keepSecrets(ctx context.Context, by actor.Actor, row db.Plugin, i
 			return err
 		}
 	}
+	if err := h.keep(ctx, by, secretOwner{companyID: input.CompanyID, name: nameOf(row), label: "the plugin " + row.PluginKey}, fields, secrets); err != nil {
+		return err
+	}
+	return h.screenText(ctx, input.ConfigJSON)
+}
+
+// secretOwner is what a pasted secret is kept for. Its label finds the secret again, so it must not change.
+type secretOwner struct{ companyID, name, label string }
+
+// keep stores each field's value, given the company's secrets, and leaves its reference in the field.
+func (h *Host) keep(ctx context.Context, by actor.Actor, owner secretOwner, fields []manifest.SecretField, secrets []db.Secret) (err error) {
 	for _, field := range fields {
 		value := secret.New(strings.TrimSpace(field.Reference()))
-		purpose := "For the setting " + field.Path[1:] + " of the plugin " + row.PluginKey + "."
+		purpose := "For the setting " + field.Path[1:] + " of " + owner.label + "."
 		var kept vault.Secret
 		if at := slices.IndexFunc(secrets, func(other db.Secret) bool { return other.Description != nil && *other.Description == purpose }); at >= 0 {
 			kept, err = h.Accounts.RotateSecret(ctx, by, secrets[at].ID, value)
 		} else {
-			naming := vault.Naming{Name: freeName(nameOf(row)+": "+cmp.Or(field.Title, field.Path[1:]), secrets), Description: &purpose}
-			kept, err = h.Accounts.CreateSecret(ctx, by, input.CompanyID, work.NewSecret{Naming: naming, Value: work.SecretValue{Value: value}})
+			naming := vault.Naming{Name: freeName(owner.name+": "+cmp.Or(field.Title, field.Path[1:]), secrets), Description: &purpose}
+			kept, err = h.Accounts.CreateSecret(ctx, by, owner.companyID, work.NewSecret{Naming: naming, Value: work.SecretValue{Value: value}})
 			secrets = append(secrets, kept.Secret)
 		}
 		if err != nil {
@@ -77,7 +88,7 @@ func (h *Host) keepSecrets(ctx context.Context, by actor.Actor, row db.Plugin, i
 			field.Set(map[string]any{"type": "secret_ref", "secretId": kept.ID})
 		}
 	}
-	return h.screenText(ctx, input.ConfigJSON)
+	return nil
 }
 
 func freeName(wanted string, secrets []db.Secret) string {

@@ -68,6 +68,9 @@ func (h *Host) packageOf(row db.Plugin) source.Package {
 	if row.PackagePath != nil {
 		return source.Package{Root: *row.PackagePath}
 	}
+	if place, isShipped := h.shipped(row.PackageName); isShipped && row.Folder == "" {
+		return place
+	}
 	return source.InTree(filepath.Join(h.Dir.Plugins(), row.Folder), row.PackageName)
 }
 
@@ -131,7 +134,7 @@ func (h *Host) reread(ctx context.Context, id string) (row db.Plugin, current ma
 		return row, current, err
 	}
 	place := h.packageOf(row)
-	if _, err := os.Stat(place.Root); errors.Is(err, os.ErrNotExist) && row.PackagePath == nil {
+	if _, err := os.Stat(place.Root); errors.Is(err, os.ErrNotExist) && row.Folder != "" {
 		return row, current, fault.New(fault.Refused, "Its files are not in this data folder, as happens after a restore. Upgrade it to fetch them again.").WithCode(codeFilesMissing)
 	}
 	if current, err = h.reader.Read(ctx, place); err != nil {

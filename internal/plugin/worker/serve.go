@@ -125,6 +125,8 @@ func (w *Worker) hear(notice pluginrpc.Message) error {
 		taken = invocation != nil && invocation.show(params.Stream, params.Chunk)
 	case "loginPty.output", "setupTokenPty.output":
 		taken = params.Chunk != "" && w.terminals.deliver(params.terminalNotice, TerminalEvent{Output: params.Chunk})
+	case "duplexChannel.data", "duplexChannel.exit":
+		taken = w.hearChannel(params.HostRouteID, params.Chunk, notice.Method == "duplexChannel.exit")
 	case "loginPty.exit", "setupTokenPty.exit":
 		taken = w.terminals.deliver(params.terminalNotice, TerminalEvent{Exited: true, ExitCode: params.ExitCode})
 	}

@@ -92,6 +92,8 @@ type Worker struct {
 
 	invocations invocations
 	terminals   terminals
+	// channels holds each open *Channel by its route.
+	channels sync.Map
 }
 
 var (
