@@ -32,5 +32,7 @@ func (f *Fleet) Capabilities(ctx context.Context, by actor.Actor, companyID stri
 	if err := f.requireCompany(ctx, by, companyID); err != nil {
 		return Capabilities{}, err
 	}
-	return Capabilities{Drivers: []string{site.Local, site.SSH, site.Sandbox, site.Plugin}, SandboxProviders: []SandboxProvider{sandboxKind{f}.describe(ctx)}}, nil
+	plugged, err := f.pluggedProviders(ctx)
+	providers := append([]SandboxProvider{sandboxKind{f}.describe(ctx)}, plugged...)
+	return Capabilities{Drivers: []string{site.Local, site.SSH, site.Sandbox, site.Plugin}, SandboxProviders: providers}, err
 }

@@ -87,6 +87,8 @@ func (f *Fleet) kindOf(row db.Environment) (kind, error) {
 		return sandboxKind{f}, nil
 	case row.Driver == site.SSH:
 		return sshKind{f}, nil
+	case site.HasMachines(row):
+		return pluggedKind{f}, nil
 	}
 	return nil, fault.New(fault.Refused, "There is no driver %q.", row.Driver)
 }
