@@ -110,8 +110,7 @@ func (w Worktree) IsPristine(ctx context.Context) (bool, error) {
 	if !w.Exists() {
 		return true, nil
 	}
-	status, err := w.git.output(ctx, "status", "--porcelain", "--ignored", "--untracked-files=normal", "--ignore-submodules=none")
-	return err == nil && status == "", err
+	return w.isClean(ctx, "--ignored")
 }
 
 // CatchUp moves a worktree that has no work of its own on to target, and leaves any other alone.
@@ -123,7 +122,7 @@ func (w Worktree) CatchUp(ctx context.Context, target string) error {
 	if behind, err := w.git.isAncestor(ctx, head, target); err != nil || !behind {
 		return err
 	}
-	if status, err := w.git.output(ctx, "status", "--porcelain", "--untracked-files=normal"); err != nil || status != "" {
+	if clean, err := w.isClean(ctx); !clean {
 		return err
 	}
 	if strayed, err := w.isOnAnotherBranch(ctx); err != nil || strayed {
@@ -208,7 +207,7 @@ func (w Worktree) writeTree(ctx context.Context, git runner) (string, error) {
 		return "", err
 	}
 	git = git.with("GIT_INDEX_FILE=" + index)
-	if err := git.run(ctx, "add", "--all"); err != nil {
+	if err := git.addAll(ctx); err != nil {
 		return "", err
 	}
 	return git.line(ctx, "write-tree")
