@@ -80,6 +80,28 @@ func TestASandboxedAgentCommitsInItsWorktreeAsTheUser(t *testing.T) {
 	equal(t, p.user.Git("log", "--all", "--format=%an: %s", "--", "harbour"), "Lantern: Drawn")
 }
 
+func TestCarefulCodexCommitsInTheSandboxWithItsOwnTurnedOff(t *testing.T) {
+	t.Parallel()
+	p := startGitProject(t)
+	p.connect(provider.OpenAI)
+	codex := p.addReal(codexCLI)
+	p.patch("/agents/"+codex, object{"adapterConfig": object{"dangerouslyBypassApprovalsAndSandbox": false}, "defaultEnvironmentId": p.addSandbox(nil, nil)})
+	script := "script: run echo quay >harbour && git add . && git commit -qm Drawn\nscript: finish Drawn."
+	p.settled(p.addIssue(object{"assigneeAgentId": codex, "projectId": filepath.Base(p.route), "description": script}), 1)
+	equal(t, p.user.Git("log", "--all", "--format=%s", "--", "harbour"), "Drawn")
+}
+
+func TestASubscriptionSignedInFromTheAppWorksInTheSandbox(t *testing.T) {
+	t.Parallel()
+	p := startWithFakePrograms(t)
+	attempt := p.signIn(object{"provider": "anthropic"})
+	p.enterCode(attempt, "good-code")
+	p.until(attempt, "phase", "done")
+	mara := p.addAgent("Mara", "claude_local", nil)
+	p.moveTo(p.addSandbox(nil, nil), mara)
+	has(t, p.settled(p.assign(mara, ""), 1)[0], object{"status": "succeeded", "contextSnapshot.aiConnection.method": "subscription"})
+}
+
 func TestACancelAndAKilledAppLeaveNothingInTheSandbox(t *testing.T) {
 	t.Parallel()
 	p, shared := startProcess(t), t.TempDir()

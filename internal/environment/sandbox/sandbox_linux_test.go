@@ -168,8 +168,10 @@ func TestAProgramIsReachedThroughItsLinksWithItsPackages(t *testing.T) {
 	program := filepath.Join(r.folder("launchers"), "agent")
 	check(t, os.Symlink("tools", filepath.Join(r.home, "current")))
 	check(t, os.Symlink("../current/node_modules/agent/main", program))
-	_, needed := r.private.Tools(map[string]string{}, r.work, program)
-	r.succeeds(Grants{Readable: needed}, "sh ~/launchers/agent")
+	check(t, os.Symlink(r.file("runtime/bin/node"), filepath.Join(r.home, "launchers", "node")))
+	r.file("runtime/lib/libnode.so")
+	_, needed := r.private.Tools(map[string]string{"PATH": filepath.Dir(program)}, r.work, program)
+	r.succeeds(Grants{Readable: needed}, "sh ~/launchers/agent && cat ~/launchers/node ~/runtime/lib/libnode.so")
 }
 
 func TestSocketsOutsideAreClosedAndLoopbackIsOpen(t *testing.T) {

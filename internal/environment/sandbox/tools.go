@@ -56,9 +56,7 @@ func (p Private) Tools(outside map[string]string, home string, programs ...strin
 		}
 	}
 	for _, folder := range filepath.SplitList(variables["PATH"]) {
-		if needed = append(needed, folder); filepath.Base(folder) == "bin" {
-			needed = append(needed, filepath.Join(folder, "..", "lib"), filepath.Join(folder, "..", "libexec"))
-		}
+		needed = append(append(needed, folder), libraries(folder)...)
 		for _, name := range interpreters {
 			needed = append(needed, installation(filepath.Join(folder, name))...)
 		}
@@ -75,12 +73,24 @@ func (p Private) Tools(outside map[string]string, home string, programs ...strin
 	return variables, needed
 }
 
-// installation returns a program, along with the packages around it if it came from npm.
+// installation returns a program, along with its libraries or the npm packages around it.
 func installation(program string) []string {
-	if before, _, found := strings.Cut(resolved(program), "/node_modules/"); found {
+	if !exists(program) {
+		return nil
+	}
+	target := resolved(program)
+	if before, _, found := strings.Cut(target, "/node_modules/"); found {
 		return []string{program, before + "/node_modules"}
 	}
-	return []string{program}
+	return append(libraries(filepath.Dir(target)), program)
+}
+
+// libraries returns where the programs in a folder called bin keep the rest of themselves.
+func libraries(folder string) []string {
+	if filepath.Base(folder) != "bin" {
+		return nil
+	}
+	return []string{filepath.Join(folder, "..", "lib"), filepath.Join(folder, "..", "libexec")}
 }
 
 func exists(path string) bool {
