@@ -152,7 +152,6 @@ func (f *Fake) routes() http.Handler {
 	add(api, "POST /sandbox/{id}/stop", f.onSandbox(f.change("stopping", "stopped", "started")), "force")
 	add(api, "POST /sandbox/{id}/archive", f.onSandbox(f.change("archiving", "archived", "stopped")))
 	add(api, "POST /sandbox/{id}/recover", f.onSandbox(f.change("restoring", "started", "error")))
-	add(api, "POST /sandbox/{id}/autodelete/{interval}", f.onSandbox(f.setAutoDelete))
 	add(api, "POST /sandbox/{id}/last-activity", f.onSandbox(func(*sandbox, *http.Request) (int, any) { return http.StatusCreated, nil }))
 	add(toolbox, "GET /user-home-dir", f.inSandbox(homeFolder))
 	add(toolbox, "POST /files/bulk-upload", f.inSandbox(f.upload))

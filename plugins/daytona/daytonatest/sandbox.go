@@ -240,12 +240,3 @@ func (f *Fake) change(through, to string, from ...string) sandboxHandler {
 		return http.StatusOK, f.describe(s)
 	}
 }
-
-func (f *Fake) setAutoDelete(s *sandbox, r *http.Request) (int, any) {
-	minutes, err := strconv.Atoi(r.PathValue("interval"))
-	if err != nil {
-		return f.mismatch(r, err)
-	}
-	s.AutoDeleteInterval = &minutes
-	return http.StatusOK, f.describe(s)
-}
