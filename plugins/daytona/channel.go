@@ -81,7 +81,7 @@ func (c *channel) follow() {
 	for {
 		var word string
 		var number int
-		if _, err := fmt.Fscanln(c.pace, &word, &number); err != nil {
+		if _, err := fmt.Fscanln(c.pace.output, &word, &number); err != nil {
 			return
 		}
 		c.advance(func() {
@@ -119,7 +119,7 @@ func (c *channel) advance(change func()) {
 func (c *channel) finished() bool { return c.drained && c.exitCode != nil && c.read >= c.sent }
 
 func (c *channel) Read(buffer []byte) (int, error) {
-	n, err := c.data.Read(buffer)
+	n, err := c.data.output.Read(buffer)
 	c.advance(func() { c.read += int64(n) })
 	return n, err
 }

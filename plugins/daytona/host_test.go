@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"maps"
 	"strings"
@@ -131,7 +132,7 @@ func (h *host) only() daytonatest.Sandbox {
 func equal[T comparable](t *testing.T, what string, got, want T) {
 	t.Helper()
 	if got != want {
-		t.Fatalf("%s is %.300v, want %.300v", what, got, want)
+		t.Fatalf("%s is %.300q, want %.300q", what, fmt.Sprint(got), fmt.Sprint(want))
 	}
 }
 

@@ -21,6 +21,8 @@ const (
 	leaseLabel = "paperclip-lease-id"
 	// tidyLimit bounds the clearing up after a step, for which the host waits a little past the step's own limit.
 	tidyLimit = 20 * time.Second
+	// probeLimit is short because someone is waiting for the answer.
+	probeLimit = 15 * time.Second
 )
 
 func nameFor(leaseID string) string { return "paperclip-" + leaseID }
@@ -32,8 +34,7 @@ func tidying(ctx context.Context) (context.Context, context.CancelFunc) {
 // probe creates nothing.
 func (d driver) probe(ctx context.Context, _ *pluginsdk.Host, request pluginsdk.DriverRequest) (pluginsdk.Probe, error) {
 	found, err := step(ctx, d, request.Config, func(ctx context.Context, c client) (pluginsdk.Probe, error) {
-		// Someone is waiting for the answer.
-		ctx, cancel := within(ctx, 20*c.pause+5*time.Second)
+		ctx, cancel := within(ctx, probeLimit)
 		defer cancel()
 		err := c.checkKey(ctx)
 		if err == nil && c.Snapshot != "" {
@@ -41,9 +42,7 @@ func (d driver) probe(ctx context.Context, _ *pluginsdk.Host, request pluginsdk.
 		}
 		return pluginsdk.Probe{OK: true, Summary: "Daytona accepts the API key."}, err
 	})
-	if failure, ok := errors.AsType[*pluginsdk.Error](err); ok {
-		return pluginsdk.Probe{Summary: failure.Message}, nil
-	} else if err != nil {
+	if err != nil {
 		return pluginsdk.Probe{Summary: err.Error()}, nil
 	}
 	return found, nil

@@ -71,18 +71,18 @@ func loginScript(request pluginsdk.TerminalRequest) (string, error) {
 
 func (l *login) Read(buffer []byte) (int, error) {
 	for l.exitCode == nil {
-		if _, err := l.Peek(1); err != nil {
+		if _, err := l.output.Peek(1); err != nil {
 			l.exitCode = exitCodeIn(err)
 			return 0, err
 		}
-		waiting, _ := l.Peek(l.Buffered())
+		waiting, _ := l.output.Peek(l.output.Buffered())
 		if shown, _, _ := bytes.Cut(waiting, []byte{0}); len(shown) > 0 {
-			return l.Discard(copy(buffer, shown))
+			return l.output.Discard(copy(buffer, shown))
 		}
 		// A terminal shows no NUL, so any other is dropped.
-		_, _ = l.Discard(1)
+		_, _ = l.output.Discard(1)
 		if code := 0; l.comesNext(exitMark) {
-			if _, err := fmt.Fscanf(l.pty, exitMark+"%d", &code); err != nil {
+			if _, err := fmt.Fscanf(l.output, exitMark+"%d", &code); err != nil {
 				return 0, err
 			}
 			l.exitCode = &code
@@ -94,7 +94,7 @@ func (l *login) Read(buffer []byte) (int, error) {
 // comesNext waits for no more output than it takes to tell.
 func (l *login) comesNext(mark string) bool {
 	for n := 1; n <= len(mark); n++ {
-		if next, _ := l.Peek(n); string(next) != mark[:n] {
+		if next, _ := l.output.Peek(n); string(next) != mark[:n] {
 			return false
 		}
 	}

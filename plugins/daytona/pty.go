@@ -34,9 +34,10 @@ const (
 	maxPreamble = 64 << 10
 )
 
-// pty is a script in one of Daytona's terminals. Reading gives what it prints after sayReady.
+// pty is a script in one of Daytona's terminals.
 type pty struct {
-	*bufio.Reader
+	// output is what the script prints after sayReady.
+	output *bufio.Reader
 	box    toolbox
 	path   string
 	device string
@@ -79,7 +80,7 @@ func (p *pty) dial(ctx context.Context) error {
 	switch {
 	case err == nil:
 		conn.SetReadLimit(maxAnswerBytes)
-		p.conn, p.Reader = conn, bufio.NewReader(&messages{ctx: p.life, conn: conn})
+		p.conn, p.output = conn, bufio.NewReader(&messages{ctx: p.life, conn: conn})
 		return nil
 	case response != nil && response.Body != nil:
 		return p.box.refusal(response)
@@ -93,7 +94,7 @@ func (p *pty) awaitReady() error {
 	_, _ = p.Write([]byte(typedLine))
 	var said string
 	for len(said) < maxPreamble {
-		line, err := p.ReadSlice('\n')
+		line, err := p.output.ReadSlice('\n')
 		if _, device, ready := strings.Cut(string(line), readyMark); ready && err == nil {
 			p.device = strings.TrimSpace(device)
 			return nil

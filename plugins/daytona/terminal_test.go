@@ -83,7 +83,7 @@ func TestTheLoginTerminal(t *testing.T) {
 	// A file that this process had open for writing could be held busy by another test's child.
 	install := shell(id, `cat >"$TO" && chmod +x "$TO"`)
 	install["stdin"], install["env"] = claude, object{"TO": filepath.Join(programs, "claude")}
-	h.call("environmentExecute", install)
+	equal(t, "the install", h.call("environmentExecute", install).Get("exitCode").Raw, "0")
 
 	request := object{"hostRouteId": "r", "providerLeaseId": id, "loginCommandKey": "claude", "sessionHome": filepath.Join(h.only().Home, "login")}
 	session := h.call("loginPtyOpen", request).Get("workerSessionId").Str

@@ -44,9 +44,9 @@ func (c client) toolbox(ctx context.Context, id string) (toolbox, error) {
 	return box, nil
 }
 
-// explain puts the true reason in place of a toolbox's refusal, if the sandbox has stopped or gone.
+// explain puts the true reason in place of a failure, if the sandbox has stopped or gone.
 func (b toolbox) explain(ctx context.Context, err error) error {
-	if hasStatus(err, http.StatusBadRequest, http.StatusNotFound) {
+	if err != nil && !mayPass(err) {
 		_, reason := b.control.toolbox(ctx, b.sandboxID)
 		return cmp.Or(reason, err)
 	}
