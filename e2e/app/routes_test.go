@@ -38,7 +38,7 @@ func wellFormed() object {
 		"connectionId": "x", "line": 1, "code": "x", "decision": "deny",
 		"kind": "request_confirmation", "type": "request_board_approval", "payload": object{"prompt": "x"}, "answers": []object{}, "approvalId": "x",
 		"scopeType": "agent", "scopeId": "x", "amount": 1, "budgetMonthlyCents": 1, "action": "keep_paused", "model": "x", "costCents": 1, "occurredAt": "2026-01-31T09:00:00Z",
-		"baseUrl": "x", "color": "#3d5ce0", "issueIds": []string{"x"}, "companyId": "x", "configJson": object{},
+		"baseUrl": "x", "color": "#3d5ce0", "issueIds": []string{"x"}, "companyId": "x", "configJson": object{}, "driver": "local",
 	}
 }
 
@@ -60,6 +60,7 @@ func TestNoRouteReachesAnotherCompany(t *testing.T) {
 		"labels":       id(w.create(w.company+"/labels", object{"name": "Private label", "color": "#3d5ce0"})),
 		"approvals":    live.create(w.company+"/agent-hires", object{"name": "Private hire", "adapterConfig": object{"command": "x"}}).Get("approval.id").Str,
 		"keys":         id(w.create("/agents/"+mara.id+"/keys", nil)), "documents": "plan", "parts": "0",
+		"environments": w.addUnreached("Private host"), "environment-leases": w.get(live.route()).Get("contextSnapshot.paperclipEnvironment.leaseId").Str,
 		"ai-connections": connected.Get("connectionId").Str, "tool-connections": connected.Get("connectionId").Str, "grants": connected.Get("grantId").Str,
 	}
 	w.installPlugin(goProbe, object{"displayName": "Private plugin"}, nil).configure(object{"greeting": "Private setting"})
@@ -95,7 +96,7 @@ func TestNoRouteReachesAnotherCompany(t *testing.T) {
 func TestBadInputIsAlwaysA4xx(t *testing.T) {
 	t.Parallel()
 	w := startApp(t)
-	ids := map[string]string{"companies": path.Base(w.company), "agents": w.addAgent("Mara", "process", nil), "issues": path.Base(w.addIssue(nil))}
+	ids := map[string]string{"companies": path.Base(w.company), "agents": w.addAgent("Mara", "process", nil), "issues": path.Base(w.addIssue(nil)), "environments": w.addUnreached("Box")}
 	bodies := []string{`{"name":`, "{\"name\":\"\xff\xfe\"}", `[1]`, `null`, `{} {}`, `{"status":"todo","STATUS":"bogus"}`, `{"metadata":` + strings.Repeat("[", 64) + strings.Repeat("]", 64) + `}`}
 	w.everyRoute(func(collection, _ string) string { return cmp.Or(ids[collection], "x") }, func(method, route string, operation gjson.Result) {
 		if !operation.Get("requestBody").Exists() || operation.Get("requestBody.content.application/octet-stream").Exists() {

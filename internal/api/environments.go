@@ -63,6 +63,14 @@ func (s *Server) environmentRoutes() {
 	) (db.Environment, error) {
 		return s.Fleet.Delete(ctx, by, in.ID, in.Destroy)
 	})
+	call(s, on("DELETE /environments/{id}/companies/{companyId}", "clearEnvironment", "Delete the machines and folders that an archived company has left in an environment"),
+		func(ctx context.Context, by actor.Actor, in *struct {
+			ByID
+			InCompany
+		},
+		) (acknowledged, error) {
+			return acknowledge(s.Fleet.Clear(ctx, by, in.ID, in.CompanyID))
+		})
 
 	inTx(s, on("GET /environments/{id}/secret-refs", "listEnvironmentSecrets", "List the secrets that an environment's config names"), forID(plugin.EnvironmentSecrets))
 	inTx(s, on("GET /environments/{id}/leases", "listLeases", "List an environment's latest leases"), forID(site.Leases))

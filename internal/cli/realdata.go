@@ -40,27 +40,35 @@ func (r realData) lendPrograms() error {
 // key returns the name and key of a working account, a company's default if possible. The name is
 // empty if the provider has none in the keychain.
 func (r realData) key(ctx context.Context, id provider.ID) (name string, key secret.Value, err error) {
+	err = r.read(func(queries *db.Queries) error {
+		stored, err := queries.GetInstance(ctx)
+		if err != nil {
+			return err
+		}
+		account, err := keyAccount(ctx, queries, id)
+		if err != nil || account == nil {
+			return err
+		}
+		keys := keychain.OS(stored.ID)
+		defer keys.Close()
+		name = account.Name
+		key, err = keys.Get(ctx, optional.Value(account.KeyID))
+		return err
+	})
+	return name, key, err
+}
+
+// read calls use, unless there is no database.
+func (r realData) read(use func(*db.Queries) error) error {
 	if _, err := os.Stat(r.dir.Database()); errors.Is(err, fs.ErrNotExist) {
-		return "", key, nil
+		return nil
 	}
 	database, err := r.open()
 	if err != nil {
-		return "", key, err
+		return err
 	}
 	defer database.Close()
-	queries := db.New(database)
-	stored, err := queries.GetInstance(ctx)
-	if err != nil {
-		return "", key, err
-	}
-	account, err := keyAccount(ctx, queries, id)
-	if err != nil || account == nil {
-		return "", key, err
-	}
-	keys := keychain.OS(stored.ID)
-	defer keys.Close()
-	key, err = keys.Get(ctx, optional.Value(account.KeyID))
-	return account.Name, key, err
+	return use(db.New(database))
 }
 
 func (r realData) open() (*sql.DB, error) {

@@ -34,6 +34,9 @@ type trialRun struct {
 	live, yes, install           bool
 	url, output, manager, runner string
 	capDollars                   float64
+	environment                  string
+	// stage is nil unless an environment was asked for.
+	stage *trial.Stage
 }
 
 func trialCommand(o *options) *cobra.Command {
@@ -42,8 +45,8 @@ func trialCommand(o *options) *cobra.Command {
 		Use:   "trial",
 		Short: "Play the story of agents hiring agents, and check each of its claims",
 		Long: "Play the story of agents hiring agents, and check each of its claims.\n\n" +
-			"By default it is simulated, free and offline. --data-dir names the folder whose accounts and\n" +
-			"agent programs a disposable instance may borrow; nothing is written there.",
+			"By default it is simulated, free and offline. --data-dir names the folder whose accounts,\n" +
+			"environments and agent programs a disposable instance may borrow; nothing is written there.",
 		// Cobra's own refusal would repeat the argument, which may be a key.
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
@@ -65,6 +68,7 @@ func trialCommand(o *options) *cobra.Command {
 	flags.StringVar(&t.output, "output", "", "`folder` for the evidence (default: a new one in the current folder)")
 	flags.StringVar(&t.manager, "manager", "both", "who manages: `claude|codex|both`")
 	flags.StringVar(&t.runner, "runner", string(trial.Legacy), "how agents reach the app, by its API or by typed tools: `legacy|native`")
+	flags.StringVar(&t.environment, "environment", "", "run the agents in the environment with this `name`, or with \"sandbox\" in this computer's sandbox")
 	flags.Float64Var(&t.capDollars, "cap", defaultCapDollars, "with --live, stop the whole trial once it has spent these `dollars`")
 	flags.BoolVar(&t.yes, "yes", false, "with --live, agree to the cost without being asked")
 	flags.BoolVar(&t.install, "install", false, "install a missing agent program without being asked")
@@ -78,6 +82,8 @@ func (t *trialRun) validate() error {
 		return fmt.Errorf("--manager must be claude, codex or both, not %q", t.manager)
 	case t.runner != string(trial.Legacy) && t.runner != string(trial.Native):
 		return fmt.Errorf("--runner must be legacy or native, not %q", t.runner)
+	case given("environment") && t.environment == "":
+		return errors.New(`--environment needs the name of an environment, or "sandbox"`)
 	case given("cap") && !t.live:
 		return errors.New("--cap goes with --live; a simulated trial costs nothing")
 	case math.IsNaN(t.capDollars) || t.capDollars < 0.01 || t.capDollars > largestCapDollars:
@@ -104,7 +110,7 @@ func (t *trialRun) run(ctx context.Context) error {
 			return err
 		}
 		t.cmd.Println("Playing at", client.Origin())
-		return t.play(ctx, client, t.grantedFrom(client))
+		return t.playOnStage(ctx, client, t.grantedFrom(client), trial.Loan{})
 	}
 	config, err := t.shared.sideConfig(t.cmd)
 	if err != nil {
@@ -119,13 +125,19 @@ func (t *trialRun) run(ctx context.Context) error {
 		return err
 	}
 	credentials := t.borrowedFrom(own, config)
+	var loan trial.Loan
+	if t.environment != "" {
+		if loan, err = own.lendEnvironments(ctx, !config.MemoryKeychain); err != nil {
+			t.cmd.Printf("Your environments cannot be read: %v\n", err)
+		}
+	}
 	return disposably(config, func(config instance.Config) error {
 		return withInstance(t.cmd, t.shared, config, func(app *instance.Instance) error {
 			client, err := trial.Connect(ctx, app.URL)
 			if err != nil {
 				return err
 			}
-			return t.play(ctx, client, credentials)
+			return t.playOnStage(ctx, client, credentials, loan)
 		})
 	})
 }
@@ -136,8 +148,12 @@ func (t *trialRun) introduce(ctx context.Context) error {
 		t.cmd.Println("This trial is simulated: the real agent programs run against a scripted model, free and offline.")
 		return nil
 	}
-	t.cmd.Printf("This trial is live and costs money: real models will work on your accounts, and run commands on this computer.\n"+
-		"It stops once it has spent $%.2f. Calls that are already under way can take it a little over.\n", t.capDollars)
+	where := "on this computer"
+	if t.environment != "" {
+		where = "in “" + printable(t.environment) + "”"
+	}
+	t.cmd.Printf("This trial is live and costs money: real models will work on your accounts, and run commands %s.\n"+
+		"It stops once it has spent $%.2f. Calls that are already under way can take it a little over.\n", where, t.capDollars)
 	if t.yes {
 		return nil
 	}
@@ -214,9 +230,15 @@ func (t *trialRun) playStories(ctx context.Context, client *trial.Client, creden
 			left := math.Round(found.CapUSD*100) - math.Ceil(found.SpentUSD*100)
 			options.Live = &trial.Live{Credentials: credentials, CapCents: int64(left)}
 		}
+		if t.stage != nil {
+			options.Environment = &t.stage.Environment
+		}
 		report, err := trial.Play(ctx, client, options)
 		if report.Company.ID != "" {
 			found.Stories, found.SpentUSD = append(found.Stories, report), found.SpentUSD+report.SpentUSD
+			if t.stage != nil {
+				err = errors.Join(err, t.stage.Clear(ctx, report.Company))
+			}
 		}
 		if err != nil {
 			return err

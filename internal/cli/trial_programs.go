@@ -17,6 +17,9 @@ const programCheckEvery = 500 * time.Millisecond
 
 // providePrograms returns once the instance has every agent program that the story runs.
 func (t *trialRun) providePrograms(ctx context.Context, client *trial.Client) error {
+	if t.stage != nil && t.stage.IsRemote() {
+		return nil
+	}
 	programs, err := client.Programs(ctx)
 	if err != nil {
 		return err

@@ -142,7 +142,7 @@ func (f *Fleet) save(ctx context.Context, by actor.Actor, configChanged bool, t 
 		}
 		return site.Show(ctx, tx, by, t.Environment)
 	}
-	defer f.sweepSoon()
+	defer f.SweepSoon()
 	if t.key.Reveal() != "" {
 		return work.Keep(ctx, f.Accounts, t.key, func(ctx context.Context, tx *store.Tx, item db.StrayKey) (site.Environment, error) {
 			return commit(ctx, tx, &item)
@@ -209,7 +209,7 @@ func (f *Fleet) Probe(ctx context.Context, by actor.Actor, id, companyID string)
 		probe, err = serving.probe(ctx, t)
 	}
 	if probe, err = verdict(t, probe, err); err == nil && probe.OK {
-		f.sweepSoon()
+		f.SweepSoon()
 		err = f.Store.Write(ctx, func(tx *store.Tx) error { return work.RetryIn(ctx, tx, by, id) })
 	}
 	return probe, err

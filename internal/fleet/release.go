@@ -29,7 +29,7 @@ func (f *Fleet) Release(ctx context.Context, request site.Request, holdsWork boo
 	}
 	keep := lease.LeasePolicy != site.Ephemeral && lease.ProviderLeaseID != nil
 	if f.settleLease(ctx, request.Environment, lease, keep) != nil {
-		f.sweepSoon()
+		f.SweepSoon()
 	}
 }
 
@@ -58,7 +58,8 @@ func (f *Fleet) settleLease(ctx context.Context, row db.Environment, lease db.En
 	return errors.Join(err, f.noteMachine(ctx, &lease))
 }
 
-func (f *Fleet) sweepSoon() {
+// SweepSoon has Run look for machines to delete, such as those that were kept for an agent who has gone.
+func (f *Fleet) SweepSoon() {
 	select {
 	case f.due <- struct{}{}:
 	default:

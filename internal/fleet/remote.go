@@ -119,7 +119,7 @@ func mirrorKey(instanceID string, request site.Request) string {
 		issueID = *request.Run.IssueID
 	}
 	sum := sha256.Sum256([]byte(strings.Join([]string{instanceID, request.Environment.ID, request.Run.AgentID, issueID, request.Root}, "\x00")))
-	return fmt.Sprintf("%x", sum[:10])
+	return fmt.Sprintf("%s%x", mirrorPrefix(request.Run.CompanyID), sum[:10])
 }
 
 func (f *Fleet) git(ctx context.Context) (git.Program, error) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
 	"time"
 
@@ -28,6 +29,13 @@ func pruneMirrors(base string) {
 			_ = mirror.RemoveAll(filepath.Join(base, MirrorsFolder, one.Name())) // The next start tries again.
 		}
 	}
+}
+
+// RemoveMirrors deletes the mirrors on a machine whose names begin with prefix. base is as in Launch.
+func RemoveMirrors(ctx context.Context, machine Machine, base, prefix string) error {
+	mirrors := Quote(path.Join(base, MirrorsFolder)+"/"+prefix) + "*"
+	_, err := machine.Run(ctx, `cd 2>/dev/null; chmod -R u+rwX -- `+mirrors+` 2>/dev/null; rm -rf -- `+mirrors, "")
+	return err
 }
 
 func (s *server) history(ctx context.Context, folder string) (git.History, error) {

@@ -45,6 +45,9 @@ func (e *exporter) addAgent(ctx context.Context, row db.Agent) error {
 	} else {
 		member.Permissions["canAssignTasks"] = false
 	}
+	if row.DefaultEnvironmentID != nil {
+		e.add(subject, "its environment is left out, so it will run in the default one")
+	}
 	if err := e.addSettings(ctx, subject, row, &member); err != nil {
 		return err
 	}

@@ -22,8 +22,9 @@ const requestTimeout = time.Minute
 
 // Client calls one instance as its board.
 type Client struct {
-	origin string
-	http   *http.Client
+	origin  string
+	http    *http.Client
+	timeout time.Duration
 }
 
 // Connect returns a client for the instance at address, once it has answered. Since keys may
@@ -51,11 +52,14 @@ func isLoopback(host string) bool {
 
 // newClient uses no proxy and follows no redirect, so that no request leaves origin.
 func newClient(origin string) *Client {
-	return &Client{origin: origin, http: &http.Client{
+	return &Client{origin: origin, timeout: requestTimeout, http: &http.Client{
 		Transport:     &http.Transport{DisableKeepAlives: true},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
 }
+
+// patient returns a client for requests that wait for a machine to be made or deleted.
+func (c *Client) patient() *Client { return &Client{origin: c.origin, http: c.http, timeout: patience} }
 
 // Origin is the instance's address.
 func (c *Client) Origin() string { return c.origin }
@@ -77,7 +81,7 @@ func (c *Client) change(ctx context.Context, method, route string, body object, 
 }
 
 func (c *Client) call(ctx context.Context, method, route string, body object, reply any) error {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
 	var content io.Reader
 	if body != nil {

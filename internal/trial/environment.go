@@ -47,7 +47,7 @@ func (s *story) checkLeases(ctx context.Context) error {
 			if place.ID != s.Environment.ID || place.LeaseID == "" {
 				return fmt.Errorf("a run of %s reports the environment %q and the lease %q", task.Identifier, place.Name, place.LeaseID)
 			}
-			lease, err := get[Lease](ctx, s.client, "/environment-leases/"+place.LeaseID)
+			lease, err := get[leaseRecord](ctx, s.client, "/environment-leases/"+place.LeaseID)
 			if err != nil {
 				return err
 			}
@@ -59,8 +59,7 @@ func (s *story) checkLeases(ctx context.Context) error {
 	return nil
 }
 
-// Lease is a run's hold on an environment.
-type Lease struct {
-	CompanyID, EnvironmentID, Status, FailureReason string
-	RunID                                           string `json:"heartbeatRunId"`
+type leaseRecord struct {
+	EnvironmentID string
+	RunID         string `json:"heartbeatRunId"`
 }

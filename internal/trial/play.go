@@ -180,7 +180,7 @@ func (s *story) stopWork(ctx context.Context) error {
 			return err
 		}
 		for _, run := range live {
-			if err := s.client.change(ctx, http.MethodPost, "/heartbeat-runs/"+run.ID+"/cancel", nil, nil); err != nil {
+			if err := s.client.patient().change(ctx, http.MethodPost, "/heartbeat-runs/"+run.ID+"/cancel", nil, nil); err != nil {
 				return err
 			}
 		}
