@@ -45,7 +45,7 @@ func TestABadEnvironmentIsRefusedWithItsCause(t *testing.T) {
 	w.refused(http.StatusBadRequest, "cannot be empty", "PATCH", box, object{"name": " "})
 	w.refused(http.StatusConflict, "already an environment called “Local”", "PATCH", box, object{"name": "LOCAL"})
 	for words, variables := range map[string]object{
-		"looks like a secret": {"SHOP_TOKEN": "x"}, "A=B": {"A=B": "x"}, "PAPERCLIP_API_URL": {"PAPERCLIP_API_URL": "x"},
+		"looks like a secret": {"SHOP_TOKEN": "x"}, "A=B": {"A=B": "x"}, "OPENAI_API_KEY": {"OPENAI_API_KEY": "x"},
 	} {
 		status, reply := w.try("PATCH", box, object{"envVars": variables})
 		equal(t, status/100, 4)
