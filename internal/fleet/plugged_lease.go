@@ -82,7 +82,7 @@ func (k pluggedKind) acquire(ctx context.Context, driver *plugin.Driver, lease *
 	go func() {
 		placed.machine, placed.err = driver.Acquire(context.WithoutCancel(ctx), request, optional.Value(run.IssueID))
 		close(placed.done)
-		k.sweepSoon()
+		k.SweepSoon()
 	}()
 	select {
 	case <-ctx.Done():

@@ -1729,6 +1729,23 @@ export interface paths {
         patch: operations["updateEnvironment"];
         trace?: never;
     };
+    "/api/environments/{id}/companies/{companyId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete the machines and folders that an archived company has left in an environment */
+        delete: operations["clearEnvironment"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/environments/{id}/default": {
         parameters: {
             query?: never;
@@ -1791,6 +1808,23 @@ export interface paths {
         put?: never;
         /** Test an environment */
         post: operations["probeEnvironment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/environments/{id}/secret-refs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the secrets that an environment's config names */
+        get: operations["listEnvironmentSecrets"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -6791,6 +6825,16 @@ export interface components {
             webhookSecret: string;
             webhookUrl: string;
         };
+        SecretRef: {
+            companyId: string;
+            configPath: string;
+            name: string;
+            secretId: string;
+            status: string;
+        };
+        SecretRefs: {
+            refs: components["schemas"]["SecretRef"][];
+        };
         SessionOwner: {
             id: string;
             userId: string;
@@ -11589,6 +11633,38 @@ export interface operations {
             };
         };
     };
+    clearEnvironment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                companyId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Acknowledged"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     setDefaultEnvironment: {
         parameters: {
             query?: never;
@@ -11703,6 +11779,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["FleetProbe"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listEnvironmentSecrets: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SecretRefs"];
                 };
             };
             /** @description Error */
