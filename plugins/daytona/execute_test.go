@@ -63,7 +63,11 @@ func TestOutputIsShownWhileACommandRuns(t *testing.T) {
 		ended <- err
 	}()
 	until(t, "it is shown", func() bool { return h.heard("execute.log", "[stream,chunk]") == `["stderr","early"]` })
+	arrived, hold := make(chan struct{}), make(chan struct{})
+	h.fake.Inject(fault{Route: "POST /process/execute", Arrived: arrived, Hold: hold})
+	<-arrived
 	h.fake.SetState(id, "stopped")
+	close(hold)
 	equal(t, "the code once its sandbox stops", pluginsdk.CodeOf(<-ended), pluginsdk.CodeUnreachable)
 }
 

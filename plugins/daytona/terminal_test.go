@@ -49,7 +49,7 @@ func TestAChannelCarriesAnyBytesToAReaderThatLags(t *testing.T) {
 
 func TestClosingAChannelEndsItsInputAndThenItsProcesses(t *testing.T) {
 	h := newHost(t, nil)
-	open := h.channel("echo $$; cat; touch ended; exec sleep 600")
+	open := h.channel("echo $$; cat; : >ended; exec sleep 600")
 	pid, err := bufio.NewReader(open).ReadString('\n')
 	equal(t, "reading", err, nil)
 	equal(t, "closing", open.Close(), nil)
