@@ -191,6 +191,9 @@ func makeFixture(t *testing.T, folder string) {
 	w.post(plugin.route+"/disable", object{})
 	w.query("UPDATE plugins SET package_path = '/plugins/probe', package_name = 'probe'")
 
+	box := w.addUnreached("Build box")
+	w.patch("/agents/"+mara.id, object{"defaultEnvironmentId": box})
+
 	w.turnHiringOff()
 	record := formatRecord{Migrations: migrationSums(t), Replies: map[string]object{}}
 	for route, paths := range map[string]string{
@@ -198,6 +201,9 @@ func makeFixture(t *testing.T, folder string) {
 		"/model-providers":            `#(source=="endpoint")#.modelIds`,
 		"/instance":                   "paused maxConcurrentRuns",
 		company:                       "name issuePrefix issueCounter createdAt",
+		company + "/environments":     "#.name #.driver #.isDefault",
+		"/environments/" + box:        "config.host envVars.INK agents.#.name",
+		localEnvironment + "/leases":  "#.status #.heartbeatRunId",
 		company + "/agents":           "#.name #.adapterType #.budgetMonthlyCents",
 		company + "/projects":         "#.name #.goalIds #.useWorktrees",
 		company + "/goals":            "#.title #.ownerAgentId",

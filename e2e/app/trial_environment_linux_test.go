@@ -74,6 +74,7 @@ func TestATrialBorrowsAHostWithItsKeyAndClearsOnlyItsOwnFilesThere(t *testing.T)
 	issue := p.assign(mara.id, "")
 	mara.next(t, "issue_assigned").finish()
 	p.settled(issue, 1)
+	has(t, p.get(p.company+"/activity?entityType=environment_lease"), object{"#.action": `["environment.lease_released","environment.lease_acquired"]`})
 	mirrors := func() int {
 		all, err := os.ReadDir(filepath.Join(host.Home, ".paperclip-desktop", "work"))
 		check(t, err)
