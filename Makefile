@@ -47,10 +47,10 @@ FRONTEND_SOURCES := $(shell find frontend -mindepth 1 \( -name node_modules -o -
 .DEFAULT_GOAL := build
 .DELETE_ON_ERROR:
 .PHONY: run build install uninstall package test test-packages fixtures lint generate tools clean
-.PHONY: stage desktop server runnerd plugins frontend modules scripted-model
+.PHONY: stage desktop server runnerd remote plugins frontend modules scripted-model
 
 ## Open the window, or serve the app where none can be opened. Flags go in ARGS.
-run:
+run: plugins remote
 	@if ! scripts/has-display.sh; then \
 		echo "There is no display, so the app is served for a browser."; \
 		$(MAKE) --no-print-directory server && exec build/bin/paperclip-server serve --no-browser $(ARGS); \
@@ -61,8 +61,8 @@ run:
 		$(MAKE) --no-print-directory desktop && exec build/bin/paperclip-desktop $(ARGS); \
 	fi
 
-## Build the three programs and the example plugin into build/bin, which works wherever it is copied.
-build: server desktop plugins
+## Build the three programs and the files that they use into build/bin, which works wherever it is copied.
+build: server desktop plugins remote
 
 desktop: $(FRONTEND) runnerd
 	@scripts/system-packages.sh window
@@ -74,9 +74,17 @@ server: $(FRONTEND) runnerd
 runnerd:
 	CGO_ENABLED=0 go build -ldflags '$(LDFLAGS)' -o $(BIN)/paperclip-runnerd ./cmd/paperclip-runnerd
 
+# The supervisors that the app uploads to other computers.
+remote:
+	for arch in amd64 arm64; do \
+		CGO_ENABLED=0 GOOS=linux GOARCH=$$arch go build -ldflags '$(LDFLAGS)' -o $(BIN)/remote/paperclip-runnerd-linux-$$arch ./cmd/paperclip-runnerd || exit; \
+	done
+
 plugins:
-	CGO_ENABLED=0 go build -ldflags '-s -w' -o $(BIN)/plugins/notify/notify ./plugins/notify
-	cp plugins/notify/paperclip-plugin.json $(BIN)/plugins/notify
+	for plugin in notify daytona; do \
+		CGO_ENABLED=0 go build -ldflags '-s -w' -o $(BIN)/plugins/$$plugin/$$plugin ./plugins/$$plugin || exit; \
+		cp plugins/$$plugin/paperclip-plugin.json $(BIN)/plugins/$$plugin || exit; \
+	done
 
 frontend: $(FRONTEND)
 
@@ -98,7 +106,8 @@ ifeq ($(SYSTEM),Darwin)
 package: $(NOTICES)
 	for arch in arm64 amd64; do GOARCH=$$arch $(MAKE) build BIN=build/bin/$$arch DESKTOP_LDFLAGS= || exit; done
 	mkdir -p build/bin/universal
-	cd build/bin && for program in paperclip-desktop paperclip-server paperclip-runnerd; do \
+	cp -R build/bin/arm64/plugins build/bin/arm64/remote build/bin/universal
+	cd build/bin && for program in paperclip-desktop paperclip-server paperclip-runnerd plugins/daytona/daytona; do \
 		lipo -create -output universal/$$program arm64/$$program amd64/$$program || exit; \
 	done
 	scripts/stage.sh $(APP_VERSION) build/bin/universal
@@ -115,7 +124,7 @@ test-packages: package
 	go test -tags packages -count=1 ./e2e/packages
 
 ## Run the Go tests (on Linux, the real window's among them), then Vitest and Playwright.
-test: build scripted-model $(E2E_MODULES)
+test: server desktop plugins scripted-model $(E2E_MODULES)
 	@scripts/system-packages.sh test
 	scripts/install-agents.sh
 	scripts/install-pinned.sh paperclipai plugin-sdk

@@ -43,8 +43,9 @@ refresh_launchers() {
 
 install_linux() {
 	require_writable "$root/share"
-	(cd "$here" && find bin share -type f) | while read -r file; do
-		case $file in bin/*) mode=755 ;; *) mode=644 ;; esac
+	require_writable "$root/lib"
+	(cd "$here" && find bin lib share -type f) | while read -r file; do
+		case $file in *.json) mode=644 ;; bin/* | lib/*) mode=755 ;; *) mode=644 ;; esac
 		install -D -m $mode "$here/$file" "$root/$file"
 	done
 	# A launcher's PATH may lack the prefix, so Exec is a full path, quoted as the entry format asks.
@@ -63,7 +64,7 @@ install_linux() {
 remove_linux() {
 	rm -f "$root/share/applications/$name.desktop" "$root"/share/icons/hicolor/*/apps/$name.* \
 		"$root/share/metainfo/io.github.paperclip_desktop.PaperclipDesktop.metainfo.xml"
-	rm -rf "$root/share/doc/$name"
+	rm -rf "$root/share/doc/$name" "$root/lib/${name:?}"
 	refresh_launchers
 }
 

@@ -12,7 +12,7 @@ show() {
 	done
 }
 
-modules=$(go list -deps -tags "$1" -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' . ./cmd/paperclip-runnerd)
+modules=$(go list -deps -tags "$1" -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' . ./cmd/paperclip-runnerd ./plugins/daytona)
 packages=$(node -p 'Object.entries(require("./frontend/package-lock.json").packages)
 	.filter(([folder, { dev }]) => folder && !dev).map(([folder]) => folder).join("\n")')
 

@@ -16,16 +16,20 @@ put() {
 	install -m "$1" "$2" "$3"
 }
 
-# put_app PROGRAMS DOCUMENTS. The app looks for its supervisor beside itself.
+# put_app PROGRAMS DOCUMENTS RESOURCES. The app looks for its supervisor beside itself.
 put_app() {
 	for program in $name paperclip-server paperclip-runnerd; do put 755 "$programs/$program" "$1/$program"; done
 	put 644 LICENSE "$2/copyright"
 	put 644 build/bin/NOTICES.txt "$2/NOTICES.txt"
+	for file in plugins/daytona/daytona remote/paperclip-runnerd-linux-amd64 remote/paperclip-runnerd-linux-arm64; do
+		put 755 "$programs/$file" "$3/$file"
+	done
+	put 644 plugins/daytona/paperclip-plugin.json "$3/plugins/daytona/paperclip-plugin.json"
 }
 
 stage_linux() {
 	share=$stage/share
-	put_app $stage/bin $share/doc/$name
+	put_app $stage/bin $share/doc/$name $stage/lib/$name
 	put 644 build/linux/$name.desktop $share/applications/$name.desktop
 	put 644 build/appicon.svg $share/icons/hicolor/scalable/apps/$name.svg
 	for size in 16 24 32 48 64 128 256 512; do
@@ -39,7 +43,7 @@ stage_linux() {
 
 stage_darwin() {
 	app="$stage/Paperclip Desktop.app"
-	put_app "$app/Contents/MacOS" "$app/Contents/Resources"
+	put_app "$app/Contents/MacOS" "$app/Contents/Resources" "$app/Contents/Resources"
 	# A bundle's version is three numbers and nothing else.
 	sed "s|<string>0\.0\.0</string>|<string>${version%%[-+]*}</string>|" build/darwin/Info.plist >"$app/Contents/Info.plist"
 	plutil -lint "$app/Contents/Info.plist"
@@ -55,7 +59,8 @@ stage_darwin() {
 	# Code is signed from the inside out. With no identity, the signature is good on this Mac only.
 	set -- --force --options runtime --sign "${MACOS_SIGNING_IDENTITY:--}"
 	if [ -n "${MACOS_SIGNING_IDENTITY:-}" ]; then set -- "$@" --timestamp; fi
-	codesign "$@" "$app/Contents/MacOS/paperclip-server" "$app/Contents/MacOS/paperclip-runnerd"
+	codesign "$@" "$app/Contents/MacOS/paperclip-server" "$app/Contents/MacOS/paperclip-runnerd" \
+		"$app/Contents/Resources/plugins/daytona/daytona"
 	codesign "$@" "$app"
 	codesign --verify --deep --strict "$app"
 }

@@ -17,6 +17,7 @@ description: |-
 # Patterns, not trees, so that the .rpm does not claim folders such as /usr/bin.
 contents:
   - { src: build/stage/bin/*, dst: /usr/bin }
+  - { src: build/stage/lib/paperclip-desktop, dst: /usr/lib/paperclip-desktop, type: tree }
   - { src: build/stage/share/**/*, dst: /usr/share }
   - { dst: /usr/share/doc/paperclip-desktop, type: dir, packager: rpm }
 

@@ -126,6 +126,7 @@ type world struct {
 	// These are zero for the app's own.
 	syncInterval, syncTimeout, linkPatience time.Duration
 	pluginPolicy                            *plugin.Policy
+	supervisor                              string
 	// stop quits the app, and start starts it again on the same data.
 	stop  func()
 	start func()
@@ -142,7 +143,7 @@ func newWorld(t *testing.T) *world {
 
 func (w *world) config() instance.Config {
 	return instance.Config{
-		DataDir: w.dataDir, MemoryKeychain: true, Supervisor: runnerdtest.Path(w.t), Version: "test",
+		DataDir: w.dataDir, MemoryKeychain: true, Supervisor: cmp.Or(w.supervisor, runnerdtest.Path(w.t)), Version: "test",
 		ProviderURLs: map[provider.ID]string{provider.Anthropic: w.modelURL, provider.OpenAI: w.modelURL + "/v1", provider.OpenRouter: w.modelURL + "/v1"},
 		SyncInterval: w.syncInterval, SyncTimeout: cmp.Or(w.syncTimeout, patience), PluginPolicy: w.pluginPolicy, LinkPatience: w.linkPatience,
 		Policy:    run.Policy{Retries: []time.Duration{time.Millisecond, time.Millisecond}, FirstDelay: 20 * time.Millisecond, LongestDelay: 100 * time.Millisecond},

@@ -3,6 +3,7 @@
 package packages_test
 
 import (
+	"debug/elf"
 	"fmt"
 	"image/png"
 	"io/fs"
@@ -18,6 +19,9 @@ const (
 	largestPackage = 40_000_000
 	entryFile      = "share/applications/paperclip-desktop.desktop"
 	metainfoFile   = "share/metainfo/io.github.paperclip_desktop.PaperclipDesktop.metainfo.xml"
+	daytonaFolder  = "lib/paperclip-desktop/plugins/daytona"
+	// remoteSupervisor is followed by a GOARCH.
+	remoteSupervisor = "lib/paperclip-desktop/remote/paperclip-runnerd-linux-"
 )
 
 var iconSizes = []int{16, 24, 32, 48, 64, 128, 256, 512}
@@ -30,6 +34,8 @@ func iconFile(size int) string {
 func installation() []string {
 	files := []string{
 		"-rwxr-xr-x bin/paperclip-desktop", "-rwxr-xr-x bin/paperclip-runnerd", "-rwxr-xr-x bin/paperclip-server",
+		"-rwxr-xr-x " + daytonaFolder + "/daytona", "-rw-r--r-- " + daytonaFolder + "/paperclip-plugin.json",
+		"-rwxr-xr-x " + remoteSupervisor + "amd64", "-rwxr-xr-x " + remoteSupervisor + "arm64",
 		"-rw-r--r-- " + entryFile, "-rw-r--r-- " + metainfoFile,
 		"-rw-r--r-- share/doc/paperclip-desktop/copyright", "-rw-r--r-- share/doc/paperclip-desktop/NOTICES.txt",
 		"-rw-r--r-- share/icons/hicolor/scalable/apps/paperclip-desktop.svg",
@@ -51,6 +57,14 @@ func TestTheDebHoldsTheAppAndValidMetadata(t *testing.T) {
 	run(t, exec.Command("dpkg-deb", "--extract", deb, unpacked))
 	prefix := filepath.Join(unpacked, "usr")
 	wantFiles(t, filesUnder(t, prefix), installation())
+
+	for arch, machine := range map[string]elf.Machine{"amd64": elf.EM_X86_64, "arm64": elf.EM_AARCH64} {
+		program, err := elf.NewFile(strings.NewReader(read(t, prefix, remoteSupervisor+arch)))
+		check(t, err)
+		if program.Machine != machine || program.Section(".interp") != nil || program.Section(".symtab") != nil {
+			t.Errorf("the supervisor for %s must be for %s, static and stripped", arch, machine)
+		}
+	}
 
 	version := run(t, exec.Command("dpkg-deb", "--field", deb, "Version"))
 	run(t, exec.Command("dpkg", "--validate-version", version))

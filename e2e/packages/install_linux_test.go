@@ -60,11 +60,16 @@ func TestTheTarballInstallsForOneUser(t *testing.T) {
 	wantFiles(t, filesUnder(t, prefix), installation())
 	app := user.launch(prefix)
 	app.finishTask()
+	// Installing starts the plugin, which calls nobody until it is given an environment.
+	if daytona := app.create("/plugins/install", object{"packageName": "@paperclipai/plugin-daytona"}); daytona.Get("worker.status").Str != "running" {
+		t.Errorf("the Daytona plugin does not run: %s", daytona.Raw)
+	}
 	user.run(installer) // An upgrade must work while the app runs.
 	app.close()
 
 	user.run(installer, "--remove")
 	wantFiles(t, filesUnder(t, prefix+"/bin"), nil)
+	wantFiles(t, filesUnder(t, prefix+"/lib"), nil)
 	if exists(filepath.Join(prefix, entryFile)) || !exists(filepath.Join(user.dataDir(), "paperclip.db")) {
 		t.Error("removing must take the desktop entry, and leave the data")
 	}
@@ -108,7 +113,7 @@ func TestAFreshCloneInstallsAndPacksTheSameApp(t *testing.T) {
 	run(t, exec.Command("cp", nfpm[len(nfpm)-1], clone))
 	user.own(filepath.Dir(clone))
 	user.run("sh", "-ec", `umask 077; cd "$0"
-		for program in build/bin/paperclip-*; do cp /bin/true "$program"; done
+		for program in build/bin/paperclip-* build/bin/remote/* build/bin/plugins/daytona/daytona; do cp /bin/true "$program"; done
 		scripts/stage.sh 1.2.0-rc.1 build/bin
 		scripts/package-linux.sh 1.2.0-rc.1 "$(dpkg --print-architecture)" ./nfpm`, clone)
 	wantPackages(t, clone)
