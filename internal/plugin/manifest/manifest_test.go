@@ -69,6 +69,15 @@ const (
 	settings = `{"token":{"type":"secret_ref","secretId":"one"},"code":"private","name":"n","a/b":[{"key":""},{"key":"two"}]}`
 )
 
+func TestRangesAreExplainedInPlainWords(t *testing.T) {
+	t.Parallel()
+	schema := map[string]any{"properties": map[string]any{"hour": map[string]any{"maximum": 12.5}, "room": map[string]any{"minLength": 3.0}}}
+	want := []manifest.FieldError{{Field: "/hour", Message: "must be at most 12.5"}, {Field: "/room", Message: "is too short: the least is 3"}}
+	if got := manifest.Check(schema, map[string]any{"hour": 13.0, "room": "a"}); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestSettingsAreCheckedAndTheirSecretsFound(t *testing.T) {
 	t.Parallel()
 	var schema, config map[string]any

@@ -3,6 +3,7 @@ package manifest
 import (
 	"errors"
 	"maps"
+	"math/big"
 	"regexp"
 	"slices"
 	"strconv"
@@ -108,9 +109,32 @@ func leaves(failed *jsonschema.ValidationError, words *message.Printer) (found [
 		return []FieldError{{at, "must match the pattern " + reason.Want}}
 	case *kind.Format:
 		return []FieldError{{at, "must be a valid " + reason.Want}}
+	case *kind.Minimum:
+		return []FieldError{{at, "must be at least " + decimal(reason.Want)}}
+	case *kind.Maximum:
+		return []FieldError{{at, "must be at most " + decimal(reason.Want)}}
+	case *kind.ExclusiveMinimum:
+		return []FieldError{{at, "must be more than " + decimal(reason.Want)}}
+	case *kind.ExclusiveMaximum:
+		return []FieldError{{at, "must be less than " + decimal(reason.Want)}}
+	case *kind.MinLength:
+		return []FieldError{{at, "is too short: the least is " + strconv.Itoa(reason.Want)}}
+	case *kind.MaxLength:
+		return []FieldError{{at, "is too long: the most is " + strconv.Itoa(reason.Want)}}
+	case *kind.MinItems:
+		return []FieldError{{at, "has too few entries: the least is " + strconv.Itoa(reason.Want)}}
+	case *kind.MaxItems:
+		return []FieldError{{at, "has too many entries: the most is " + strconv.Itoa(reason.Want)}}
+	case *kind.Type:
+		return []FieldError{{at, "must be of the type " + strings.Join(reason.Want, " or ")}}
 	default:
 		return []FieldError{{at, reason.LocalizedString(words)}}
 	}
+}
+
+func decimal(number *big.Rat) string {
+	nearest, _ := number.Float64()
+	return strconv.FormatFloat(nearest, 'f', -1, 64)
 }
 
 func pointer(path ...string) string {

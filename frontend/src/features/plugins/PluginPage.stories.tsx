@@ -30,6 +30,14 @@ export const NothingToSetUp: StoryObj = {
   },
 };
 
+export const UndescribedSettings: StoryObj = {
+  parameters: NothingToSetUp.parameters,
+  play: async ({ canvas, userEvent }) => {
+    await userEvent.click(canvas.getByRole("button", { name: "Write settings" }));
+    expect(await canvas.findByRole("textbox", { name: "Settings" })).toHaveAccessibleDescription(/give its id/);
+  },
+};
+
 export const InvalidSettingsNarrow: StoryObj = {
   parameters: {
     viewport: "phone",

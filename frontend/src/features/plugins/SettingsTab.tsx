@@ -21,33 +21,48 @@ import { EditingContext, SchemaField } from "./SchemaFields";
 import { hasSettings, type Shape, shapeOf } from "./shape";
 import { isWithin, type Path, type Problem, pointerOf, problemsIn, setAt, toConfig, withDefaults } from "./values";
 
+/** Some plugins take settings that their manifest does not describe. */
+function undescribed(secrets: Secret[]): Shape {
+  const ids = secrets.map((secret) => ` ${isolated(secret.name)} is ${secret.id}.`).join("");
+  const description = `Its own documentation says what goes here. For a token, add a secret and give its id.${ids}`;
+  return { kind: "json", confidential: true, description };
+}
+
 export function SettingsTab({ plugin }: { plugin: Plugin }) {
   const company = useCompany();
   const config = useQuery(configQuery(plugin.id, company.id));
   const secrets = useQuery(secretsQuery(company.id));
   const schema = plugin.configSchema;
+  const [byHand, setByHand] = useState(false);
   return (
     <Loaded query={config} what="its settings">
       {(saved) =>
-        hasSettings(schema) ? (
+        hasSettings(schema) || byHand || Object.keys(saved?.configJson ?? {}).length > 0 ? (
           <Section
             title={`Settings for ${isolated(company.name)}`}
             description={saved ? "Each company has its own." : "Save them to use the plugin in this company."}
             action={saved && <RemoveSettings plugin={plugin} label="Remove settings…" />}
           >
             <Loaded query={secrets} what="the company’s secrets">
-              {(all) => <SettingsForm plugin={plugin} shape={shapeOf(schema)} saved={saved} secrets={all} />}
+              {(all) => (
+                <SettingsForm
+                  plugin={plugin}
+                  shape={hasSettings(schema) ? shapeOf(schema) : undescribed(all)}
+                  saved={saved}
+                  secrets={all}
+                />
+              )}
             </Loaded>
           </Section>
         ) : (
-          <UseHere plugin={plugin} inUse={saved !== null} />
+          <UseHere plugin={plugin} inUse={saved !== null} onWrite={() => setByHand(true)} />
         )
       }
     </Loaded>
   );
 }
 
-function UseHere({ plugin, inUse }: { plugin: Plugin; inUse: boolean }) {
+function UseHere({ plugin, inUse, onWrite }: { plugin: Plugin; inUse: boolean; onWrite: () => void }) {
   const company = useCompany();
   const body = { companyId: company.id, configJson: {} };
   const start = useAction(() => reply(api.POST("/api/plugins/{id}/config", { ...byId(plugin.id), body })), {
@@ -57,9 +72,10 @@ function UseHere({ plugin, inUse }: { plugin: Plugin; inUse: boolean }) {
     <div className="card max-sm:[&>div>div]:flex-wrap">
       <SettingRow
         title={`${inUse ? "In use" : "Not in use"} in ${isolated(company.name)}`}
-        detail="It has nothing to set up. Its jobs reach only the companies that use it."
+        detail="It describes no settings. Its jobs reach only the companies that use it."
         error={start.error}
       >
+        <Button onClick={onWrite}>Write settings</Button>
         {inUse ? (
           <RemoveSettings plugin={plugin} label="Stop using…" />
         ) : (
