@@ -109,6 +109,7 @@ func TestDaytonaIsInstalledOnFirstUseAndItsKeyBecomesASecret(t *testing.T) {
 	route := "/environments/" + w.addDaytona(fake, object{"apiKey": "dtn_mistyped"})
 	secretID := w.get(route).Get("config.apiKey").Str
 	has(t, w.get(route+"/secret-refs"), object{"refs.#": 1, "refs.0.configPath": "apiKey", "refs.0.secretId": secretID, "refs.0.name": "Cloud: API key"})
+	has(t, w.get(w.company+"/secrets"), object{"0.usedByEnvironments": `["Cloud"]`})
 	// A wrong key holds the task, and leaves nothing to clean up.
 	issue := w.assign(w.addPuppetIn(path.Base(route)).id, "")
 	w.until(issue, "wait.kind", "environment")

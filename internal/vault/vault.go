@@ -46,6 +46,8 @@ type Secret struct {
 	UsedBy   []Use `json:"usedBy"`
 	// UsedByPlugins holds the names of the plugins whose settings name it.
 	UsedByPlugins []string `json:"usedByPlugins,omitempty"`
+	// UsedByEnvironments holds the names of the environments whose settings name it.
+	UsedByEnvironments []string `json:"usedByEnvironments,omitempty"`
 }
 
 // Use is an agent's variable that names a secret.
@@ -209,19 +211,34 @@ func show(row db.Secret, uses usage) Secret {
 	return Secret{
 		Secret: row, Scope: "company", Provider: Provider, ManagedMode: "paperclip_managed",
 		HasValue: row.KeyID != nil, UsedBy: append([]Use{}, uses.agents[row.ID]...), UsedByPlugins: uses.plugins[row.ID],
+		UsedByEnvironments: uses.environments[row.ID],
 	}
 }
 
 // usage says what names each of a company's secrets, by the secret's id.
 type usage struct {
-	agents  map[string][]Use
-	plugins map[string][]string
+	agents                map[string][]Use
+	plugins, environments map[string][]string
 }
 
 func usesIn(ctx context.Context, tx *store.Tx, companyID string) (usage, error) {
 	agents, err := agentUses(ctx, tx, companyID)
 	plugins, pluginsErr := pluginUses(ctx, tx, companyID)
-	return usage{agents, plugins}, cmp.Or(err, pluginsErr)
+	environments, environmentsErr := environmentUses(ctx, tx)
+	return usage{agents, plugins, environments}, cmp.Or(err, pluginsErr, environmentsErr)
+}
+
+func environmentUses(ctx context.Context, tx *store.Tx) (map[string][]string, error) {
+	all, err := tx.ListEnvironments(ctx)
+	uses := map[string][]string{}
+	for _, row := range all {
+		for _, value := range row.Config.Strings() {
+			if !slices.Contains(uses[value], row.Name) {
+				uses[value] = append(uses[value], row.Name)
+			}
+		}
+	}
+	return uses, err
 }
 
 func pluginUses(ctx context.Context, tx *store.Tx, companyID string) (map[string][]string, error) {

@@ -53,11 +53,14 @@ export function useSecretStatus() {
 function SecretRow({ secret }: { secret: Secret }) {
   const [dialog, setDialog] = useState<"value" | "rename" | "delete">();
   const close = () => setDialog(undefined);
-  const { id, name, status, hasValue, usedBy, usedByPlugins = [] } = secret;
+  const { id, name, status, hasValue, usedBy, usedByPlugins = [], usedByEnvironments = [] } = secret;
   const setStatus = useSecretStatus();
   const remove = useAction(() => reply(api.DELETE("/api/secrets/{id}", byId(id))), { inline: true });
   const users = new Intl.ListFormat("en").format(new Set(usedBy.map(({ agentName }) => isolated(agentName))));
-  const plugins = new Intl.ListFormat("en").format(usedByPlugins.map((plugin) => `the plugin ${isolated(plugin)}`));
+  const plugins = new Intl.ListFormat("en").format([
+    ...usedByPlugins.map((plugin) => `the plugin ${isolated(plugin)}`),
+    ...usedByEnvironments.map((environment) => `the environment ${isolated(environment)}`),
+  ]);
   return (
     <li className="flex items-center gap-3 py-2.5 pr-2 pl-4">
       <LockKeyhole className="text-muted max-sm:hidden" />
