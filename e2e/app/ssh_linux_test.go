@@ -2,6 +2,8 @@ package app_test
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"fmt"
 	"io/fs"
 	"net/http"
 	"os"
@@ -184,4 +186,26 @@ func TestHoweverALinkEndsNoProcessIsLeftAndNoWorkIsLost(t *testing.T) {
 			has(t, p.get("/environments/"+environmentID+"/leases"), object{`#(status=="active")#|#`: 0})
 		})
 	}
+}
+
+func TestAnACPAgentOnAHostUsesItsFilesThere(t *testing.T) {
+	t.Parallel()
+	w, host, folder := startApp(t), startHost(t), t.TempDir()
+	mara := w.addNativePuppet("Mara", object{"cwd": folder})
+	w.patch("/agents/"+mara.id, object{"defaultEnvironmentId": w.addHost(host)})
+	issue := w.assign(mara.id, "")
+	live := mara.next(t, "issue_assigned")
+	const content = "depth,café\n"
+	there := filepath.Join(live.env["PWD"], "depths.csv")
+	contains(t, there, host.Home)
+	receive(t, live.begin("fs/write_text_file", object{"path": there, "content": content}))
+	equal(t, gittest.Folder{Path: folder}.Read("depths.csv"), "")
+	useTools(t, live).use("register_deliverable", object{
+		"idempotencyKey": "csv", "contentRef": "depths.csv", "filename": "depths.csv", "title": "Depths", "contentType": "text/csv",
+		"byteSize": len(content), "sha256": fmt.Sprintf("%x", sha256.Sum256([]byte(content))),
+	})
+	has(t, w.get(issue+"/attachments"), object{"0.byteSize": len(content)})
+	w.post(live.route()+"/cancel", nil)
+	w.settled(issue, 1)
+	equal(t, gittest.Folder{Path: folder}.Read("depths.csv"), content)
 }

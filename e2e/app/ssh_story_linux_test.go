@@ -47,9 +47,14 @@ func processesAt(home string) (seen []string) {
 	return seen
 }
 
+func startHostWithPrograms(t *testing.T) *sshtest.Host {
+	t.Helper()
+	return sshtest.Start(t, "/bin/sh", append(adaptertest.Offline(t), "PATH="+programsForAnyone(t)+":/usr/bin:/bin")...)
+}
+
 func storyOnAHost(t *testing.T, manager provider.ID, runner trial.Runner) {
 	t.Helper()
-	host := sshtest.Start(t, "/bin/sh", append(adaptertest.Offline(t), "PATH="+programsForAnyone(t)+":/usr/bin:/bin")...)
+	host := startHostWithPrograms(t)
 	var looks atomic.Int32
 	w := startApp(t, knowingTheStory, func(w *world) {
 		// Whenever the model is called, an agent is alive there.

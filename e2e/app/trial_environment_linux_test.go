@@ -15,6 +15,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/keychain/keychaintest"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/scripted"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/sshlink/sshtest"
+	"github.com/paperclip-desktop/paperclip-desktop/plugins/daytona/daytonatest"
 )
 
 func TestATrialNamesAnEnvironmentThatItCannotUseAndLeavesNothing(t *testing.T) {
@@ -50,10 +51,11 @@ func TestAnInterruptedTrialDeletesItsSandboxAndItsCompany(t *testing.T) {
 	equal(t, fmt.Sprint(p.rowCounts()), rows)
 }
 
-// The host's program is a stand-in that holds a connection open for as long as it lives.
-func TestATrialBorrowsAHostWithItsKeyAndClearsOnlyItsOwnFilesThere(t *testing.T) {
-	t.Parallel()
-	started, gone := make(chan struct{}), make(chan struct{})
+// standInClaude returns a folder for another computer's PATH. Its program leaves a read-only folder
+// there, and holds a connection open for as long as it lives.
+func standInClaude(t *testing.T) (tools string, started, gone chan struct{}) {
+	t.Helper()
+	started, gone = make(chan struct{}), make(chan struct{})
 	lifeline := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, request *http.Request) {
 		close(started)
 		<-request.Context().Done()
@@ -67,7 +69,12 @@ func TestATrialBorrowsAHostWithItsKeyAndClearsOnlyItsOwnFilesThere(t *testing.T)
 	install := exec.Command("sh", "-c", `cat >"$0/claude" && chmod 755 "$0" "$0/claude"`, tools)
 	install.Stdin = strings.NewReader(fmt.Sprintf("#!/bin/sh\n[ \"$1\" = --version ] && exec echo %s\nmkdir -p closed/in && chmod 555 closed && exec curl -sS %s\n", claude.Version, lifeline.URL))
 	check(t, install.Run())
+	return tools, started, gone
+}
 
+func TestATrialBorrowsAHostWithItsKeyAndClearsOnlyItsOwnFilesThere(t *testing.T) {
+	t.Parallel()
+	tools, started, gone := standInClaude(t)
 	keyring, host := keychaintest.Start(t), sshtest.Start(t, "/bin/sh", tools+":/usr/bin:/bin")
 	p := startProcess(t, keyring.Env())
 	mara := p.addPuppetIn(p.addHost(host))
@@ -93,4 +100,24 @@ func TestATrialBorrowsAHostWithItsKeyAndClearsOnlyItsOwnFilesThere(t *testing.T)
 	has(t, found, object{"state": "cancelled", "stories.0.runs.#.contextSnapshot.paperclipEnvironment.name": `["Build box"]`})
 	lacks(t, found.Raw, "PRIVATE KEY")
 	equal(t, len(keyring.Items()), 1)
+}
+
+func TestATrialBorrowsDaytonaAndDeletesEvenAMachineThatIsKeptForReuse(t *testing.T) {
+	t.Parallel()
+	check(t, shipDaytona())
+	tools, started, gone := standInClaude(t)
+	keyring, fake := keychaintest.Start(t), daytonatest.Start(t)
+	fake.Path = tools + ":" + fake.Path
+	p := startProcess(t, keyring.Env())
+	p.addDaytona(fake, object{"reuseLease": true})
+	c := newConsole(t, "trial", "--manager", "claude", "--data-dir", p.dataDir, "--environment", "cloud").with(keyring.Env()).start()
+	receive(t, started)
+	equal(t, len(fake.Sandboxes()), 1)
+	output := c.signal(syscall.SIGINT).ends(1)
+	receive(t, gone)
+	equal(t, len(fake.Sandboxes()), 0)
+	contains(t, output, "may charge for the machines")
+	found, _ := c.evidence()
+	has(t, found, object{"state": "cancelled", "stories.0.runs.#.contextSnapshot.paperclipEnvironment.name": `["Cloud"]`})
+	lacks(t, output+found.Raw, daytonatest.Key)
 }
