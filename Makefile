@@ -46,7 +46,7 @@ FRONTEND_SOURCES := $(shell find frontend -mindepth 1 \( -name node_modules -o -
 
 .DEFAULT_GOAL := build
 .DELETE_ON_ERROR:
-.PHONY: run build install uninstall package test test-packages fixtures lint generate tools clean
+.PHONY: run build install uninstall package test test-packages bench fixtures lint generate tools clean
 .PHONY: stage desktop server runnerd remote plugins frontend modules scripted-model
 
 ## Open the window, or serve the app where none can be opened. Flags go in ARGS.
@@ -131,6 +131,10 @@ test: server desktop plugins scripted-model $(E2E_MODULES)
 	go test -race -timeout 30m ./...
 	cd frontend && npm test
 	cd e2e && npm test
+
+## Measure the app, and print the tables of docs/performance.md. ONLY names sections.
+bench: server
+	go run ./e2e/bench -only '$(ONLY)'
 
 ## Compare every story's looks at BASE, a git ref, with the working tree's. OUT is the result's folder; ONLY filters ids.
 fixtures: modules
