@@ -27,6 +27,7 @@ type exchange struct {
 	client   *provider.Client
 	endpoint provider.Endpoint
 	grant    Grant
+	now      func() time.Time
 	w        http.ResponseWriter
 	// unreported says that this is a model call whose report is still owed.
 	unreported bool
@@ -182,7 +183,7 @@ func (e *exchange) explain(call Call, problem provider.Problem, header http.Head
 	call.Outcome = outcomes[problem.Kind]
 	call.Message = problem.Message
 	if call.Outcome == RateLimited {
-		call.RetryAt = provider.RetryAt(header, time.Now())
+		call.RetryAt = provider.RetryAt(header, e.now())
 	}
 	return call
 }

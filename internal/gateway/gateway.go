@@ -13,6 +13,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/secret"
@@ -57,6 +58,9 @@ func BaseURL(origin string, id provider.ID) string {
 
 // Gateway is the http.Handler that agents call in place of their provider.
 type Gateway struct {
+	// Now is the wall clock. It may be replaced before the first call.
+	Now func() time.Time
+
 	client *provider.Client
 
 	mu sync.Mutex
@@ -66,7 +70,7 @@ type Gateway struct {
 
 // New returns a gateway that accepts no token yet.
 func New(client *provider.Client) *Gateway {
-	return &Gateway{client: client, passes: map[[sha256.Size]byte]*Pass{}}
+	return &Gateway{Now: time.Now, client: client, passes: map[[sha256.Size]byte]*Pass{}}
 }
 
 // Grant is what a Pass gives access to.
@@ -151,7 +155,7 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
-	call := &exchange{client: client, endpoint: endpoint, grant: pass.grant, w: w, unreported: metered}
+	call := &exchange{client: client, endpoint: endpoint, grant: pass.grant, now: g.Now, w: w, unreported: metered}
 	call.serve(pass.valid, r, route)
 }
 

@@ -58,6 +58,8 @@ type Config struct {
 	// Supervisor is the path of paperclip-runnerd.
 	Supervisor string
 	Policy     run.Policy
+	// Clock, if set, replaces the wall clock that records, waits, schedules and budgets go by.
+	Clock func() time.Time
 	// PluginPolicy, if set, replaces the usual one.
 	PluginPolicy *plugin.Policy
 	// LinkPatience replaces how long a link to another computer may be silent.
@@ -162,6 +164,9 @@ func (i *Instance) open(ctx context.Context) error {
 		return err
 	}
 	i.undo = append(i.undo, data.Close)
+	if config.Clock != nil {
+		data.Now = config.Clock
+	}
 	for _, notice := range notices {
 		slog.Warn(notice)
 	}
@@ -187,6 +192,7 @@ func (i *Instance) open(ctx context.Context) error {
 
 	trials := trial.NewPlayer(i.URL, func(companyID string) { data.Events.Publish(companyID, "trial.updated", struct{}{}) })
 	models := gateway.New(providers)
+	models.Now = data.Now
 	worktrees := worktree.NewKeeper(data, i.dir, finder)
 	lists := work.NewModelLists(accounts)
 	i.onClose(lists.Close)

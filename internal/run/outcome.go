@@ -181,10 +181,10 @@ func creditRemedy(used connection.Choice) string {
 // sleepThreshold is how far the wall clock must outrun the monotonic one to count as sleep.
 const sleepThreshold = 30 * time.Second
 
-// sleptSince relies on the monotonic clock standing still while the computer sleeps.
-func sleptSince(start time.Time) time.Duration {
-	now := time.Now()
-	return now.Round(0).Sub(start.Round(0)) - now.Sub(start)
+// measureSleep relies on the monotonic clock standing still while the computer sleeps.
+func measureSleep(wall func() time.Time) (slept func() time.Duration) {
+	onWall, start := wall().Round(0), time.Now()
+	return func() time.Duration { return wall().Sub(onWall) - time.Since(start) }
 }
 
 // excuseSleep keeps a fault that came with the computer's sleep from using up a retry.

@@ -86,7 +86,7 @@ func (s *Scheduler) perform(ctx, runCtx context.Context, j *job) report {
 	if j.briefing.rotated {
 		p.emit(adapter.Event{Kind: adapter.KindNotice, Text: rotationNotice})
 	}
-	start := time.Now()
+	slept := measureSleep(s.Store.Now)
 	var stoppedBy error
 	result, trouble, err := p.performAtSite(ctx, runCtx, func() {
 		stoppedBy = context.Cause(runCtx)
@@ -97,7 +97,7 @@ func (s *Scheduler) perform(ctx, runCtx context.Context, j *job) report {
 		ended = *trouble
 	}
 	done := report{
-		outcome: excuseSleep(ended, sleptSince(start)),
+		outcome: excuseSleep(ended, slept()),
 		account: j.account, summary: p.redactor.String(result.Summary), exit: p.exit,
 	}
 	done.message = p.redactor.String(done.message)

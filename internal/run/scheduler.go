@@ -105,7 +105,7 @@ func (s *Scheduler) Run(ctx context.Context) {
 			slog.Error("runs cannot be scheduled", "error", err)
 			alarm = time.After(storeRetryDelay)
 		case due != 0:
-			alarm = time.After(min(time.Until(due.Time()), longestNap))
+			alarm = time.After(min(due.Time().Sub(s.Store.Now()), longestNap))
 		}
 		select {
 		case <-ctx.Done():

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 )
 
 // alwaysCheckedBytes is the size up to which reading a whole database costs a start nothing worth saving.
@@ -38,7 +39,7 @@ func OpenReadOnly(file string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Store{writer: view.sql, readers: view.sql}, nil
+	return &Store{Now: time.Now, writer: view.sql, readers: view.sql}, nil
 }
 
 // Close ends the look.

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/mattn/go-sqlite3"
 
@@ -36,6 +37,8 @@ var registerDriver = sync.OnceFunc(func() {
 // Store is an open database, with the bus on which its commits are announced.
 type Store struct {
 	Events event.Bus
+	// Now is the wall clock. It may be replaced before the store is shared.
+	Now func() time.Time
 
 	// file is empty if the store is read-only.
 	file            string
@@ -65,7 +68,7 @@ func Open(ctx context.Context, file string) (*Store, error) {
 	}
 	readers.SetMaxOpenConns(maxReaders)
 	readers.SetMaxIdleConns(maxReaders)
-	return &Store{file: file, writer: writer, readers: readers, changed: make(chan struct{}, 1)}, nil
+	return &Store{Now: time.Now, file: file, writer: writer, readers: readers, changed: make(chan struct{}, 1)}, nil
 }
 
 func dsn(file, options string) string {

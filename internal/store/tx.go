@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/google/uuid"
 
@@ -60,7 +59,7 @@ func (s *Store) transact(ctx context.Context, pool *sql.DB, do func(*Tx) error) 
 		return fmt.Errorf("begin a transaction: %w", err)
 	}
 	defer func() { _ = inner.Rollback() }() // Does nothing after a commit.
-	tx := &Tx{Queries: db.New(inner), SQL: inner, Now: column.At(time.Now()), store: s}
+	tx := &Tx{Queries: db.New(inner), SQL: inner, Now: column.At(s.Now()), store: s}
 	if err := do(tx); err != nil {
 		return err
 	}
