@@ -187,7 +187,7 @@ func (c conformance) legacyTools() {
 	has(c.t, live.post(execute, echo(object{"word": "rude"}, nil)), object{"result.error": "That is rude."})
 
 	live.refused(http.StatusBadRequest, "word is required", "POST", execute, echo(object{}, nil))
-	live.refused(http.StatusBadRequest, "word got number", "POST", execute, echo(object{"word": 1}, nil))
+	live.refused(http.StatusBadRequest, "word must be of the type string", "POST", execute, echo(object{"word": 1}, nil))
 	live.refused(http.StatusNotFound, "probe:missing", "POST", execute, object{"tool": "probe:missing"})
 	for field, forged := range (object{"agentId": c.watchedID, "companyId": c.otherID, "runId": "another", "projectId": "another"}) {
 		live.refused(http.StatusForbidden, "runContext", "POST", execute, echo(word, object{field: forged}))

@@ -75,7 +75,7 @@ func standInClaude(t *testing.T) (tools string, started, gone chan struct{}) {
 func TestATrialBorrowsAHostWithItsKeyAndClearsOnlyItsOwnFilesThere(t *testing.T) {
 	t.Parallel()
 	tools, started, gone := standInClaude(t)
-	keyring, host := keychaintest.Start(t), sshtest.Start(t, "/bin/sh", tools+":/usr/bin:/bin")
+	keyring, host := keychaintest.Start(t), sshtest.Start(t, "/bin/sh", "PATH="+tools+":/usr/bin:/bin")
 	p := startProcess(t, keyring.Env())
 	mara := p.addPuppetIn(p.addHost(host))
 	issue := p.assign(mara.id, "")
