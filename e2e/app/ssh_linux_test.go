@@ -198,6 +198,7 @@ func TestAnACPAgentOnAHostUsesItsFilesThere(t *testing.T) {
 	const content = "depth,café\n"
 	there := filepath.Join(live.env["PWD"], "depths.csv")
 	contains(t, there, host.Home)
+	has(t, receive(t, live.begin("fs/read_text_file", object{"path": there})), object{"error.code": -32002})
 	has(t, receive(t, live.begin("fs/write_text_file", object{"path": there, "content": content})), object{"error.message": ""})
 	equal(t, gittest.Folder{Path: folder}.Read("depths.csv"), "")
 	useTools(t, live).use("register_deliverable", object{

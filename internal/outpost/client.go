@@ -10,6 +10,7 @@ import (
 	"io"
 	"net"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/hashicorp/yamux"
@@ -169,6 +170,8 @@ func (d *downloadReader) Read(buffer []byte) (int, error) {
 		n := copy(buffer, d.unread)
 		d.unread = d.unread[n:]
 		return n, nil
+	case d.reply.Missing:
+		return 0, syscall.ENOENT
 	case d.reply.Failure != "":
 		return 0, fault.New(fault.Refused, "%s", text.Line(d.reply.Failure, 1000))
 	default:

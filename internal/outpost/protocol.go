@@ -64,7 +64,9 @@ type frame struct {
 
 type reply struct {
 	// Failure is for people.
-	Failure  string
+	Failure string
+	// Missing says that the failure is a file that does not exist.
+	Missing  bool
 	Info     Info
 	Manifest mirror.Manifest
 	Head     git.Head

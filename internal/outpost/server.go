@@ -129,7 +129,7 @@ func (s *server) answer(ctx context.Context, stream *yamux.Stream) {
 	}
 	answered, err := s.perform(ctx, asked, upload, download)
 	if err != nil {
-		answered = reply{Failure: err.Error()}
+		answered = reply{Failure: err.Error(), Missing: asked.Op == opRead && errors.Is(err, os.ErrNotExist)}
 	}
 	// The app reads nothing until it has sent everything.
 	_, _ = io.Copy(io.Discard, upload)

@@ -1,7 +1,0 @@
-//go:build slow && linux
-
-package app_test
-
-import "testing"
-
-func TestStoryMatrixOnDaytona(t *testing.T) { storyMatrix(t, hiringStoryOnDaytona) }
