@@ -102,7 +102,7 @@ func (c conformance) missedJob() {
 
 func (c conformance) webhooks() {
 	hook, stranger := c.route+"/webhooks/run", c.as("a-token-of-the-senders").with("X-Signature", "sha256=00")
-	for body, parsed := range map[string]string{" {\"port\":  \"港\"}\n": "港", "not=json": ""} {
+	for parsed, body := range map[string]string{"港": " {\"port\":  \"港\"}\n", "": "not=json"} {
 		reply := stranger.post(hook, strings.NewReader(body))
 		has(c.t, reply, object{"status": "success"})
 		has(c.t, c.exactly(reply.Get("deliveryId").Str, 1).Get("0.delivery"), object{

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/paperclip-desktop/paperclip-desktop/pluginsdk"
@@ -73,7 +74,7 @@ func (c conformance) refusals() {
 				refusedWith(c.t, c.bare.outcome(method, nil), pluginsdk.CodeCapabilityDenied, missing)
 			}
 			// The rest name no company.
-			if !strings.Contains("http.fetch metrics.write telemetry.track companies.list", method) {
+			if !slices.Contains([]string{"http.fetch", "metrics.write", "telemetry.track", "companies.list"}, method) {
 				outOfScope(c.t, c.outcome(method, foreign), "is scoped to company")
 			}
 		}

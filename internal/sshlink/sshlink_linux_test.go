@@ -51,13 +51,14 @@ func check(t *testing.T, err error) {
 	}
 }
 
-func refused(t *testing.T, err error, code, words string) *fault.Error {
+// refused returns the refusal's details.
+func refused(t *testing.T, err error, code, words string) map[string]any {
 	t.Helper()
 	refusal, ok := errors.AsType[*fault.Error](err)
 	if !ok || refusal.Code != code || !strings.Contains(refusal.Message, words) {
 		t.Fatalf("got %#v, want the code %q and %q", err, code, words)
 	}
-	return refusal
+	return refusal.Details
 }
 
 func TestScriptsArriveWholeUnderAnyLoginShell(t *testing.T) {
@@ -85,8 +86,8 @@ func TestAHostIsTrustedOnlyByItsKey(t *testing.T) {
 	t.Parallel()
 	host, dialer := start(t, "sh")
 	dialer.KnownHosts = ""
-	if asked := refused(t, signIn(t, dialer), sshlink.CodeHostUnknown, "SHA256:"); asked.Details["knownHosts"] != host.KnownHosts {
-		t.Fatalf("it offers to trust %v", asked.Details)
+	if asked := refused(t, signIn(t, dialer), sshlink.CodeHostUnknown, "SHA256:"); asked["knownHosts"] != host.KnownHosts {
+		t.Fatalf("it offers to trust %v", asked)
 	}
 	dialer.StrictHostKeyChecking = new(false)
 	check(t, signIn(t, dialer))
