@@ -132,9 +132,10 @@ test: server desktop plugins scripted-model $(E2E_MODULES)
 	cd frontend && npm test
 	cd e2e && npm test
 
-## Measure the app, and print the tables of docs/performance.md. ONLY names sections.
+## Measure the app, and print the tables of docs/performance.md. ONLY names sections; PAPERCLIP=1 measures Paperclip too.
 bench: server
-	go run ./e2e/bench -only '$(ONLY)'
+	$(if $(PAPERCLIP),scripts/install-paperclip.sh)
+	go run ./e2e/bench -only '$(ONLY)' $(if $(PAPERCLIP),-paperclip)
 
 ## Compare every story's looks at BASE, a git ref, with the working tree's. OUT is the result's folder; ONLY filters ids.
 fixtures: modules

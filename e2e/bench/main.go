@@ -20,7 +20,10 @@ type section struct {
 	run  func(context.Context, *bench) error
 }
 
-var sections = []section{}
+var sections = []section{
+	{"api", measureAPI},
+	{"gateway", measureGateway},
+}
 
 // bench is what every section is given.
 type bench struct {

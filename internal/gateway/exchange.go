@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
@@ -18,6 +19,8 @@ import (
 
 const (
 	maxRequestBytes = 64 << 20
+	// reservedBytes is the most memory that is set aside on a request's word.
+	reservedBytes = 4 << 20
 	// Claude Code retries a refusal for minutes unless this header says not to.
 	shouldRetryHeader = "X-Should-Retry"
 )
@@ -31,7 +34,8 @@ type exchange struct {
 	w        http.ResponseWriter
 	// unreported says that this is a model call whose report is still owed.
 	unreported bool
-	asked      question
+	// asked reads the request, which is slow for a long one and seldom needed.
+	asked func() question
 }
 
 func (e *exchange) serve(valid context.Context, r *http.Request, route string) {
@@ -40,6 +44,7 @@ func (e *exchange) serve(valid context.Context, r *http.Request, route string) {
 	defer e.hangUpWhenDone(valid, cancel)()
 
 	body, err := e.receive(r)
+	e.asked = sync.OnceValue(func() question { return readQuestion(body) })
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		message := fmt.Sprintf("The request to the model is larger than the limit of %d MB.", maxRequestBytes>>20)
 		e.report(Call{Outcome: Rejected, Status: http.StatusRequestEntityTooLarge, Message: message})
@@ -49,13 +54,12 @@ func (e *exchange) serve(valid context.Context, r *http.Request, route string) {
 	if err != nil {
 		e.abort(Call{Outcome: Abandoned})
 	}
-	e.asked = readQuestion(body)
 
 	response, err := e.send(ctx, r, route, body)
 	if err != nil {
 		if ctx.Err() != nil {
 			// The provider may have read the prompt, so hanging up early is not free.
-			e.abort(Call{Outcome: Abandoned, Usage: provider.Usage{Input: estimateTokens(e.asked.textBytes)}, Estimated: true})
+			e.abort(Call{Outcome: Abandoned, Usage: provider.Usage{Input: estimateTokens(e.asked().textBytes)}, Estimated: true})
 		}
 		e.fail(Call{Outcome: Unreachable, Message: provider.Unreachable(e.endpoint.Name, e.grant.Key, err)})
 		return
@@ -99,7 +103,11 @@ func (e *exchange) receive(r *http.Request) ([]byte, error) {
 	if r.ContentLength > maxRequestBytes {
 		return nil, &http.MaxBytesError{Limit: maxRequestBytes}
 	}
-	return io.ReadAll(http.MaxBytesReader(e.w, r.Body, maxRequestBytes))
+	body := bytes.NewBuffer(make([]byte, 0, min(r.ContentLength, reservedBytes)+bytes.MinRead))
+	if _, err := body.ReadFrom(http.MaxBytesReader(e.w, r.Body, maxRequestBytes)); err != nil {
+		return nil, err
+	}
+	return body.Bytes(), nil
 }
 
 func (e *exchange) send(ctx context.Context, r *http.Request, route string, body []byte) (*http.Response, error) {
@@ -194,10 +202,10 @@ func (e *exchange) report(call Call) {
 		return
 	}
 	e.unreported = false
-	if !slices.Contains(provider.All(), e.endpoint.ID) {
-		call.Model = cmp.Or(e.asked.model, call.Model)
+	if call.Model == "" || !slices.Contains(provider.All(), e.endpoint.ID) {
+		call.Model = cmp.Or(e.asked().model, call.Model)
 	}
-	call.Model = provider.Redact(cmp.Or(call.Model, e.asked.model), e.grant.Key)
+	call.Model = provider.Redact(call.Model, e.grant.Key)
 	call.Message = provider.Redact(call.Message, e.grant.Key)
 	e.grant.Report(call)
 }

@@ -34,7 +34,7 @@ var modelRoutes = map[provider.ID]string{provider.Anthropic: "/v1/messages", pro
 
 // fixture is a gateway with one pass, in front of a provider that a test plays.
 type fixture struct {
-	t        testing.TB
+	t        *testing.T
 	id       provider.ID
 	gateway  *gateway.Gateway
 	pass     *gateway.Pass
@@ -43,7 +43,7 @@ type fixture struct {
 	upstream *httptest.Server
 }
 
-func setUp(t testing.TB, id provider.ID, upstream http.HandlerFunc) *fixture {
+func setUp(t *testing.T, id provider.ID, upstream http.HandlerFunc) *fixture {
 	t.Helper()
 	f := &fixture{t: t, id: id, calls: make(chan gateway.Call, 64), upstream: httptest.NewServer(upstream)}
 	t.Cleanup(f.upstream.Close)
@@ -138,7 +138,7 @@ func streamAndWait(text string) http.HandlerFunc {
 	}
 }
 
-func expect(t testing.TB, body io.Reader, want string) {
+func expect(t *testing.T, body io.Reader, want string) {
 	t.Helper()
 	got := make([]byte, len(want))
 	if _, err := io.ReadFull(body, got); err != nil || string(got) != want {

@@ -215,29 +215,3 @@ func TestReportCanRevokeItsOwnPassAmongManyCalls(t *testing.T) {
 		t.Errorf("%d calls served, %d completed, %d reported", served.Load(), completed.Load(), reported.Load())
 	}
 }
-
-// BenchmarkFirstByte shows what the gateway adds to the wait for a reply, on a first turn's request.
-func BenchmarkFirstByte(b *testing.B) {
-	f := setUp(b, provider.Anthropic, func(w http.ResponseWriter, r *http.Request) {
-		_, _ = io.Copy(io.Discard, r.Body)
-		stream(w, events(messageStart))
-		stream(w, events(messageText, messageDelta, messageStop))
-	})
-	f.pass = f.gateway.Issue(gateway.Grant{Provider: f.id, Key: secret.New(key), Report: func(gateway.Call) {}})
-	body := `{"model":"asked","system":"` + strings.Repeat("some words ", 8000) + `"}`
-	for name, base := range map[string]string{"Direct": f.upstream.URL, "Gateway": gateway.BaseURL(f.front.URL, f.id)} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				response, err := f.front.Client().Do(f.request(http.MethodPost, base+"/v1/messages", strings.NewReader(body)))
-				if err != nil {
-					b.Fatal(err)
-				}
-				expect(b, response.Body, "e")
-				b.StopTimer()
-				_, _ = io.Copy(io.Discard, response.Body)
-				_ = response.Body.Close()
-				b.StartTimer()
-			}
-		})
-	}
-}

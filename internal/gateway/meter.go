@@ -220,14 +220,14 @@ func (m *meter) noteProblem() {
 }
 
 // usage returns what the reply has used so far.
-func (m *meter) usage(asked question) (usage provider.Usage, estimated bool) {
+func (m *meter) usage(asked func() question) (usage provider.Usage, estimated bool) {
 	usage = m.counts.usage(m.dialect)
 	neverStarted := m.problem != nil && !m.counted && m.outputBytes == 0
 	if m.final || neverStarted {
 		return usage, false
 	}
 	if !m.counted {
-		usage.Input = estimateTokens(asked.textBytes)
+		usage.Input = estimateTokens(asked().textBytes)
 	}
 	seen := m.outputBytes
 	if !m.streamed {

@@ -33,8 +33,8 @@ func FuzzMeterIgnoresHowAStreamIsDivided(f *testing.F) {
 		for piece := range slices.Chunk([]byte(text), int(size)+1) {
 			divided.read(piece)
 		}
-		want, _ := whole.usage(question{})
-		got, _ := divided.usage(question{})
+		want, _ := whole.usage(func() question { return question{} })
+		got, _ := divided.usage(func() question { return question{} })
 		if got != want || divided.finished != whole.finished || min(got.Input, got.CacheRead, got.CacheWrite, got.CacheWrite1h, got.Output) < 0 {
 			t.Errorf("got %+v, %t in pieces and %+v, %t whole", got, divided.finished, want, whole.finished)
 		}
