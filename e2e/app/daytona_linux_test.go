@@ -232,7 +232,8 @@ func TestAMachineThatAKilledAppNeverHeardOfIsSweptAtStart(t *testing.T) {
 	p := startProcess(t, keychaintest.Start(t).Env())
 	environmentID := p.addDaytona(fake, nil)
 	mara := p.addPuppetIn(environmentID)
-	// The plugin waits to see its machine start before it names it.
+	// The plugin looks for the machine by its name, makes it, and then waits to see it start.
+	fake.Inject(daytonatest.Fault{Route: "GET /sandbox/{id}"})
 	arrived, hold := make(chan struct{}, 1), make(chan struct{})
 	fake.Inject(daytonatest.Fault{Route: "GET /sandbox/{id}", Arrived: arrived, Hold: hold})
 	p.assign(mara.id, "")

@@ -191,7 +191,7 @@ func TestHoweverALinkEndsNoProcessIsLeftAndNoWorkIsLost(t *testing.T) {
 func TestAnACPAgentOnAHostUsesItsFilesThere(t *testing.T) {
 	t.Parallel()
 	w, host, folder := startApp(t), startHost(t), t.TempDir()
-	mara := w.addNativePuppet("Mara", object{"cwd": folder})
+	mara := w.addNativePuppet("Mara", object{"cwd": folder, "acpxPermissionMode": "approve-all"})
 	w.patch("/agents/"+mara.id, object{"defaultEnvironmentId": w.addHost(host)})
 	issue := w.assign(mara.id, "")
 	live := mara.next(t, "issue_assigned")
