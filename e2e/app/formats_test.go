@@ -100,6 +100,7 @@ func (w *world) readBack(record formatRecord) {
 	}
 	company := "/companies/" + id(w.get("/companies").Get("0"))
 	w.create(company+"/issues", object{"title": "Written after the upgrade"})
+	w.requireTrueCounts()
 	equal(w.t, fmt.Sprint(w.query("SELECT \"table\" FROM pragma_foreign_key_check")), "[]")
 }
 

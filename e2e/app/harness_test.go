@@ -127,6 +127,7 @@ type world struct {
 	syncInterval, syncTimeout, linkPatience time.Duration
 	pluginPolicy                            *plugin.Policy
 	supervisor                              string
+	traceSQL                                func(string, []any)
 	// stop quits the app, and start starts it again on the same data.
 	stop  func()
 	start func()
@@ -147,6 +148,7 @@ func (w *world) config() instance.Config {
 		ProviderURLs: map[provider.ID]string{provider.Anthropic: w.modelURL, provider.OpenAI: w.modelURL + "/v1", provider.OpenRouter: w.modelURL + "/v1"},
 		SyncInterval: w.syncInterval, SyncTimeout: cmp.Or(w.syncTimeout, patience), PluginPolicy: w.pluginPolicy, LinkPatience: w.linkPatience,
 		Policy:    run.Policy{Retries: []time.Duration{time.Millisecond, time.Millisecond}, FirstDelay: 20 * time.Millisecond, LongestDelay: 100 * time.Millisecond},
+		TraceSQL:  w.traceSQL,
 		Interface: fstest.MapFS{"index.html": {Data: []byte("<title>page</title>")}},
 	}
 }

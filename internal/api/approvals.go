@@ -19,7 +19,7 @@ import (
 
 type approvalQuery struct {
 	InCompany
-	Status string `query:"status" enum:"pending,revision_requested,approved,rejected,cancelled"`
+	approval.Filter
 }
 
 type approvalLink struct {
@@ -34,7 +34,7 @@ type approvalLinkPath struct {
 func (s *Server) approvalRoutes() {
 	inTx(s, on("GET /companies/{companyId}/approvals", "listApprovals", "List approvals, newest first"),
 		func(ctx context.Context, tx *store.Tx, by actor.Actor, in *approvalQuery) ([]db.Approval, error) {
-			return approval.List(ctx, tx, by, in.CompanyID, in.Status)
+			return approval.List(ctx, tx, by, in.CompanyID, in.Filter)
 		})
 	inTx(s, on("POST /companies/{companyId}/approvals", "createApproval", "Ask the board for approval; 200 if it repeats a pending request").creating(),
 		func(ctx context.Context, tx *store.Tx, by actor.Actor, in *companyBody[work.NewApproval]) (work.Requested, error) {

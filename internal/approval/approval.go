@@ -4,6 +4,7 @@ package approval
 import (
 	"cmp"
 	"context"
+	"math"
 	"reflect"
 	"slices"
 
@@ -70,7 +71,7 @@ func Open(ctx context.Context, tx *store.Tx, by actor.Actor, draft Draft) (db.Ap
 
 // Repeated returns the pending approval in which the same requester asks the same, or nil.
 func Repeated(ctx context.Context, tx *store.Tx, by actor.Actor, draft Draft) (*db.Approval, error) {
-	pending, err := tx.ListApprovals(ctx, db.ListApprovalsParams{CompanyID: draft.CompanyID, Status: Pending})
+	pending, err := tx.ListApprovalsInStatus(ctx, db.ListApprovalsInStatusParams{CompanyID: draft.CompanyID, Statuses: []string{Pending}})
 	for _, row := range pending {
 		sameRequester := optional.Value(row.RequestedByAgentID) == cmp.Or(optional.Value(draft.RequesterID), by.AgentID)
 		if sameRequester && row.Type == draft.Type && reflect.DeepEqual(row.Payload, draft.Payload) {
@@ -147,13 +148,29 @@ func Get(ctx context.Context, tx *store.Tx, by actor.Actor, id string) (db.Appro
 	return row, store.NotFound(err, visible(by, row), "Approval")
 }
 
-// List returns a company's approvals, newest first. An empty status matches all.
-func List(ctx context.Context, tx *store.Tx, by actor.Actor, companyID, status string) ([]db.Approval, error) {
+// Filter narrows a list.
+type Filter struct {
+	Status []string `query:"status" enum:"pending,revision_requested,approved,rejected,cancelled"`
+	Limit  int64    `query:"limit" minimum:"1" doc:"Without it, all are returned."`
+}
+
+// List returns a company's approvals, newest first.
+func List(ctx context.Context, tx *store.Tx, by actor.Actor, companyID string, filter Filter) (rows []db.Approval, err error) {
 	if _, err := tx.RequireCompany(ctx, by, companyID); err != nil {
 		return nil, err
 	}
-	rows, err := tx.ListApprovals(ctx, db.ListApprovalsParams{CompanyID: companyID, Status: status})
-	return onlyVisible(by, rows), err
+	limit := cmp.Or(filter.Limit, math.MaxInt64)
+	switch {
+	case len(filter.Status) > 0:
+		rows, err = tx.ListApprovalsInStatus(ctx, db.ListApprovalsInStatusParams{CompanyID: companyID, Statuses: slices.Compact(slices.Sorted(slices.Values(filter.Status)))})
+	case by.IsAgent():
+		// Those that it may not see must not use the limit up.
+		rows, err = tx.ListApprovals(ctx, db.ListApprovalsParams{CompanyID: companyID, Limit: math.MaxInt64})
+	default:
+		rows, err = tx.ListApprovals(ctx, db.ListApprovalsParams{CompanyID: companyID, Limit: limit})
+	}
+	rows = onlyVisible(by, rows)
+	return rows[:min(int64(len(rows)), limit)], err
 }
 
 // OfIssue returns the approvals that a task shows, oldest first.

@@ -42,11 +42,40 @@ type Line struct {
 
 // Lines is for anyone in the company. Days come in order; otherwise the dearest line is first.
 func Lines(ctx context.Context, tx *store.Tx, by actor.Actor, companyID string, period Period, group Grouping) ([]Line, error) {
+	if period == (Period{}) && group == (Grouping{Agent: true}) {
+		return agentsEver(ctx, tx, by, companyID)
+	}
 	rows, err := period.spend(ctx, tx, by, companyID)
 	if err != nil {
 		return nil, err
 	}
 	lines := group.fold(rows)
+	return lines, name(ctx, tx, lines)
+}
+
+// agentsEver reads running sums, because an agent's page asks again after every model call.
+func agentsEver(ctx context.Context, tx *store.Tx, by actor.Actor, companyID string) ([]Line, error) {
+	if _, err := tx.RequireCompany(ctx, by, companyID); err != nil {
+		return nil, err
+	}
+	sums, err := tx.ListAgentSpend(ctx, companyID)
+	if err != nil {
+		return nil, err
+	}
+	rows := make([]db.ListSpendRow, len(sums))
+	runs := map[lineKey]int64{}
+	for i, sum := range sums {
+		rows[i] = db.ListSpendRow{
+			AgentID: sum.AgentID, BillingType: sum.BillingType, InputTokens: sum.InputTokens, CachedInputTokens: sum.CachedInputTokens,
+			CacheWriteTokens: sum.CacheWriteTokens, OutputTokens: sum.OutputTokens, NanoDollars: sum.NanoDollars, UnknownModel: sum.UnknownModel,
+		}
+		runs[lineKey{agent: sum.AgentID, billing: sum.BillingType}] = sum.Runs
+	}
+	lines := Grouping{Agent: true}.fold(rows)
+	for i, line := range lines {
+		lines[i].APIRunCount = runs[lineKey{agent: *line.AgentID, billing: MeteredAPI}]
+		lines[i].SubscriptionRunCount = runs[lineKey{agent: *line.AgentID, billing: Subscription}]
+	}
 	return lines, name(ctx, tx, lines)
 }
 

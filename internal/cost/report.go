@@ -55,11 +55,25 @@ func Summarize(ctx context.Context, tx *store.Tx, by actor.Actor, companyID stri
 		return Summary{}, err
 	}
 	spent, err := tx.CompanySpend(ctx, db.CompanySpendParams{CompanyID: companyID, Since: period.From.At, Until: period.until()})
-	summary := Summary{CompanyID: companyID, SpendCents: money.Cents(spent), SpendUSD: money.Dollars(spent), BudgetCents: row.BudgetMonthlyCents}
+	return summaryOf(row, spent), err
+}
+
+// SummarizeMonth is Summarize for the present month, from its running sum.
+func SummarizeMonth(ctx context.Context, tx *store.Tx, by actor.Actor, companyID string) (Summary, error) {
+	row, err := tx.RequireCompany(ctx, by, companyID)
+	if err != nil {
+		return Summary{}, err
+	}
+	used, err := Used(ctx, tx, companyID, Month)
+	return summaryOf(row, used.NanoDollars), err
+}
+
+func summaryOf(company db.Company, spent int64) Summary {
+	summary := Summary{CompanyID: company.ID, SpendCents: money.Cents(spent), SpendUSD: money.Dollars(spent), BudgetCents: company.BudgetMonthlyCents}
 	if summary.BudgetCents > 0 {
 		summary.UtilizationPercent = math.Round(float64(summary.SpendCents)*100*100/float64(summary.BudgetCents)) / 100
 	}
-	return summary, err
+	return summary
 }
 
 // Report is a period's spend in each of the ways that the Costs screen shows it.

@@ -12,10 +12,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/cost"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/inbox"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/money"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/task"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/work"
@@ -90,7 +87,7 @@ type WorkingRun struct {
 
 // Get is for anyone in the company.
 func Get(ctx context.Context, tx *store.Tx, by actor.Actor, companyID string) (Dashboard, error) {
-	spend, err := cost.Summarize(ctx, tx, by, companyID, cost.Period{From: column.Bound{At: money.MonthStart(tx.Now)}})
+	spend, err := cost.SummarizeMonth(ctx, tx, by, companyID)
 	if err != nil {
 		return Dashboard{}, err
 	}
@@ -144,17 +141,18 @@ func (d *Dashboard) countRuns(ctx context.Context, tx *store.Tx) error {
 	for i := range d.RunActivity {
 		d.RunActivity[i] = RunsOfDay{Date: first.AddDate(0, 0, i).Format(time.DateOnly), FailedByErrorCode: map[string]int64{}}
 	}
-	rows, err := tx.DashboardRuns(ctx, db.DashboardRunsParams{CompanyID: d.CompanyID, Since: column.At(first)})
+	firstDay := first.UnixMilli() / day.Milliseconds()
+	rows, err := tx.DashboardRuns(ctx, db.DashboardRunsParams{CompanyID: d.CompanyID, FirstDay: firstDay})
 	for _, row := range rows {
 		// A run is dated after today if the clock was set back since.
-		runs := &d.RunActivity[min(row.Day-first.UnixMilli()/day.Milliseconds(), chartDays-1)]
+		runs := &d.RunActivity[min(row.Day-firstDay, chartDays-1)]
 		runs.Total += row.Total
 		switch row.Status {
 		case "succeeded":
 			runs.Succeeded += row.Total
 		case "failed", "timed_out":
 			runs.Failed += row.Total
-			runs.FailedByErrorCode[cmp.Or(optional.Value(row.ErrorCode), "unknown")] += row.Total
+			runs.FailedByErrorCode[cmp.Or(row.ErrorCode, "unknown")] += row.Total
 		case "interrupted":
 			runs.Recovered += row.Total
 		default:

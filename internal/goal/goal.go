@@ -214,7 +214,7 @@ func validateParent(ctx context.Context, tx *store.Tx, row db.Goal) error {
 }
 
 func show(ctx context.Context, tx *store.Tx, row db.Goal) (Goal, error) {
-	counts, err := tx.CountIssuesOfGoal(ctx, row.ID)
+	counts, err := tx.CountIssuesOfGoal(ctx, db.CountIssuesOfGoalParams{CompanyID: row.CompanyID, GoalID: row.ID})
 	return Goal{Goal: row, TaskCount: counts.Total, DoneCount: counts.Done}, err
 }
 

@@ -30,7 +30,7 @@ SELECT needs.kind, needs.id, needs.since FROM (
 
     UNION ALL
     SELECT iif(status = 'blocked', 'blocked', 'review'), id, updated_at, FALSE
-    FROM issues
+    FROM issues INDEXED BY issues_by_status
     WHERE company_id = :company AND status IN ('blocked', 'in_review')
       AND NOT EXISTS (SELECT 1 FROM waits WHERE waits.issue_id = issues.id)
       AND (status != 'blocked' OR NOT EXISTS (

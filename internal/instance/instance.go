@@ -70,6 +70,8 @@ type Config struct {
 	Version                   string
 	// Log gets a file in the data folder while the instance has that. It may be nil.
 	Log *applog.Log
+	// TraceSQL, if set, is told of each statement that the app runs once its database is open.
+	TraceSQL func(statement string, args []any)
 	// Desktop is nil unless the app has a window of its own.
 	Desktop *desktop.Shell
 }
@@ -167,6 +169,7 @@ func (i *Instance) open(ctx context.Context) error {
 	if config.Clock != nil {
 		data.Now = config.Clock
 	}
+	data.Trace = config.TraceSQL
 	for _, notice := range notices {
 		slog.Warn(notice)
 	}

@@ -70,7 +70,7 @@ func find(ctx context.Context, tx *store.Tx, by actor.Actor, id string) (db.Proj
 func show(ctx context.Context, tx *store.Tx, row db.Project) (Project, error) {
 	workspaces, workspacesErr := tx.ListProjectWorkspaces(ctx, row.ID)
 	goals, goalsErr := tx.ListGoalsOfProject(ctx, row.ID)
-	counts, countsErr := tx.CountIssuesOfProject(ctx, &row.ID)
+	counts, countsErr := tx.CountIssuesOfProject(ctx, db.CountIssuesOfProjectParams{CompanyID: row.CompanyID, ProjectID: row.ID})
 	shown := Project{
 		Project: row, URLKey: cmp.Or(slug.Of(row.Name), row.ID), GoalIDs: []string{}, Goals: []GoalLink{},
 		Workspaces: workspaces, TaskCount: counts.Total, DoneCount: counts.Done,

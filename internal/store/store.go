@@ -39,6 +39,8 @@ type Store struct {
 	Events event.Bus
 	// Now is the wall clock. It may be replaced before the store is shared.
 	Now func() time.Time
+	// Trace, if set before the first transaction, is told of each statement before it runs.
+	Trace func(statement string, args []any)
 
 	// file is empty if the store is read-only.
 	file            string

@@ -59,7 +59,11 @@ func (s *Store) transact(ctx context.Context, pool *sql.DB, do func(*Tx) error) 
 		return fmt.Errorf("begin a transaction: %w", err)
 	}
 	defer func() { _ = inner.Rollback() }() // Does nothing after a commit.
-	tx := &Tx{Queries: db.New(inner), SQL: inner, Now: column.At(s.Now()), store: s}
+	var statements db.DBTX = inner
+	if s.Trace != nil {
+		statements = traced{inner, s.Trace}
+	}
+	tx := &Tx{Queries: db.New(statements), SQL: statements, Now: column.At(s.Now()), store: s}
 	if err := do(tx); err != nil {
 		return err
 	}

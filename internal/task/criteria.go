@@ -31,14 +31,22 @@ type Criteria struct {
 // selection is the FROM and WHERE of a query for tasks. Its SQL is constant: everything that the
 // caller typed is in args.
 type selection struct {
-	index      string
+	source     string
 	conditions []string
 	args       []any
 }
 
 // and returns a narrower selection.
 func (s selection) and(condition string, args ...any) selection {
-	return selection{s.index, append(slices.Clip(s.conditions), condition), append(slices.Clip(s.args), args...)}
+	return selection{s.source, append(slices.Clip(s.conditions), condition), append(slices.Clip(s.args), args...)}
+}
+
+// given narrows unless value is empty. The value stands for each of the condition's parameters.
+func (s selection) given(value, condition string) selection {
+	if value == "" {
+		return s
+	}
+	return s.and(condition, slices.Repeat([]any{value}, strings.Count(condition, "?"))...)
 }
 
 // among narrows to the wanted values of a column, which stores those of known as stored gives them.
@@ -55,47 +63,72 @@ func (s selection) among(name string, known, wanted []string, stored func(index 
 	return s.and(name+" IN ("+strings.TrimSuffix(strings.Repeat("?,", len(values)), ",")+")", values...)
 }
 
-// sql names its index because SQLite, with no statistics, takes a company for a handful of tasks.
 func (s selection) sql() string {
-	return " FROM issues INDEXED BY " + s.index + " WHERE " + strings.Join(s.conditions, " AND ")
+	return " FROM " + s.source + " WHERE " + strings.Join(s.conditions, " AND ")
 }
 
-func visibleIn(companyID string) selection {
-	return selection{index: "issues_in_groups"}.and("company_id = ? AND hidden_at IS NULL", companyID)
-}
+// through names an index because SQLite, with no statistics, takes a company for a handful of tasks.
+func through(index string) string { return "issues INDEXED BY " + index }
 
+// selection reads the tasks through the index that is likely to hold fewest others.
 func (c Criteria) selection(companyID string) selection {
-	s := visibleIn(companyID).
-		among("status", statuses, c.Status, func(i int) any { return statuses[i] }).
-		among("priority_rank", priorities, c.Priority, func(rank int) any { return rank })
-	where := func(applies bool, condition string, value any) {
-		if applies {
-			s = s.and(condition, slices.Repeat([]any{value}, strings.Count(condition, "?"))...)
-		}
+	s := selection{source: through(c.index())}.and("company_id = ? AND hidden_at IS NULL", companyID).
+		given(c.LabelID, "id IN (SELECT issue_id FROM issue_labels WHERE label_id = ?)")
+	return c.uncounted(c.counted(s), companyID)
+}
+
+func (c Criteria) index() string {
+	switch {
+	case c.ParentID != "":
+		return "issues_by_parent"
+	case c.ProjectID != "":
+		return "issues_of_project"
+	case c.GoalID != "":
+		return "issues_of_goal"
+	case c.AssigneeAgentID != "":
+		return "issues_by_assignee"
+	case c.AssigneeUserID != "":
+		return "issues_of_user"
+	case c.Unassigned:
+		return "issues_unassigned"
+	default:
+		return "issues_in_groups"
 	}
-	where(c.AssigneeAgentID != "", "assignee_agent_id = ?", c.AssigneeAgentID)
-	where(c.AssigneeUserID != "", "assignee_user_id = ?", c.AssigneeUserID)
-	where(c.Unassigned, "assignee_agent_id IS NULL AND assignee_user_id IS NULL", nil)
-	where(c.GoalID != "", "goal_id = ?", c.GoalID)
-	where(c.ProjectID != "", "project_id = ?", c.ProjectID)
-	where(c.LabelID != "", "id IN (SELECT issue_id FROM issue_labels WHERE label_id = ?)", c.LabelID)
-	where(c.ParentID != "", "parent_id = ?", c.ParentID)
-	where(c.OriginKind != "", "origin_kind = ?", c.OriginKind)
-	where(c.OriginKindPrefix != "", "instr(origin_kind, ?) = 1", c.OriginKindPrefix)
-	where(c.OriginID != "", "origin_id = ?", c.OriginID)
-	where(c.UpdatedSince.At != 0, "updated_at > ?", c.UpdatedSince.At)
-	where(c.ParticipantAgentID != "", `(created_by_agent_id = ? OR assignee_agent_id = ? OR EXISTS (
-		SELECT 1 FROM comments WHERE comments.issue_id = issues.id AND comments.author_agent_id = ?))`, c.ParticipantAgentID)
-	where(c.DescendantOf != "", `id IN (WITH RECURSIVE below (id) AS (
-		SELECT id FROM issues WHERE parent_id = ?
-		UNION SELECT child.id FROM issues AS child JOIN below ON child.parent_id = below.id) SELECT id FROM below)`, c.DescendantOf)
+}
+
+// counted narrows by the columns that issues and issue_counts both have.
+func (c Criteria) counted(s selection) selection {
+	if c.Unassigned {
+		s = s.and("coalesce(assignee_agent_id, '') = '' AND coalesce(assignee_user_id, '') = ''")
+	}
+	return s.among("status", statuses, c.Status, func(i int) any { return statuses[i] }).
+		among("priority_rank", priorities, c.Priority, func(rank int) any { return rank }).
+		given(c.AssigneeAgentID, "assignee_agent_id = ?").
+		given(c.AssigneeUserID, "assignee_user_id = ?").
+		given(c.GoalID, "goal_id = ?").
+		given(c.ProjectID, "project_id = ?")
+}
+
+// uncounted narrows by all that issue_counts knows nothing of.
+func (c Criteria) uncounted(s selection, companyID string) selection {
+	if c.UpdatedSince.At != 0 {
+		s = s.and("updated_at > ?", c.UpdatedSince.At)
+	}
 	if query := fulltext.Parse(c.Text); !query.Empty() {
 		s = s.and(`issue_number IN (
 			SELECT entry.issue_number FROM search_index CROSS JOIN search_entries AS entry ON entry.id = search_index.docid
 			WHERE search_index MATCH ? AND entry.company_id = ?)`, query.Match(), companyID)
 	}
-	if c.ParentID != "" {
-		s.index = "issues_by_parent"
-	}
-	return s
+	return s.given(c.ParentID, "parent_id = ?").
+		given(c.OriginKind, "origin_kind = ?").
+		given(c.OriginKindPrefix, "instr(origin_kind, ?) = 1").
+		given(c.OriginID, "origin_id = ?").
+		given(c.ParticipantAgentID, `(created_by_agent_id = ? OR assignee_agent_id = ? OR EXISTS (
+			SELECT 1 FROM comments WHERE comments.issue_id = issues.id AND comments.author_agent_id = ?))`).
+		given(c.DescendantOf, `id IN (WITH RECURSIVE below (id) AS (
+			SELECT id FROM issues WHERE parent_id = ?
+			UNION SELECT child.id FROM issues AS child JOIN below ON child.parent_id = below.id) SELECT id FROM below)`)
 }
+
+// countable reports whether issue_counts can say how many tasks match.
+func (c Criteria) countable() bool { return len(c.uncounted(selection{}, "").conditions) == 0 }

@@ -15,10 +15,8 @@ var statuses = []string{Backlog, Todo, InProgress, InReview, Blocked, Done, Canc
 
 const (
 	// place is highest for the first task of a status: open ones go by priority and then by latest
-	// activity, closed ones by activity alone. The index issues_in_groups has the same expression.
-	place        = "(last_activity_at + CASE WHEN status IN ('done', 'cancelled') THEN 0 ELSE (3 - priority_rank) << 48 END)"
-	selectPlaced = "SELECT id, status, " + place + ", issue_number"
-	groupOrder   = place + " DESC, issue_number DESC"
+	// activity, closed ones by activity alone. The indexes and issue_places have the same expression.
+	place = "(last_activity_at + CASE WHEN status IN ('done', 'cancelled') THEN 0 ELSE (3 - priority_rank) << 48 END)"
 
 	// groupedDescriptionBytes is small because a row or a card shows no description.
 	groupedDescriptionBytes = 100
@@ -61,7 +59,7 @@ func Groups(ctx context.Context, tx *store.Tx, by actor.Actor, companyID string,
 		return nil, err
 	}
 	read := countThenRead
-	if filter.Text != "" {
+	if !filter.countable() {
 		read = readInOnePass
 	}
 	heads, err := read(ctx, tx, companyID, filter)
@@ -83,23 +81,24 @@ type head struct {
 }
 
 func countThenRead(ctx context.Context, tx *store.Tx, companyID string, filter GroupFilter) ([]head, error) {
-	from := filter.selection(companyID)
+	from := filter.counted(selection{source: "issue_counts"}.and("company_id = ? AND label_id = ?", companyID, filter.LabelID))
 	heads, err := store.Collect(store.Rows(ctx, tx, func(h *head) []any { return []any{&h.status, &h.count} },
-		"SELECT status, count(*)"+from.sql()+" GROUP BY status", from.args...))
+		"SELECT status, sum(total)"+from.sql()+" GROUP BY status", from.args...))
 	if err != nil {
 		return nil, err
 	}
 	return store.Each(heads, func(h head) (_ head, err error) {
-		h.keys, err = keysOf(ctx, tx, filter.group(companyID, h.status), filter.Limit, 0)
+		h.keys, err = filter.group(companyID, h.status).keys(ctx, tx, min(filter.Limit, h.count), 0)
 		return h, err
 	})
 }
 
-// readInOnePass is for words, since looking them up for each status costs more than reading every match.
+// readInOnePass is for criteria such as words, whose matches must all be read to be counted.
 func readInOnePass(ctx context.Context, tx *store.Tx, companyID string, filter GroupFilter) ([]head, error) {
 	var heads []head
 	from := filter.selection(companyID)
-	for key, err := range store.Rows(ctx, tx, (*placed).columns, selectPlaced+from.sql()+" ORDER BY status DESC, "+groupOrder, from.args...) {
+	query := "SELECT id, status, " + place + ", issue_number" + from.sql() + " ORDER BY 2 DESC, 3 DESC, 4 DESC"
+	for key, err := range store.Rows(ctx, tx, (*placed).columns, query, from.args...) {
 		if err != nil {
 			return nil, err
 		}
@@ -122,29 +121,43 @@ func GroupPage(ctx context.Context, tx *store.Tx, by actor.Actor, companyID, sta
 	if !slices.Contains(statuses, status) {
 		return Page{}, fault.New(fault.NotFound, "No task has such a status.")
 	}
-	group := filter.group(companyID, status)
-	rest := group
+	whole := filter.group(companyID, status)
+	rest := whole
 	if filter.After != "" {
 		var last placed
 		if _, err := fmt.Sscanf(filter.After, cursorFormat, &last.place, &last.number); err != nil {
 			return Page{}, fault.New(fault.Invalid, "The parameter after must be the next of an earlier page.")
 		}
-		rest = group.and(place+" <= ? AND ("+place+" < ? OR issue_number < ?)", last.place, last.place, last.number)
+		rest.selection = whole.and(whole.place+" <= ? AND ("+whole.place+" < ? OR issue_number < ?)", last.place, last.place, last.number)
 	}
-	keys, err := keysOf(ctx, tx, rest, filter.Limit, filter.Offset)
+	keys, err := rest.keys(ctx, tx, filter.Limit, filter.Offset)
 	if err != nil {
 		return Page{}, err
 	}
 	page, err := pageOf(ctx, tx, keys, filter.Limit)
 	if err == nil && filter.Locate != "" {
-		page.Position, err = locate(ctx, tx, group, filter.Locate)
+		page.Position, err = whole.locate(ctx, tx, filter.Locate)
 	}
 	return page, err
 }
 
-func (c Criteria) group(companyID, status string) selection {
+// group selects the tasks of one status through an index that has them in order.
+type group struct {
+	selection
+	// place is that index's name for a task's place.
+	place string
+}
+
+func (c Criteria) group(companyID, status string) group {
 	c.Status = []string{status}
-	return c.selection(companyID)
+	labelID := c.LabelID
+	if labelID == "" {
+		return group{c.selection(companyID), place}
+	}
+	c.LabelID = ""
+	labelled := c.selection(companyID).and("label_id = ? AND issue_status = ?", labelID, status)
+	labelled.source = "issue_labels INDEXED BY issue_labels_in_groups CROSS JOIN issues ON issues.id = issue_labels.issue_id"
+	return group{labelled, "issue_place"}
 }
 
 // placed is a task's key among the groups.
@@ -155,9 +168,9 @@ type placed struct {
 
 func (p *placed) columns() []any { return []any{&p.id, &p.status, &p.place, &p.number} }
 
-func keysOf(ctx context.Context, tx *store.Tx, from selection, limit, offset int64) ([]placed, error) {
+func (g group) keys(ctx context.Context, tx *store.Tx, limit, offset int64) ([]placed, error) {
 	return store.Collect(store.Rows(ctx, tx, (*placed).columns,
-		selectPlaced+from.sql()+" ORDER BY "+groupOrder+" LIMIT ? OFFSET ?", append(from.args, limit, offset)...))
+		"SELECT id, status, "+g.place+", issue_number"+g.sql()+" ORDER BY 3 DESC, 4 DESC LIMIT ? OFFSET ?", append(g.args, limit, offset)...))
 }
 
 func pageOf(ctx context.Context, tx *store.Tx, keys []placed, limit int64) (page Page, err error) {
@@ -173,12 +186,12 @@ func pageOf(ctx context.Context, tx *store.Tx, keys []placed, limit int64) (page
 }
 
 // locate returns nil if the task is not in the group.
-func locate(ctx context.Context, tx *store.Tx, group selection, id string) (position *int64, err error) {
-	keys, err := keysOf(ctx, tx, group.and("id = ?", id), 1, 0)
+func (g group) locate(ctx context.Context, tx *store.Tx, id string) (position *int64, err error) {
+	keys, err := group{g.and("id = ?", id), g.place}.keys(ctx, tx, 1, 0)
 	if err != nil || len(keys) == 0 {
 		return nil, err
 	}
-	before := group.and("("+place+", issue_number) > (?, ?)", keys[0].place, keys[0].number)
+	before := g.and("("+g.place+", issue_number) > (?, ?)", keys[0].place, keys[0].number)
 	err = tx.SQL.QueryRowContext(ctx, "SELECT count(*)"+before.sql(), before.args...).Scan(&position)
 	return position, err
 }

@@ -2,6 +2,7 @@ package task
 
 import (
 	"context"
+	"slices"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
@@ -36,7 +37,9 @@ func List(ctx context.Context, tx *store.Tx, by actor.Actor, companyID string, f
 		from = from.and("id > ?", filter.AfterID)
 	}
 	if len(from.conditions) == 1 && order == listOrder {
-		from.index = "issues_in_list_order"
+		from.source = through("issues_in_list_order")
+	} else if index := filter.updateIndex(); index != "" {
+		from.source = through(index)
 	}
 	ids, err := store.Collect(store.Rows(ctx, tx, func(id *string) []any { return []any{id} },
 		"SELECT id"+from.sql()+" ORDER BY "+order+" LIMIT ? OFFSET ?", append(from.args, min(filter.Limit, maxPage), filter.Offset)...))
@@ -67,6 +70,18 @@ func listed(ctx context.Context, tx *store.Tx, ids []string, descriptionBytes in
 		}
 	}
 	return shown, err
+}
+
+// updateIndex returns an index that has the tasks in the order of their updates, if most of what
+// it holds will match. Otherwise it is quicker to sort those that do.
+func (f Filter) updateIndex() string {
+	withDone := len(f.Status) == 0 || slices.Contains(f.Status, Done)
+	if f.SortField != "updated" || f.AfterID != "" || !withDone || f.LabelID != "" || !f.countable() {
+		return ""
+	}
+	return map[string]string{
+		"issues_in_groups": "issues_by_update", "issues_of_project": "issues_of_project_by_update", "issues_of_goal": "issues_of_goal_by_update",
+	}[f.index()]
 }
 
 const listOrder = "priority_rank, last_activity_at DESC, issue_number DESC"

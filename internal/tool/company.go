@@ -95,7 +95,7 @@ func hireAgent(ctx context.Context, tx *store.Tx, call *Call, in hire) (any, err
 }
 
 func listApprovals(ctx context.Context, tx *store.Tx, call *Call, in Page) (any, error) {
-	approvals, err := approval.List(ctx, tx, call.By, call.By.CompanyID, "")
+	approvals, err := approval.List(ctx, tx, call.By, call.By.CompanyID, approval.Filter{})
 	return object{"approvals": approvals[:min(len(approvals), int(in.size()))], "total": len(approvals)}, err
 }
 

@@ -78,7 +78,7 @@ func (b books) allowed() budget.Allowance {
 }
 
 func (b books) approvals() (statuses []string) {
-	for _, row := range must(b.ListApprovals(b.t.Context(), db.ListApprovalsParams{CompanyID: b.payer.CompanyID})) {
+	for _, row := range must(b.ListApprovals(b.t.Context(), db.ListApprovalsParams{CompanyID: b.payer.CompanyID, Limit: -1})) {
 		statuses = append(statuses, row.Status)
 	}
 	return statuses

@@ -1,5 +1,6 @@
 import { queryOptions } from "@tanstack/react-query";
 import { api, byId, inCompany, reply } from "./client";
+import type { operations } from "./schema";
 import type { Account, ModelFilter } from "./types";
 
 export const companiesQuery = queryOptions({
@@ -115,11 +116,14 @@ export const trialQuery = (companyId: string) =>
     },
   });
 
-export const approvalsQuery = (companyId: string) =>
+export const approvalsQuery = (companyId: string, query: operations["listApprovals"]["parameters"]["query"]) =>
   queryOptions({
-    queryKey: ["approvals", companyId],
-    queryFn: () => reply(api.GET("/api/companies/{companyId}/approvals", inCompany(companyId))),
+    queryKey: ["approvals", companyId, query],
+    queryFn: () => reply(api.GET("/api/companies/{companyId}/approvals", { params: { path: { companyId }, query } })),
   });
+
+export const undecidedApprovalsQuery = (companyId: string) =>
+  approvalsQuery(companyId, { status: ["pending", "revision_requested"] });
 
 export const spendByAgentQuery = (companyId: string) =>
   queryOptions({

@@ -7180,6 +7180,7 @@ export interface components {
             status: "active" | "disabled";
             updatedAt: string;
             usedBy: components["schemas"]["VaultUse"][];
+            usedByEnvironments?: string[];
             usedByPlugins?: string[];
         };
         VaultUse: {
@@ -9422,7 +9423,9 @@ export interface operations {
     listApprovals: {
         parameters: {
             query?: {
-                status?: "pending" | "revision_requested" | "approved" | "rejected" | "cancelled";
+                status?: ("pending" | "revision_requested" | "approved" | "rejected" | "cancelled")[];
+                /** @description Without it, all are returned. */
+                limit?: number;
             };
             header?: never;
             path: {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/approval"
@@ -135,7 +136,7 @@ func (s scoped) approval(ctx context.Context, id string) (db.Approval, error) {
 }
 
 func listApprovals(ctx context.Context, s scoped, in struct{ Status *string }) (any, error) {
-	return approval.List(ctx, s.tx, s.by, s.companyID, optional.Value(in.Status))
+	return approval.List(ctx, s.tx, s.by, s.companyID, approval.Filter{Status: strings.Fields(optional.Value(in.Status))})
 }
 
 func getApproval(ctx context.Context, s scoped, in approvalRef) (any, error) {

@@ -7,6 +7,7 @@ package db
 
 import (
 	"context"
+	"strings"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 )
@@ -131,18 +132,73 @@ func (q *Queries) ListApprovalComments(ctx context.Context, approvalID string) (
 }
 
 const listApprovals = `-- name: ListApprovals :many
-SELECT id, company_id, type, status, payload, subject_agent_id, requested_by_agent_id, requested_by_user_id, decision_note, decided_by_user_id, decided_at, created_at, updated_at FROM approvals
-WHERE company_id = ?1 AND (CAST(?2 AS TEXT) = '' OR status = ?2)
-ORDER BY rowid DESC
+SELECT id, company_id, type, status, payload, subject_agent_id, requested_by_agent_id, requested_by_user_id, decision_note, decided_by_user_id, decided_at, created_at, updated_at FROM approvals WHERE company_id = ? ORDER BY rowid DESC LIMIT ?
 `
 
 type ListApprovalsParams struct {
 	CompanyID string `json:"companyId"`
-	Status    string `json:"status"`
+	Limit     int64  `json:"limit"`
 }
 
 func (q *Queries) ListApprovals(ctx context.Context, arg ListApprovalsParams) ([]Approval, error) {
-	rows, err := q.db.QueryContext(ctx, listApprovals, arg.CompanyID, arg.Status)
+	rows, err := q.db.QueryContext(ctx, listApprovals, arg.CompanyID, arg.Limit)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []Approval{}
+	for rows.Next() {
+		var i Approval
+		if err := rows.Scan(
+			&i.ID,
+			&i.CompanyID,
+			&i.Type,
+			&i.Status,
+			&i.Payload,
+			&i.SubjectAgentID,
+			&i.RequestedByAgentID,
+			&i.RequestedByUserID,
+			&i.DecisionNote,
+			&i.DecidedByUserID,
+			&i.DecidedAt,
+			&i.CreatedAt,
+			&i.UpdatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listApprovalsInStatus = `-- name: ListApprovalsInStatus :many
+SELECT id, company_id, type, status, payload, subject_agent_id, requested_by_agent_id, requested_by_user_id, decision_note, decided_by_user_id, decided_at, created_at, updated_at FROM approvals INDEXED BY approvals_by_company WHERE company_id = ? AND status IN (/*SLICE:statuses*/?) ORDER BY rowid DESC
+`
+
+type ListApprovalsInStatusParams struct {
+	CompanyID string   `json:"companyId"`
+	Statuses  []string `enum:"pending,revision_requested,approved,rejected,cancelled" json:"statuses"`
+}
+
+func (q *Queries) ListApprovalsInStatus(ctx context.Context, arg ListApprovalsInStatusParams) ([]Approval, error) {
+	query := listApprovalsInStatus
+	var queryParams []interface{}
+	queryParams = append(queryParams, arg.CompanyID)
+	if len(arg.Statuses) > 0 {
+		for _, v := range arg.Statuses {
+			queryParams = append(queryParams, v)
+		}
+		query = strings.Replace(query, "/*SLICE:statuses*/?", strings.Repeat(",?", len(arg.Statuses))[1:], 1)
+	} else {
+		query = strings.Replace(query, "/*SLICE:statuses*/?", "NULL", 1)
+	}
+	rows, err := q.db.QueryContext(ctx, query, queryParams...)
 	if err != nil {
 		return nil, err
 	}

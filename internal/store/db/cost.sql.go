@@ -190,6 +190,44 @@ func (q *Queries) IssueTotals(ctx context.Context, issueID *string) (IssueTotals
 	return i, err
 }
 
+const listAgentSpend = `-- name: ListAgentSpend :many
+SELECT company_id, agent_id, billing_type, input_tokens, cached_input_tokens, cache_write_tokens, output_tokens, nano_dollars, unknown_model, runs FROM agent_spend WHERE company_id = ?
+`
+
+func (q *Queries) ListAgentSpend(ctx context.Context, companyID string) ([]AgentSpend, error) {
+	rows, err := q.db.QueryContext(ctx, listAgentSpend, companyID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []AgentSpend{}
+	for rows.Next() {
+		var i AgentSpend
+		if err := rows.Scan(
+			&i.CompanyID,
+			&i.AgentID,
+			&i.BillingType,
+			&i.InputTokens,
+			&i.CachedInputTokens,
+			&i.CacheWriteTokens,
+			&i.OutputTokens,
+			&i.NanoDollars,
+			&i.UnknownModel,
+			&i.Runs,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listPriceOverrides = `-- name: ListPriceOverrides :many
 SELECT provider, model, input, cache_read, cache_write, cache_write_hour, output FROM price_overrides
 `

@@ -55,32 +55,25 @@ func (q *Queries) DashboardApprovals(ctx context.Context, companyID string) (int
 }
 
 const dashboardRuns = `-- name: DashboardRuns :many
-SELECT CAST(created_at / 86400000 AS INTEGER) AS day, status, error_code, count(*) AS total
-FROM runs WHERE company_id = ?1 AND created_at >= ?2 GROUP BY 1, 2, 3
+SELECT company_id, day, status, error_code, total FROM run_counts WHERE company_id = ?1 AND day >= ?2
 `
 
 type DashboardRunsParams struct {
-	CompanyID string      `json:"companyId"`
-	Since     column.Time `json:"since"`
+	CompanyID string `json:"companyId"`
+	FirstDay  int64  `json:"firstDay"`
 }
 
-type DashboardRunsRow struct {
-	Day       int64   `json:"day"`
-	Status    string  `enum:"queued,running,succeeded,failed,cancelled,timed_out,interrupted" json:"status"`
-	ErrorCode *string `json:"errorCode"`
-	Total     int64   `json:"total"`
-}
-
-func (q *Queries) DashboardRuns(ctx context.Context, arg DashboardRunsParams) ([]DashboardRunsRow, error) {
-	rows, err := q.db.QueryContext(ctx, dashboardRuns, arg.CompanyID, arg.Since)
+func (q *Queries) DashboardRuns(ctx context.Context, arg DashboardRunsParams) ([]RunCount, error) {
+	rows, err := q.db.QueryContext(ctx, dashboardRuns, arg.CompanyID, arg.FirstDay)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	items := []DashboardRunsRow{}
+	items := []RunCount{}
 	for rows.Next() {
-		var i DashboardRunsRow
+		var i RunCount
 		if err := rows.Scan(
+			&i.CompanyID,
 			&i.Day,
 			&i.Status,
 			&i.ErrorCode,
@@ -100,11 +93,11 @@ func (q *Queries) DashboardRuns(ctx context.Context, arg DashboardRunsParams) ([
 }
 
 const dashboardTasks = `-- name: DashboardTasks :many
-SELECT status, count(*) AS total FROM issues WHERE company_id = ? AND hidden_at IS NULL GROUP BY status
+SELECT status, CAST(sum(total) AS INTEGER) AS total FROM issue_counts WHERE company_id = ? AND label_id = '' GROUP BY status
 `
 
 type DashboardTasksRow struct {
-	Status string `enum:"backlog,todo,in_progress,in_review,done,blocked,cancelled" json:"status"`
+	Status string `json:"status"`
 	Total  int64  `json:"total"`
 }
 

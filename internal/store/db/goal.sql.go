@@ -13,19 +13,22 @@ import (
 
 const countIssuesOfGoal = `-- name: CountIssuesOfGoal :one
 WITH RECURSIVE below AS (
-    SELECT goals.id FROM goals WHERE goals.id = ?1
+    SELECT goals.id FROM goals WHERE goals.id = ?2
     UNION SELECT goals.id FROM goals JOIN below ON goals.parent_id = below.id
-), serving AS (
-    SELECT own.status, own.hidden_at FROM issues AS own WHERE own.goal_id IN (SELECT below.id FROM below)
-    UNION ALL
-    SELECT shared.status, shared.hidden_at FROM issues AS shared
-    WHERE shared.goal_id IS NULL AND shared.project_id IN (
-        SELECT project_goals.project_id FROM project_goals JOIN below ON below.id = project_goals.goal_id
-    )
 )
-SELECT count(*) AS total, CAST(coalesce(sum(serving.status = 'done'), 0) AS INTEGER) AS done
-FROM serving WHERE serving.status != 'cancelled' AND serving.hidden_at IS NULL
+SELECT CAST(coalesce(sum(counts.total), 0) AS INTEGER) AS total,
+    CAST(coalesce(sum(iif(counts.status = 'done', counts.total, 0)), 0) AS INTEGER) AS done
+FROM issue_counts AS counts
+WHERE counts.company_id = ?1 AND counts.label_id = '' AND counts.status != 'cancelled' AND (
+    counts.goal_id IN (SELECT below.id FROM below)
+    OR (counts.goal_id = '' AND counts.project_id IN (
+        SELECT project_goals.project_id FROM project_goals JOIN below ON below.id = project_goals.goal_id)))
 `
+
+type CountIssuesOfGoalParams struct {
+	CompanyID string `json:"companyId"`
+	GoalID    string `json:"goalId"`
+}
 
 type CountIssuesOfGoalRow struct {
 	Total int64 `json:"total"`
@@ -33,8 +36,8 @@ type CountIssuesOfGoalRow struct {
 }
 
 // A task serves its own goal, or else those of its project, and every goal above them.
-func (q *Queries) CountIssuesOfGoal(ctx context.Context, goalID string) (CountIssuesOfGoalRow, error) {
-	row := q.db.QueryRowContext(ctx, countIssuesOfGoal, goalID)
+func (q *Queries) CountIssuesOfGoal(ctx context.Context, arg CountIssuesOfGoalParams) (CountIssuesOfGoalRow, error) {
+	row := q.db.QueryRowContext(ctx, countIssuesOfGoal, arg.CompanyID, arg.GoalID)
 	var i CountIssuesOfGoalRow
 	err := row.Scan(&i.Total, &i.Done)
 	return i, err

@@ -530,7 +530,7 @@ func (q *Queries) ListIssuesHeldByRun(ctx context.Context, executionRunID *strin
 
 const listOpenIssuesOfAgent = `-- name: ListOpenIssuesOfAgent :many
 SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues
-WHERE assignee_agent_id = ? AND status NOT IN ('done', 'cancelled') AND hidden_at IS NULL
+WHERE assignee_agent_id = ? AND status IN ('backlog', 'todo', 'in_progress', 'in_review', 'blocked') AND hidden_at IS NULL
 ORDER BY priority_rank, issue_number
 `
 

@@ -83,6 +83,19 @@ type AgentKey struct {
 	CreatedAt         column.Time  `json:"createdAt"`
 }
 
+type AgentSpend struct {
+	CompanyID         string `json:"companyId"`
+	AgentID           string `json:"agentId"`
+	BillingType       string `json:"billingType"`
+	InputTokens       int64  `json:"inputTokens"`
+	CachedInputTokens int64  `json:"cachedInputTokens"`
+	CacheWriteTokens  int64  `json:"cacheWriteTokens"`
+	OutputTokens      int64  `json:"outputTokens"`
+	NanoDollars       int64  `json:"nanoDollars"`
+	UnknownModel      bool   `json:"unknownModel"`
+	Runs              int64  `json:"runs"`
+}
+
 type Approval struct {
 	ID                 string        `json:"id"`
 	CompanyID          string        `json:"companyId"`
@@ -237,6 +250,18 @@ type CostEvent struct {
 	Estimated         bool        `json:"estimated"`
 	OccurredAt        column.Time `json:"occurredAt"`
 	CreatedAt         column.Time `json:"createdAt"`
+}
+
+type CountedIssue struct {
+	ID           string `json:"id"`
+	CompanyID    string `json:"companyId"`
+	LabelID      string `json:"labelId"`
+	Status       string `json:"status"`
+	Project      string `json:"project"`
+	Goal         string `json:"goal"`
+	Agent        string `json:"agent"`
+	User         string `json:"user"`
+	PriorityRank int64  `json:"priorityRank"`
 }
 
 type DisabledTool struct {
@@ -424,9 +449,29 @@ type IssueBlocker struct {
 	BlockerID string `json:"blockerId"`
 }
 
+type IssueCount struct {
+	CompanyID       string `json:"companyId"`
+	LabelID         string `json:"labelId"`
+	Status          string `json:"status"`
+	ProjectID       string `json:"projectId"`
+	GoalID          string `json:"goalId"`
+	AssigneeAgentID string `json:"assigneeAgentId"`
+	AssigneeUserID  string `json:"assigneeUserId"`
+	PriorityRank    int64  `json:"priorityRank"`
+	Total           int64  `json:"total"`
+}
+
 type IssueLabel struct {
-	IssueID string `json:"issueId"`
-	LabelID string `json:"labelId"`
+	IssueID     string  `json:"issueId"`
+	LabelID     string  `json:"labelId"`
+	IssueStatus *string `json:"issueStatus"`
+	IssuePlace  *int64  `json:"issuePlace"`
+}
+
+type IssuePlace struct {
+	ID     string `json:"id"`
+	Status string `json:"status"`
+	Place  int64  `json:"place"`
 }
 
 type Label struct {
@@ -734,6 +779,14 @@ type Run struct {
 	NativeSessionID       *string       `json:"nativeSessionId"`
 	CompletionContractID  *string       `json:"completionContractId"`
 	Program               *string       `json:"-"`
+}
+
+type RunCount struct {
+	CompanyID string `json:"companyId"`
+	Day       int64  `json:"day"`
+	Status    string `json:"status"`
+	ErrorCode string `json:"errorCode"`
+	Total     int64  `json:"total"`
 }
 
 type RunEvent struct {

@@ -35,17 +35,23 @@ func (q *Queries) ClearProjectGoals(ctx context.Context, projectID string) error
 }
 
 const countIssuesOfProject = `-- name: CountIssuesOfProject :one
-SELECT count(*) AS total, CAST(coalesce(sum(status = 'done'), 0) AS INTEGER) AS done
-FROM issues WHERE project_id = ? AND status != 'cancelled' AND hidden_at IS NULL
+SELECT CAST(coalesce(sum(total), 0) AS INTEGER) AS total, CAST(coalesce(sum(iif(status = 'done', total, 0)), 0) AS INTEGER) AS done
+FROM issue_counts
+WHERE company_id = ? AND label_id = '' AND status IN ('backlog', 'todo', 'in_progress', 'in_review', 'blocked', 'done') AND project_id = ?
 `
+
+type CountIssuesOfProjectParams struct {
+	CompanyID string `json:"companyId"`
+	ProjectID string `json:"projectId"`
+}
 
 type CountIssuesOfProjectRow struct {
 	Total int64 `json:"total"`
 	Done  int64 `json:"done"`
 }
 
-func (q *Queries) CountIssuesOfProject(ctx context.Context, projectID *string) (CountIssuesOfProjectRow, error) {
-	row := q.db.QueryRowContext(ctx, countIssuesOfProject, projectID)
+func (q *Queries) CountIssuesOfProject(ctx context.Context, arg CountIssuesOfProjectParams) (CountIssuesOfProjectRow, error) {
+	row := q.db.QueryRowContext(ctx, countIssuesOfProject, arg.CompanyID, arg.ProjectID)
 	var i CountIssuesOfProjectRow
 	err := row.Scan(&i.Total, &i.Done)
 	return i, err

@@ -12,9 +12,10 @@ ON CONFLICT (id) DO UPDATE SET
 SELECT * FROM approvals WHERE id = ?;
 
 -- name: ListApprovals :many
-SELECT * FROM approvals
-WHERE company_id = @company_id AND (CAST(@status AS TEXT) = '' OR status = @status)
-ORDER BY rowid DESC;
+SELECT * FROM approvals WHERE company_id = ? ORDER BY rowid DESC LIMIT ?;
+
+-- name: ListApprovalsInStatus :many
+SELECT * FROM approvals INDEXED BY approvals_by_company WHERE company_id = ? AND status IN (sqlc.slice('statuses')) ORDER BY rowid DESC;
 
 -- name: ListPendingApprovalsAboutAgent :many
 SELECT * FROM approvals WHERE subject_agent_id = ? AND status IN ('pending', 'revision_requested');

@@ -53,6 +53,9 @@ SELECT CAST(occurred_at / 86400000 AS INTEGER) AS day_number,
 FROM cost_events WHERE company_id = @company_id AND occurred_at >= @since AND occurred_at <= @until
 GROUP BY day_number, heartbeat_run_id, agent_id, project_id, issue_id, provider, model, billing_type;
 
+-- name: ListAgentSpend :many
+SELECT * FROM agent_spend WHERE company_id = ?;
+
 -- name: ListUnknownModels :many
 SELECT DISTINCT provider, model FROM cost_events WHERE unknown_model;
 

@@ -2,14 +2,13 @@
 SELECT status, count(*) AS total FROM agents WHERE company_id = ? GROUP BY status;
 
 -- name: DashboardTasks :many
-SELECT status, count(*) AS total FROM issues WHERE company_id = ? AND hidden_at IS NULL GROUP BY status;
+SELECT status, CAST(sum(total) AS INTEGER) AS total FROM issue_counts WHERE company_id = ? AND label_id = '' GROUP BY status;
 
 -- name: DashboardApprovals :one
 SELECT count(*) FROM approvals WHERE company_id = ? AND status = 'pending';
 
 -- name: DashboardRuns :many
-SELECT CAST(created_at / 86400000 AS INTEGER) AS day, status, error_code, count(*) AS total
-FROM runs WHERE company_id = @company_id AND created_at >= @since GROUP BY 1, 2, 3;
+SELECT * FROM run_counts WHERE company_id = @company_id AND day >= @first_day;
 
 -- name: DashboardWork :many
 SELECT runs.id, runs.agent_id, runs.started_at, issues.identifier, issues.title,

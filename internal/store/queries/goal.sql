@@ -27,13 +27,11 @@ DELETE FROM goals WHERE id = ?;
 WITH RECURSIVE below AS (
     SELECT goals.id FROM goals WHERE goals.id = @goal_id
     UNION SELECT goals.id FROM goals JOIN below ON goals.parent_id = below.id
-), serving AS (
-    SELECT own.status, own.hidden_at FROM issues AS own WHERE own.goal_id IN (SELECT below.id FROM below)
-    UNION ALL
-    SELECT shared.status, shared.hidden_at FROM issues AS shared
-    WHERE shared.goal_id IS NULL AND shared.project_id IN (
-        SELECT project_goals.project_id FROM project_goals JOIN below ON below.id = project_goals.goal_id
-    )
 )
-SELECT count(*) AS total, CAST(coalesce(sum(serving.status = 'done'), 0) AS INTEGER) AS done
-FROM serving WHERE serving.status != 'cancelled' AND serving.hidden_at IS NULL;
+SELECT CAST(coalesce(sum(counts.total), 0) AS INTEGER) AS total,
+    CAST(coalesce(sum(iif(counts.status = 'done', counts.total, 0)), 0) AS INTEGER) AS done
+FROM issue_counts AS counts
+WHERE counts.company_id = @company_id AND counts.label_id = '' AND counts.status != 'cancelled' AND (
+    counts.goal_id IN (SELECT below.id FROM below)
+    OR (counts.goal_id = '' AND counts.project_id IN (
+        SELECT project_goals.project_id FROM project_goals JOIN below ON below.id = project_goals.goal_id)));

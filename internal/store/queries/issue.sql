@@ -48,7 +48,7 @@ WHERE parent_id = ? AND hidden_at IS NULL AND status NOT IN ('done', 'cancelled'
 
 -- name: ListOpenIssuesOfAgent :many
 SELECT * FROM issues
-WHERE assignee_agent_id = ? AND status NOT IN ('done', 'cancelled') AND hidden_at IS NULL
+WHERE assignee_agent_id = ? AND status IN ('backlog', 'todo', 'in_progress', 'in_review', 'blocked') AND hidden_at IS NULL
 ORDER BY priority_rank, issue_number;
 
 -- name: ListIssuesHeldByRun :many

@@ -19,8 +19,9 @@ SELECT * FROM projects WHERE company_id = ? ORDER BY rowid;
 DELETE FROM projects WHERE id = ?;
 
 -- name: CountIssuesOfProject :one
-SELECT count(*) AS total, CAST(coalesce(sum(status = 'done'), 0) AS INTEGER) AS done
-FROM issues WHERE project_id = ? AND status != 'cancelled' AND hidden_at IS NULL;
+SELECT CAST(coalesce(sum(total), 0) AS INTEGER) AS total, CAST(coalesce(sum(iif(status = 'done', total, 0)), 0) AS INTEGER) AS done
+FROM issue_counts
+WHERE company_id = ? AND label_id = '' AND status IN ('backlog', 'todo', 'in_progress', 'in_review', 'blocked', 'done') AND project_id = ?;
 
 -- name: ListAgentsIssuesOfProject :many
 SELECT * FROM issues

@@ -1,4 +1,4 @@
-import { useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ShieldCheck } from "lucide-react";
 import { useState } from "react";
 import { api, byId, reply } from "@/api/client";
@@ -33,7 +33,8 @@ const STATUSES: Record<Approval["status"], [string, BadgeTone]> = {
 export function ApprovalHistory() {
   const { id } = useCompany();
   const [shown, setShown] = useState(PAGE);
-  const query = useQuery(approvalsQuery(id));
+  // The one more than is shown says whether there are earlier ones.
+  const query = useQuery({ ...approvalsQuery(id, { limit: shown + 1 }), placeholderData: keepPreviousData });
   return (
     <Loaded query={query} what="the approvals">
       {(approvals) =>

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router";
 import { CircleAlert, Repeat } from "lucide-react";
 import { api, byId, reply } from "@/api/client";
-import { approvalsQuery } from "@/api/queries";
+import { undecidedApprovalsQuery } from "@/api/queries";
 import { useAction } from "@/api/useAction";
 import { ApprovalCard } from "@/features/approvals/ApprovalCard";
 import { useAgent, useAgentName, useCompany, usePrefix } from "@/features/company/context";
@@ -124,7 +124,7 @@ function Byline({ routine }: { routine: Routine }) {
 }
 
 function Request({ id }: { id: string }) {
-  const approval = useQuery(approvalsQuery(useCompany().id)).data?.find((one) => one.id === id);
+  const approval = useQuery(undecidedApprovalsQuery(useCompany().id)).data?.find((one) => one.id === id);
   return approval && <ApprovalCard approval={approval} />;
 }
 
