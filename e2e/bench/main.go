@@ -23,6 +23,8 @@ type section struct {
 var sections = []section{
 	{"api", measureAPI},
 	{"gateway", measureGateway},
+	{"scale", measureScale},
+	{"load", measureLoad},
 }
 
 // bench is what every section is given.
