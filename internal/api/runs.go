@@ -20,6 +20,11 @@ type pageQuery struct {
 	run.Page
 }
 
+type stretchQuery struct {
+	ByID
+	run.Stretch
+}
+
 type logQuery struct {
 	ByID
 	run.LogRange
@@ -43,6 +48,10 @@ func (s *Server) runRoutes() {
 	call(s, on("GET /heartbeat-runs/{id}/transcript", "getTranscript", "Read what the agent said and did"),
 		func(ctx context.Context, by actor.Actor, in *pageQuery) ([]runlog.Entry, error) {
 			return s.Scheduler.Transcript(ctx, by, in.ID, in.Page)
+		})
+	call(s, on("GET /heartbeat-runs/{id}/transcript/end", "getTranscriptEnd", "Read the last 1,000 entries of a transcript, or about 1 MiB if that is less"),
+		func(ctx context.Context, by actor.Actor, in *stretchQuery) ([]runlog.Entry, error) {
+			return s.Scheduler.TranscriptEnd(ctx, by, in.ID, in.Stretch)
 		})
 	call(s, on("GET /heartbeat-runs/{id}/log", "getRunLog", "Read a run's raw output"),
 		func(ctx context.Context, by actor.Actor, in *logQuery) (run.LogSlice, error) {

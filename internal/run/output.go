@@ -32,6 +32,25 @@ func (s *Scheduler) Transcript(ctx context.Context, by actor.Actor, id string, p
 	return append([]runlog.Entry{}, entries...), err
 }
 
+// Stretch selects part of a transcript.
+type Stretch struct {
+	AfterSeq  int64 `query:"afterSeq" minimum:"0"`
+	BeforeSeq int64 `query:"beforeSeq" minimum:"0" doc:"0 sets no bound."`
+}
+
+// TranscriptEnd is for anyone in the company. It returns the last steps of a stretch, oldest first.
+func (s *Scheduler) TranscriptEnd(ctx context.Context, by actor.Actor, id string, within Stretch) ([]runlog.Entry, error) {
+	row, err := s.get(ctx, by, id)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := runlog.ReadTranscriptEnd(s.Dir.RunLog(row.ID), within.AfterSeq, within.BeforeSeq)
+	if errors.Is(err, fs.ErrNotExist) {
+		return []runlog.Entry{}, nil
+	}
+	return entries, err
+}
+
 // LogRange selects bytes of a log.
 type LogRange struct {
 	Offset     int64 `query:"offset" minimum:"0"`

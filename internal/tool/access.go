@@ -56,7 +56,7 @@ var classes = []class{{
 		GET /companies/{companyId}/heartbeat-runs, GET /companies/{companyId}/live-runs,
 		GET /issues/{id}/runs, GET /issues/{id}/live-runs, GET /issues/{id}/active-run,
 		GET /heartbeat-runs/{id}, GET /heartbeat-runs/{id}/events, GET /heartbeat-runs/{id}/issues,
-		GET /heartbeat-runs/{id}/log, GET /heartbeat-runs/{id}/transcript,
+		GET /heartbeat-runs/{id}/log, GET /heartbeat-runs/{id}/transcript, GET /heartbeat-runs/{id}/transcript/end,
 
 		GET /companies/{companyId}/budgets/overview, POST /companies/{companyId}/cost-events,
 		GET /companies/{companyId}/costs/summary, GET /companies/{companyId}/costs/report, GET /companies/{companyId}/costs/export,
