@@ -149,7 +149,7 @@ func (w *world) config() instance.Config {
 		SyncInterval: w.syncInterval, SyncTimeout: cmp.Or(w.syncTimeout, patience), PluginPolicy: w.pluginPolicy, LinkPatience: w.linkPatience,
 		Policy:    run.Policy{Retries: []time.Duration{time.Millisecond, time.Millisecond}, FirstDelay: 20 * time.Millisecond, LongestDelay: 100 * time.Millisecond},
 		TraceSQL:  w.traceSQL,
-		Interface: fstest.MapFS{"index.html": {Data: []byte("<title>page</title>")}},
+		Interface: fstest.MapFS{"index.html": {Data: []byte("<title>page</title><body></body>")}},
 	}
 }
 

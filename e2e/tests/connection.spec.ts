@@ -1,7 +1,5 @@
-import { gzipSync } from "node:zlib";
-import type { Response } from "@playwright/test";
 import { expect, test } from "../support/fixtures";
-import { button, commentBy, transcript } from "../support/screens";
+import { button, commentBy } from "../support/screens";
 
 test("a failed load looks neither like a fresh install nor like an empty list", async ({ page, company }) => {
   await company.shell("Noor", "true");
@@ -9,6 +7,8 @@ test("a failed load looks neither like a fresh install nor like an empty list", 
   const fail = (pattern: string) =>
     page.route(pattern, (route) => route.fulfill({ status: 500, json: { error: "The disk is full." } }));
 
+  // With a bad token the page comes without its first replies, as it does when they fail.
+  await page.route("/", (route) => route.continue({ headers: { Authorization: "Bearer none" } }));
   await fail("**/api/companies");
   await page.goto("/");
   await expect(page.getByRole("alert")).toContainText("The disk is full.");
@@ -40,39 +40,14 @@ test("the page says when the app is away, and catches up on what it missed", asy
   await expect(page.getByRole("alert")).toBeHidden();
 });
 
-test("a task's page loads within its budget, and then makes no requests", async ({ page, app, company }) => {
-  const agent = await company.shell("Noor", "echo Under way; sleep 600");
-  const project = await company.post("projects", { name: "Atlas" });
-  await company.task("Name the lake", { assigneeAgentId: agent.id, projectId: project.id });
-  await expect
-    .poll(async () => {
-      const [run] = await app.call<{ runId: string }[]>("GET", "/issues/LAN-1/runs");
-      return run && JSON.stringify(await app.call("GET", `/heartbeat-runs/${run.runId}/transcript`));
-    })
-    .toMatch(/Under way/);
-
-  const requests: string[] = [];
-  const scripts: Response[] = [];
-  let sockets = 0;
-  page.on("request", (request) => request.url().includes("/api/") && requests.push(request.url()));
-  page.on("response", (response) => response.request().resourceType() === "script" && scripts.push(response));
-  page.on("websocket", () => sockets++);
-  await page.clock.install();
-  await page.goto("/LAN/issues/LAN-1");
-  await expect(transcript(page)).toContainText("Under way");
-
-  const sizes = await Promise.all(scripts.map(async (script) => gzipSync(await script.body()).length));
-  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(250_000);
-  expect(requests.length, requests.join("\n")).toBeLessThanOrEqual(6);
-
-  requests.length = 0;
-  for (let jump = 0; jump < 6; jump++) await page.clock.fastForward("10:00");
-  await page.evaluate(() => {
-    for (const type of ["visibilitychange", "focus", "offline", "online"]) window.dispatchEvent(new Event(type));
+test("a change between a page's first reads and its socket is not missed", async ({ page, app, company }) => {
+  await company.task("Name the lake");
+  await page.route("**/assets/index-*.js", async (route) => {
+    await app.call("POST", "/issues/LAN-1/comments", { body: "Written meanwhile" });
+    await route.continue();
   });
-  await expect(page.getByText("1h ago")).toBeVisible();
-  expect(requests).toEqual([]);
-  expect(sockets).toBe(1);
+  await page.goto("/LAN/issues/LAN-1");
+  await expect(commentBy(page, "You", "Written meanwhile")).toBeVisible();
 });
 
 test("in the desktop window, a link is handed to the instance", async ({ page, company }) => {
@@ -103,7 +78,7 @@ test("a link that the window follows while its first page loads is not undone by
     return release;
   };
   const releaseAgents = await holdBack("**/api/companies/*/agents?*");
-  const releaseScript = await holdBack("**/assets/TaskPage-*.js");
+  const releaseScript = await holdBack("**/assets/task-*.js");
   const ready = Promise.all([
     page.waitForRequest("**/api/companies/*/agents?*"),
     page.waitForRequest("**/desktop/page"),

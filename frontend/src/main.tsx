@@ -4,14 +4,17 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { createQueryClient } from "./api/cache";
 import { rememberShell } from "./features/desktop/window";
+import { takeFirstReads } from "./firstReads";
 import { createAppRouter } from "./router";
 import "./app.css";
 
 rememberShell();
+const client = createQueryClient();
+takeFirstReads(client);
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>
-    <QueryClientProvider client={createQueryClient()}>
+    <QueryClientProvider client={client}>
       <RouterProvider router={createAppRouter()} />
     </QueryClientProvider>
   </StrictMode>,

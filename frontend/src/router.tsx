@@ -8,6 +8,7 @@ import {
 import { textOf } from "./api/client";
 import { CompanyGate, CompanyHome, Home } from "./features/company/gates";
 import { Crash, NotFound, Root } from "./features/shell/Root";
+import { Shell } from "./features/shell/Shell";
 import { readTaskView } from "./features/tasks/address";
 
 const root = createRootRoute({ component: Root });
@@ -22,7 +23,7 @@ const company = createRoute({
 const shell = createRoute({
   getParentRoute: () => company,
   id: "shell",
-  component: lazyRouteComponent(() => import("./features/shell/Shell"), "Shell"),
+  component: Shell,
 });
 
 const inShell = { getParentRoute: () => shell };

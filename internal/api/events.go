@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"net/http"
+	"strconv"
 	"time"
 
 	"github.com/coder/websocket"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/event"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 )
 
 const eventWriteTimeout = 30 * time.Second
@@ -30,21 +32,41 @@ func (s *Server) serveEvents(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	// Subscribing first means that a client misses nothing once its socket is open.
-	events, unsubscribe := s.Store.Events.Subscribe(companyID)
+	query, printing := r.URL.Query(), newPrinting(companyID)
+	var except []string
+	if query.Get("output") == "brief" {
+		except = outputEvents
+		defer s.Store.Events.Observe(printing.observe)()
+	}
+	events, unsubscribe := s.Store.Events.Subscribe(companyID, except...)
 	defer unsubscribe()
+	missed := query.Has("after") && query.Get("after") != strconv.FormatInt(s.Store.Events.LastID(), 10)
 	conn, err := websocket.Accept(w, r, nil)
 	if err != nil {
 		return // Accept has answered.
 	}
 	defer func() { _ = conn.CloseNow() }()
 	ctx := conn.CloseRead(r.Context())
+	send := func(next event.Event) bool { return s.stillAuthenticated(r) && sendEvent(ctx, conn, next) == nil }
+	notify := func(eventType string, payload column.Object) bool {
+		return send(event.Event{CompanyID: companyID, Type: eventType, CreatedAt: column.At(time.Now()), Payload: payload})
+	}
+	if missed && !notify("events.missed", column.Object{}) {
+		return
+	}
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case next, open := <-events:
-			if !open || !s.stillAuthenticated(r) || sendEvent(ctx, conn, next) != nil {
+			if !open || !send(next) {
 				return
+			}
+		case <-printing.due:
+			for _, runID := range printing.take() {
+				if !notify("heartbeat.run.output", column.Object{"runId": runID}) {
+					return
+				}
 			}
 		}
 	}

@@ -52,7 +52,7 @@ func callerOf(ctx context.Context) actor.Actor {
 // Board returns the server for the window, the browser and the user's own tools. A request with
 // no token is the board there, if it comes from this user and not from a run.
 func (s *Server) Board() *http.Server {
-	return s.serve(true, interfaceHandler(s.Interface))
+	return s.serve(true, http.HandlerFunc(s.serveInterface))
 }
 
 // Agents returns the server that runs are given, where every request needs a token.

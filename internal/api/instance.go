@@ -66,6 +66,10 @@ type instanceStatus struct {
 	Capabilities      capabilities             `json:"capabilities"`
 }
 
+type pause struct {
+	Paused bool `json:"paused"`
+}
+
 type programPath struct {
 	AdapterType string `path:"adapterType"`
 }
@@ -113,6 +117,7 @@ func (s *Server) instanceRoutes() {
 		func(ctx context.Context, by actor.Actor, _ *struct{}) (instanceStatus, error) {
 			return s.status(ctx, by)
 		})
+	inTx(s, on("GET /instance/pause", "getPause", "Say whether everything is paused, without waiting for the keychain"), withNothing(describePause))
 	call(s, on("PATCH /instance", "updateInstance", "Pause everything, or change the limits on runs"),
 		func(ctx context.Context, by actor.Actor, in *struct{ Body settings.Change }) (instanceStatus, error) {
 			if err := s.Store.Write(ctx, func(tx *store.Tx) error { return settings.Update(ctx, tx, by, in.Body) }); err != nil {
@@ -153,6 +158,14 @@ func describeBoard(ctx context.Context, tx *store.Tx, by actor.Actor) (identity,
 		described.CompanyIDs = append(described.CompanyIDs, one.ID)
 	}
 	return described, err
+}
+
+func describePause(ctx context.Context, tx *store.Tx, by actor.Actor) (pause, error) {
+	if err := by.RequireBoard(); err != nil {
+		return pause{}, err
+	}
+	stored, err := tx.GetInstance(ctx)
+	return pause{Paused: stored.Paused}, err
 }
 
 func (s *Server) status(ctx context.Context, by actor.Actor) (instanceStatus, error) {

@@ -20,21 +20,20 @@ const (
 	cacheForever = "max-age=31536000, immutable"
 )
 
-// interfaceHandler serves the built front end, and its page for every address that is a screen's.
-func interfaceHandler(files fs.FS) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if within(r.URL.Path, "/gallery") {
-			serveGallery(w, r, files)
-			return
-		}
-		name := strings.TrimPrefix(r.URL.Path, "/")
-		if !isFile(files, name) && !strings.HasPrefix(name, "assets/") {
-			name = "index.html"
-		}
-		// Safari 16 does not count a WebSocket as 'self'. The gate has checked Host.
-		serveBuilt(w, r, files, name, "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "+
-			"connect-src 'self' ws://"+r.Host+"; "+sharedPolicy)
-	})
+// serveInterface serves the built front end, and its page for every address that is a screen's.
+func (s *Server) serveInterface(w http.ResponseWriter, r *http.Request) {
+	if within(r.URL.Path, "/gallery") {
+		serveGallery(w, r, s.Interface)
+		return
+	}
+	name := strings.TrimPrefix(r.URL.Path, "/")
+	var reads *firstReads
+	if !isFile(s.Interface, name) && !strings.HasPrefix(name, "assets/") {
+		name, reads = "index.html", s.firstReadsOf(r)
+	}
+	// Safari 16 does not count a WebSocket as 'self'. The gate has checked Host.
+	serveBuilt(w, r, s.Interface, name, reads, "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "+
+		"connect-src 'self' ws://"+r.Host+"; "+sharedPolicy)
 }
 
 // serveGallery serves the gallery's files at their exact addresses. Its pages can load from and
@@ -43,11 +42,11 @@ func serveGallery(w http.ResponseWriter, r *http.Request, files fs.FS, beyond ..
 	origin := "http://" + r.Host
 	sources := origin + strings.Join(append([]string{GalleryPath}, beyond...), " "+origin)
 	_, name, _ := strings.Cut(r.URL.Path, GalleryPath)
-	serveBuilt(w, r, files, "gallery/"+cmp.Or(name, "index.html"), "default-src "+sources+
+	serveBuilt(w, r, files, "gallery/"+cmp.Or(name, "index.html"), nil, "default-src "+sources+
 		"; style-src "+sources+" 'unsafe-inline'; img-src "+sources+" data:; "+sharedPolicy)
 }
 
-func serveBuilt(w http.ResponseWriter, r *http.Request, files fs.FS, name, policy string) {
+func serveBuilt(w http.ResponseWriter, r *http.Request, files fs.FS, name string, reads *firstReads, policy string) {
 	content, err := fs.ReadFile(files, name)
 	if err != nil && (name == "index.html" || name == "gallery/index.html") {
 		writeError(w, r, fault.New(fault.Unavailable, "This build has no interface. Build it with `make build`."))
@@ -61,6 +60,10 @@ func serveBuilt(w http.ResponseWriter, r *http.Request, files fs.FS, name, polic
 	header.Set("Cache-Control", "no-cache")
 	if path.Base(path.Dir(name)) == "assets" {
 		header.Set("Cache-Control", "public, "+cacheForever)
+	}
+	if reads != nil {
+		header.Set("Cache-Control", "no-store")
+		content = reads.addTo(content)
 	}
 	header.Set("Content-Security-Policy", policy)
 	header.Set("Referrer-Policy", "same-origin")

@@ -2,6 +2,7 @@
 package event
 
 import (
+	"slices"
 	"sync"
 	"time"
 
@@ -25,8 +26,20 @@ type Event struct {
 type Bus struct {
 	mu          sync.Mutex
 	lastID      int64
-	subscribers map[chan Event]string
+	subscribers map[chan Event]subscription
 	observers   map[*func(Event)]struct{}
+}
+
+type subscription struct {
+	companyID string
+	except    []string
+}
+
+// LastID returns the ID of the latest event, whichever company's it was.
+func (b *Bus) LastID() int64 {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.lastID
 }
 
 // Publish never blocks. A subscriber that is too far behind has its channel closed, so
@@ -39,26 +52,26 @@ func (b *Bus) Publish(companyID, eventType string, payload any) {
 		(*observe)(Event{ID: b.lastID, CompanyID: companyID, Type: eventType, CreatedAt: column.At(time.Now()), Payload: payload})
 	}
 	for events, subscribed := range b.subscribers {
-		if companyID != "" && companyID != subscribed {
+		if (companyID != "" && companyID != subscribed.companyID) || slices.Contains(subscribed.except, eventType) {
 			continue
 		}
 		select {
-		case events <- Event{ID: b.lastID, CompanyID: subscribed, Type: eventType, CreatedAt: column.At(time.Now()), Payload: payload}:
+		case events <- Event{ID: b.lastID, CompanyID: subscribed.companyID, Type: eventType, CreatedAt: column.At(time.Now()), Payload: payload}:
 		default:
 			b.drop(events)
 		}
 	}
 }
 
-// Subscribe returns a company's events, and a function that ends the subscription.
-func (b *Bus) Subscribe(companyID string) (<-chan Event, func()) {
+// Subscribe returns a company's events, apart from the types in except, and a function that ends the subscription.
+func (b *Bus) Subscribe(companyID string, except ...string) (<-chan Event, func()) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.subscribers == nil {
-		b.subscribers = map[chan Event]string{}
+		b.subscribers = map[chan Event]subscription{}
 	}
 	events := make(chan Event, backlog)
-	b.subscribers[events] = companyID
+	b.subscribers[events] = subscription{companyID, except}
 	return events, func() {
 		b.mu.Lock()
 		defer b.mu.Unlock()

@@ -4,7 +4,6 @@ import { createQueryClient } from "./cache";
 import { setTransport } from "./client";
 import { createListener } from "./live";
 import { transcriptQuery } from "./runOutput";
-import type { TranscriptEntry } from "./types";
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
@@ -38,31 +37,31 @@ test("a change during the first load is not lost", async () => {
   expect(shown()).toBe("after");
 });
 
-test("a transcript grows from events, and asks only for what it missed", async () => {
-  const entry = (seq: number): TranscriptEntry => ({
-    seq,
-    at: "2026-01-01T00:00:00.000Z",
-    kind: "text",
-    text: "Hello",
-  });
-  let stored = [entry(1)];
+test("a transcript asks only for what is new, and holds only its end", async () => {
+  let printed = 1;
   const askedAfter: number[] = [];
   setTransport(async ({ url }) => {
     const after = Number(new URL(url).searchParams.get("afterSeq"));
     askedAfter.push(after);
-    return Response.json(stored.filter(({ seq }) => seq > after));
+    const first = Math.max(after, printed - 1000) + 1;
+    return Response.json(Array.from({ length: printed - first + 1 }, (_, at) => ({ seq: first + at, kind: "output" })));
   });
   const client = createQueryClient();
   const observer = new QueryObserver(client, transcriptQuery("run"));
   observer.subscribe(() => {});
   const listen = createListener(client);
-  const announce = (seq: number) =>
-    listen({ type: "heartbeat.run.transcript", payload: { runId: "run", entry: entry(seq) } });
-  const held = () => observer.getCurrentResult().data?.map(({ seq }) => seq);
+  const held = () => observer.getCurrentResult().data?.map(({ seq }) => seq) ?? [];
   await vi.waitFor(() => expect(held()).toEqual([1]));
 
-  stored = [1, 2, 3, 4].map(entry);
-  for (const seq of [2, 2, 4]) announce(seq);
-  await vi.waitFor(() => expect(held()).toEqual([1, 2, 3, 4]));
-  expect(askedAfter).toEqual([0, 2]);
+  for (const [last, first] of [
+    [900, 1],
+    [1800, 1],
+    [2700, 701],
+    [50_000, 49_001],
+  ] as const) {
+    printed = last;
+    listen({ type: "heartbeat.run.output", payload: { runId: "run" } });
+    await vi.waitFor(() => expect([held()[0], held().at(-1), held().length]).toEqual([first, last, last - first + 1]));
+  }
+  expect(askedAfter).toEqual([0, 1, 900, 1800, 2700]);
 });

@@ -2,12 +2,10 @@ import { type QueryClient, useQueryClient } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { startOverIfRestored } from "@/features/backups/restored";
 import { RECORD_TOPICS, refresh, type TopicKey } from "./cache";
-import { appendEntry } from "./runOutput";
-import type { TranscriptEntry } from "./types";
 
 export interface LiveEvent {
   type: string;
-  payload: { entityType?: string; runId?: string; entry?: TranscriptEntry; pluginKey?: string };
+  payload: { entityType?: string; runId?: string; pluginKey?: string };
 }
 
 type Topic = TopicKey[0];
@@ -18,6 +16,7 @@ const TOPICS_OF_EVENT: Record<string, Topic[]> = {
   "company.deleted": ["companies"],
   "cost.booked": ["costs", "runs", "tasks", "agents", "companies"],
   "environment.updated": ["environments"],
+  "events.missed": [...RECORD_TOPICS, "transcript", "log", "sign-in", "disk"],
   "heartbeat.run.queued": ["runs", "tasks"],
   "heartbeat.run.status": ["disk", "runs", "tasks", "agents", "costs", "accounts", "companies"],
   "instance.updated": ["instance", "accounts", "costs", "models", "routines"],
@@ -40,13 +39,10 @@ const BURST_MS = 60;
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 3000;
 
-/** Applies what an event carries, and returns the queries that it leaves out of date. */
-function absorb(client: QueryClient, { type, payload }: LiveEvent): TopicKey[] {
-  const { runId = "", entry, entityType = "" } = payload;
-  if (type === "heartbeat.run.transcript") {
-    return entry && appendEntry(client, runId, entry) ? [] : [["transcript", runId]];
-  }
-  if (type === "heartbeat.run.log") return [["log", runId]];
+/** The queries that an event leaves out of date. */
+function outdatedBy({ type, payload }: LiveEvent): TopicKey[] {
+  const { runId = "", entityType = "" } = payload;
+  if (type === "heartbeat.run.output") return (["transcript", "log"] as const).map((topic) => [topic, runId]);
   if (type === "plugin.logged") return [["log", "plugin", payload.pluginKey]];
   if (type === "sign_in.updated") return [["sign-in", "attempt"]];
   const topics = type === "activity.logged" ? (TOPICS_OF_ENTITY[entityType] ?? RECORD_TOPICS) : TOPICS_OF_EVENT[type];
@@ -70,9 +66,17 @@ export function createListener(client: QueryClient): (event: LiveEvent) => void 
   }
 
   return (event) => {
-    for (const key of absorb(client, event)) outdated.set(key.join(), key);
+    for (const key of outdatedBy(event)) outdated.set(key.join(), key);
     if (!draining) void drain();
   };
+}
+
+/** The event that the cache is known to be current with, until a socket takes over. */
+let readAfter: number | undefined;
+
+/** Lets the first screen draw before its socket is open, since the socket is told if it has missed anything. */
+export function resumeEventsAfter(lastEvent: number): void {
+  readAfter = lastEvent;
 }
 
 export type Connection = "connecting" | "live" | "lost";
@@ -83,7 +87,7 @@ export type Connection = "connecting" | "live" | "lost";
  */
 export function useLiveEvents(companyId?: string): Connection {
   const client = useQueryClient();
-  const [connection, setConnection] = useState<Connection>("connecting");
+  const [connection, setConnection] = useState<Connection>(readAfter === undefined ? "connecting" : "live");
 
   useEffect(() => {
     const listen = createListener(client);
@@ -93,7 +97,9 @@ export function useLiveEvents(companyId?: string): Connection {
 
     function connect() {
       const scope = companyId ? `/companies/${companyId}` : "";
-      socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/api${scope}/events/ws`);
+      const after = readAfter === undefined ? "" : `&after=${readAfter}`;
+      readAfter = undefined;
+      socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/api${scope}/events/ws?output=brief${after}`);
       socket.onmessage = (message) => listen(JSON.parse(message.data));
       socket.onopen = () => {
         if (failures > 0) void startOverIfRestored().then(() => client.invalidateQueries());

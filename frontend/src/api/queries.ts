@@ -13,6 +13,11 @@ export const instanceQuery = queryOptions({
   queryFn: () => reply(api.GET("/api/instance")),
 });
 
+export const pauseQuery = queryOptions({
+  queryKey: ["instance", "pause"],
+  queryFn: () => reply(api.GET("/api/instance/pause")),
+});
+
 export const pricesQuery = queryOptions({
   queryKey: ["costs", "prices"],
   queryFn: () => reply(api.GET("/api/instance/prices")),

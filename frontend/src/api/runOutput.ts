@@ -1,8 +1,9 @@
-import { type QueryClient, queryOptions } from "@tanstack/react-query";
+import { queryOptions } from "@tanstack/react-query";
 import { ApiError, api, reply } from "./client";
 import type { TranscriptEntry } from "./types";
 
-const TRANSCRIPT_PAGE = 1000;
+const HELD_ENTRIES = 2000;
+const HELD_CHARACTERS = 4_000_000;
 const LOG_PAGE_BYTES = 256 * 1024;
 /** A full page can fall this short, because the server cuts neither a character nor its note of a dropped middle. */
 const PAGE_SLACK_BYTES = 256;
@@ -11,33 +12,37 @@ function lastSeq(entries: TranscriptEntry[]): number {
   return entries.at(-1)?.seq ?? 0;
 }
 
-/** A transcript only grows, so loading it again asks only for what follows the last entry held. */
+/** The last entries of a stretch of a transcript. The server bounds how many, and their size. */
+export function readTranscript(id: string, query: { afterSeq?: number; beforeSeq?: number }) {
+  return reply(api.GET("/api/heartbeat-runs/{id}/transcript/end", { params: { path: { id }, query } }));
+}
+
+/** One run of entries from two, or undefined if some lie between them. */
+export function joined(earlier: TranscriptEntry[], later: TranscriptEntry[]): TranscriptEntry[] | undefined {
+  const last = lastSeq(earlier);
+  return (later[0]?.seq ?? 0) > last + 1 ? undefined : earlier.concat(later.filter(({ seq }) => seq > last));
+}
+
+function trimmed(entries: TranscriptEntry[]): TranscriptEntry[] {
+  let length = 0;
+  const lastDropped = entries.findLastIndex(({ text = "", tool }, index) => {
+    length += text.length + (tool?.input?.length ?? 0) + (tool?.output?.length ?? 0);
+    return length > HELD_CHARACTERS || entries.length - index > HELD_ENTRIES;
+  });
+  return entries.slice(lastDropped + 1);
+}
+
+/** The end of a transcript, however long it is. Loading it again asks only for what follows the last entry held. */
 export const transcriptQuery = (runId: string) =>
   queryOptions({
     queryKey: ["transcript", runId],
     structuralSharing: false,
     queryFn: async ({ client, queryKey }): Promise<TranscriptEntry[]> => {
-      const held = () => client.getQueryData<TranscriptEntry[]>(queryKey) ?? [];
-      let entries = held();
-      for (;;) {
-        const query = { afterSeq: lastSeq(entries), limit: TRANSCRIPT_PAGE };
-        const page = await reply(
-          api.GET("/api/heartbeat-runs/{id}/transcript", { params: { path: { id: runId }, query } }),
-        );
-        entries = entries.concat(page);
-        if (page.length < TRANSCRIPT_PAGE) return entries.concat(held().filter(({ seq }) => seq > lastSeq(entries)));
-      }
+      const held = client.getQueryData<TranscriptEntry[]>(queryKey) ?? [];
+      const news = await readTranscript(runId, { afterSeq: lastSeq(held) });
+      return trimmed(joined(held, news) ?? news);
     },
   });
-
-/** Adds a live entry to its transcript. Returns false if earlier entries are missing, so that it must be loaded. */
-export function appendEntry(client: QueryClient, runId: string, entry: TranscriptEntry): boolean {
-  const { queryKey } = transcriptQuery(runId);
-  const entries = client.getQueryData(queryKey);
-  if (!entries || entry.seq > lastSeq(entries) + 1) return false;
-  if (entry.seq > lastSeq(entries)) client.setQueryData(queryKey, [...entries, entry]);
-  return true;
-}
 
 export interface LogPage {
   content: string;

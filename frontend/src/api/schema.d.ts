@@ -1986,6 +1986,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/heartbeat-runs/{id}/transcript/end": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read the last 1,000 entries of a transcript, or about 1 MiB if that is less */
+        get: operations["getTranscriptEnd"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/instance": {
         parameters: {
             query?: never;
@@ -2119,6 +2136,23 @@ export interface paths {
         put?: never;
         /** Show the system's prompt to unlock the keychain */
         post: operations["unlockKeychain"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/instance/pause": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say whether everything is paused, without waiting for the keychain */
+        get: operations["getPause"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -6089,6 +6123,9 @@ export interface components {
             /** Format: int64 */
             old?: number;
             text: string;
+        };
+        Pause: {
+            paused: boolean;
         };
         PermissionReply: {
             /** @enum {string} */
@@ -12181,6 +12218,41 @@ export interface operations {
             };
         };
     };
+    getTranscriptEnd: {
+        parameters: {
+            query?: {
+                afterSeq?: number;
+                /** @description 0 sets no bound. */
+                beforeSeq?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunlogEntry"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getInstance: {
         parameters: {
             query?: never;
@@ -12499,6 +12571,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["KeychainStatus"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getPause: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pause"];
                 };
             };
             /** @description Error */

@@ -17,7 +17,7 @@ const STATUSES: Args["status"][] = [
   "cancelled",
   "interrupted",
 ];
-const TRANSCRIPT = "GET /api/heartbeat-runs/{id}/transcript";
+const TRANSCRIPT = "GET /api/heartbeat-runs/{id}/transcript/end";
 
 export default {
   title: "Runs/Run card",

@@ -1,5 +1,5 @@
 import { clsx } from "clsx";
-import { Ban, Check, Hand, LoaderCircle, X } from "lucide-react";
+import { Ban, Check, CircleDot, Hand, X } from "lucide-react";
 import { lazy, memo, Suspense } from "react";
 import type { ToolCall } from "@/api/types";
 import { Clipped } from "@/ui/Clipped";
@@ -12,7 +12,7 @@ import { withinFolder } from "./steps";
 const DiffView = lazy(async () => ({ default: (await import("./DiffView")).DiffView }));
 
 const STANDINGS = {
-  running: { Icon: LoaderCircle, ink: "animate-spin text-accent-ink", word: "", note: "" },
+  running: { Icon: CircleDot, ink: "animate-beat text-accent-ink", word: "", note: "" },
   waiting: { Icon: Hand, ink: "text-warn", word: "Needs permission", note: "" },
   succeeded: { Icon: Check, ink: "text-muted", word: "", note: "It gave no output." },
   failed: { Icon: X, ink: "text-bad", word: "", note: "It failed and gave no reason." },

@@ -1,7 +1,5 @@
-import { useQuery } from "@tanstack/react-query";
 import { Info } from "lucide-react";
-import { memo, useMemo, useState } from "react";
-import { transcriptQuery } from "@/api/runOutput";
+import { memo } from "react";
 import type { Run, TranscriptEntry } from "@/api/types";
 import { Button } from "@/ui/Button";
 import { Clipped } from "@/ui/Clipped";
@@ -10,36 +8,39 @@ import { plural } from "@/ui/format";
 import { Markdown } from "@/ui/Markdown";
 import { Loaded } from "@/ui/states";
 import { isLive } from "./facts";
-import { toSteps } from "./steps";
+import { Output } from "./Output";
 import { ToolStep } from "./ToolStep";
+import { useSteps } from "./useSteps";
 
-const MORE_STEPS = 200;
+// Anything longer is folded, since laying out a page of such steps would stall the window.
+const LONGEST_OPEN_LINE = 1000;
+const LONGEST_OPEN_TEXT = 20_000;
 
 /** What an agent said and did in one run. Only the `latest` steps show until the user asks for more. */
 export function Transcript({ run, latest }: { run: Run; latest: number }) {
-  const transcript = useQuery(transcriptQuery(run.id));
-  const steps = useMemo(() => toSteps(transcript.data ?? []), [transcript.data]);
-  const [revealedFrom, setRevealedFrom] = useState<number>();
-  const hidden = revealedFrom ?? Math.max(0, steps.length - latest);
+  const { query, steps, earlier, backToEnd } = useSteps(run.id, latest);
   return (
-    <Loaded query={transcript} what="the transcript">
+    <Loaded query={query} what="the transcript">
       {() => (
         <div role="log" aria-label="Transcript" className="space-y-0.5">
-          {hidden > 0 && (
-            <Button variant="ghost" size="small" onClick={() => setRevealedFrom(Math.max(0, hidden - MORE_STEPS))}>
-              Show {plural(Math.min(hidden, MORE_STEPS), "earlier step")}
+          {earlier && (
+            <Button variant="ghost" size="small" busy={earlier.busy} onClick={earlier.show}>
+              Show {earlier.count ? plural(earlier.count, "earlier step") : "earlier steps"}
             </Button>
           )}
-          {steps
-            .slice(hidden)
-            .map(({ seq, kind, text, tool }) =>
-              tool ? (
-                <ToolStep key={seq} call={tool} live={isLive(run)} folder={run.folder} />
-              ) : (
-                <Step key={seq} kind={kind} text={text} />
-              ),
-            )}
-          {steps.length === 0 && (
+          {steps.map(({ seq, kind, text, tool }) =>
+            tool ? (
+              <ToolStep key={seq} call={tool} live={isLive(run)} folder={run.folder} />
+            ) : (
+              <Step key={seq} kind={kind} text={text} />
+            ),
+          )}
+          {backToEnd && (
+            <Button variant="ghost" size="small" onClick={backToEnd}>
+              Skip to the latest steps
+            </Button>
+          )}
+          {steps.length === 0 && !earlier && (
             <p className="px-1.5 py-1 text-muted">
               {run.status === "queued"
                 ? "This run hasn’t started yet."
@@ -55,6 +56,15 @@ export function Transcript({ run, latest }: { run: Run; latest: number }) {
 }
 
 const Step = memo(function Step({ kind, text = "" }: Pick<TranscriptEntry, "kind" | "text">) {
+  if (kind === "output" ? text.length > LONGEST_OPEN_LINE : text.length > LONGEST_OPEN_TEXT && kind !== "thought") {
+    return (
+      <Fold summary={<Clipped className="font-mono text-xs text-soft">{text.slice(0, 200)}</Clipped>}>
+        <div className="pt-0.5 pr-1.5 pb-2 pl-7">
+          {kind === "output" ? <Output label="Output">{text}</Output> : <Markdown text={text} small />}
+        </div>
+      </Fold>
+    );
+  }
   switch (kind) {
     case "thought":
       return (

@@ -24,9 +24,10 @@ export default {
 const RECEIPTS = "/ACME/issues/ACME-20";
 
 export const LiveRun: StoryObj = {
-  play: async ({ canvas, emit }) => {
+  play: async ({ canvas, emit, world }) => {
     const entry = { seq: 5, at: ago({}), kind: "text", text: "The tests are slow, so I’ll wait for them." } as const;
-    emit({ type: "heartbeat.run.transcript", payload: { runId: idOf("live run"), entry } });
+    world.transcripts[idOf("live run")]?.push(entry);
+    emit({ type: "heartbeat.run.output", payload: { runId: idOf("live run") } });
     expect(await canvas.findByText(entry.text)).toBeVisible();
   },
 };

@@ -1,11 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { ChevronDown, CircleUserRound, Tags, UserRound, X } from "lucide-react";
-import { useState } from "react";
+import { lazy, Suspense, useState } from "react";
 import { projectsQuery } from "@/api/queries";
 import { labelsQuery } from "@/api/tasks";
 import { useAgents, useCompany } from "@/features/company/context";
 import { LabelDot } from "@/features/labels/LabelChips";
-import { LabelsDialog } from "@/features/labels/LabelsDialog";
 import { Button } from "@/ui/Button";
 import { Clipped } from "@/ui/Clipped";
 import { plural } from "@/ui/format";
@@ -13,6 +12,8 @@ import { loadingNote, Picker, type PickerOption } from "@/ui/Picker";
 import type { TaskView } from "./address";
 import { agentChoices, type Choice, priorityChoices, projectChoices, statusChoices } from "./choices";
 import { ME, NOBODY } from "./groups";
+
+const LabelsDialog = lazy(async () => ({ default: (await import("@/features/labels/LabelsDialog")).LabelsDialog }));
 
 interface Props {
   view: TaskView;
@@ -75,7 +76,7 @@ export function FilterBar({ view, onChange, onClear, count }: Props) {
       <p role="status" className="ml-auto text-muted tabular-nums max-sm:sr-only">
         {count !== undefined && plural(count, "task")}
       </p>
-      {managing && <LabelsDialog onClose={() => setManaging(false)} />}
+      <Suspense>{managing && <LabelsDialog onClose={() => setManaging(false)} />}</Suspense>
     </search>
   );
 }

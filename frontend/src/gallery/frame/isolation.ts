@@ -36,7 +36,7 @@ class LiveSocket {
   onmessage?: (message: { data: string }) => void;
 
   constructor(url: string | URL) {
-    if (!/\/api(\/companies\/[^/]+)?\/events\/ws$/.test(String(url))) refuse(`the WebSocket ${url}`);
+    if (!/\/api(\/companies\/[^/]+)?\/events\/ws\?/.test(String(url))) refuse(`the WebSocket ${url}`);
     sockets.add(this);
     setTimeout(() => (connected ? sockets.has(this) && this.onopen?.() : this.close()));
   }
