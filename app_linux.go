@@ -13,12 +13,13 @@ import (
 type platform struct {
 	*gtk.Window
 	desktop.Notifier
-	ended chan struct{}
+	ended   chan struct{}
+	address string
 }
 
 // configure returns what must be done once the event loop has ended.
 func (w *window) configure(app *options.App, setup desktop.Setup) (finish func()) {
-	w.ended, w.Clicked = make(chan struct{}), setup.Clicked
+	w.ended, w.Clicked, w.address = make(chan struct{}), setup.Clicked, setup.Address
 	app.Linux = &linux.Options{
 		Icon:             icon,
 		ProgramName:      "paperclip-desktop", // StartupWMClass in the desktop entry
@@ -36,4 +37,9 @@ func (w *window) configure(app *options.App, setup desktop.Setup) (finish func()
 }
 
 // open waits for the event loop, since GTK ignores a request to quit that comes before it.
-func (w *window) open() { w.Window = gtk.Adopt(w.ended) }
+func (w *window) open() {
+	w.Window = gtk.Adopt(w.ended)
+	if w.address != "" {
+		w.Load(w.address)
+	}
+}

@@ -76,7 +76,7 @@ func Run(ctx context.Context, toolkit Toolkit, config Config) error {
 	frame := s.memory.get().Frame
 	err := toolkit.Open(Setup{
 		Title: Name, Width: frame.Width, Height: frame.Height, Minimised: config.Minimised && s.failed() == nil,
-		Menus: s.menus(ctx), Pages: s.pages(ctx),
+		Menus: s.menus(ctx), Pages: s.pages(ctx), Address: s.firstAddress(ctx),
 		Opened: func(window Window) {
 			s.adopt(window)
 			context.AfterFunc(ctx, s.Quit)
@@ -155,7 +155,7 @@ func (s *Shell) Observe(report Report) {
 	wanted := s.wanted
 	s.inFront, s.listening, s.wanted = report.Focused, true, ""
 	s.mu.Unlock()
-	if wanted != "" {
+	if wanted != "" && wanted != report.Page {
 		s.navigate(wanted)
 	}
 	s.remember(func(kept *remembered) { kept.Page = report.Page })
@@ -212,12 +212,14 @@ func (s *Shell) navigate(page string) {
 	}
 }
 
-// firstAddress is where a window that has just opened goes.
+// firstAddress is where a window that has just opened goes, or "" if there is no instance.
 func (s *Shell) firstAddress(ctx context.Context) string {
 	s.mu.Lock()
-	origin, page := s.origin, s.wanted
-	s.wanted = ""
+	origin, page, failure := s.origin, s.wanted, s.failure
 	s.mu.Unlock()
+	if failure != nil {
+		return ""
+	}
 	if page == "" && s.lastCompany(ctx) != "" {
 		page = s.memory.get().Page
 	}

@@ -1,17 +1,18 @@
 import { clsx } from "clsx";
-import { useNow } from "./clock";
+import { useClock } from "./clock";
 import { duration, fullTime, relativeTime } from "./format";
 
 /** A moment relative to now. With `ticking` it counts seconds. */
 export function Time({ at, ticking, className }: { at: string; ticking?: boolean; className?: string }) {
-  const now = useNow(ticking ? 1000 : 30_000);
+  const words = useClock(ticking ? 1000 : 30_000, (now) => relativeTime(at, now));
   return (
     <time dateTime={at} title={fullTime(at)} className={clsx("whitespace-nowrap tabular-nums", className)}>
-      {relativeTime(at, now)}
+      {words}
     </time>
   );
 }
 
 export function Stopwatch({ since }: { since: string }) {
-  return <span className="whitespace-nowrap tabular-nums">{duration(useNow(1000) - Date.parse(since))}</span>;
+  const words = useClock(1000, (now) => duration(now - Date.parse(since)));
+  return <span className="whitespace-nowrap tabular-nums">{words}</span>;
 }

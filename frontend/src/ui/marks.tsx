@@ -26,7 +26,7 @@ export function Badge({ tone = "plain", children }: { tone?: BadgeTone; children
 
 /** The sign that an agent is working right now. */
 export function Pulse() {
-  return <span className="size-1.5 shrink-0 animate-pulse rounded-full bg-accent-ink ring-3 ring-accent-ink/20" />;
+  return <span className="size-1.5 shrink-0 animate-beat rounded-full bg-accent-ink ring-3 ring-accent-ink/20" />;
 }
 
 export function Kbd({ children }: { children: string }) {

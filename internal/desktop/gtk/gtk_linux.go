@@ -72,6 +72,11 @@ func (w *Window) Raise(token string) {
 	w.do(func() { withText(token, func(token *C.char) { C.raise_window(w.window, token) }) })
 }
 
+// Load goes to an address, in place of any page that is still on its way.
+func (w *Window) Load(address string) {
+	w.do(func() { withText(address, func(address *C.char) { C.webkit_web_view_load_uri(w.view, address) }) })
+}
+
 // Hide is desktop.Window's.
 func (w *Window) Hide() { w.do(func() { C.hide_window(w.window) }) }
 

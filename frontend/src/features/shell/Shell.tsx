@@ -31,7 +31,7 @@ export function Shell() {
         <div className="w-56 shrink-0 max-md:hidden">
           <Sidebar onSearch={openPalette} />
         </div>
-        <main className="flex min-w-0 flex-1 flex-col overflow-hidden bg-surface md:my-2 md:mr-2 md:rounded-xl md:border md:shadow-rest">
+        <main className="flex min-w-0 flex-1 flex-col overflow-hidden bg-surface md:my-2 md:mr-2 md:rounded-xl md:border">
           <Suspense>{simulated && <TrialBar />}</Suspense>
           <PausedBanner />
           <OpenSidebar value={() => setOverlay({ kind: "sidebar" })}>
