@@ -47,7 +47,7 @@ FRONTEND_SOURCES := $(shell find frontend -mindepth 1 \( -name node_modules -o -
 .DEFAULT_GOAL := build
 .DELETE_ON_ERROR:
 .PHONY: run build install uninstall package test test-packages bench fixtures lint generate tools clean
-.PHONY: stage desktop server runnerd remote plugins frontend modules scripted-model
+.PHONY: stage desktop server runnerd remote plugins frontend modules scripted-model bare-window
 
 ## Open the window, or serve the app where none can be opened. Flags go in ARGS.
 run: plugins remote
@@ -133,9 +133,15 @@ test: server desktop plugins scripted-model $(E2E_MODULES)
 	cd e2e && npm test
 
 ## Measure the app, and print the tables of docs/performance.md. ONLY names sections; PAPERCLIP=1 measures Paperclip too.
-bench: server
+bench: server desktop bare-window
 	$(if $(PAPERCLIP),scripts/install-paperclip.sh)
 	go run ./e2e/bench -only '$(ONLY)' $(if $(PAPERCLIP),-paperclip)
+
+# What the bench holds the app's window against.
+bare-window: $(FRONTEND_MODULES)
+	@scripts/system-packages.sh test
+	go build -tags $(DESKTOP_TAGS) -ldflags '-s -w' -o .tools/bare/window ./e2e/bench/bare
+	cd frontend && npx vite build bare --outDir ../../.tools/bare/page --emptyOutDir
 
 ## Compare every story's looks at BASE, a git ref, with the working tree's. OUT is the result's folder; ONLY filters ids.
 fixtures: modules

@@ -34,6 +34,9 @@ var soleImporters = map[string]string{
 	"github.com/zalando/go-keyring": "internal/keychain",
 }
 
+// baseline is no part of the app. It is Wails with none of our code, for the bench to hold the window against.
+const baseline = "e2e/bench/bare/main.go"
+
 func TestImportsPointOneWay(t *testing.T) {
 	t.Parallel()
 	for file, imports := range importsByFile(t) {
@@ -52,6 +55,7 @@ func TestImportsPointOneWay(t *testing.T) {
 func TestWailsAndTheKeyringEachHaveOneImporter(t *testing.T) {
 	t.Parallel()
 	files := importsByFile(t)
+	delete(files, baseline)
 	for library, allowed := range soleImporters {
 		used := false
 		for file, imports := range files {

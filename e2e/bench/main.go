@@ -25,6 +25,9 @@ var sections = []section{
 	{"gateway", measureGateway},
 	{"scale", measureScale},
 	{"load", measureLoad},
+	{"window", measureWindow},
+	{"idle", measureIdle},
+	{"transcript", measureTranscript},
 }
 
 // bench is what every section is given.
