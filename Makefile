@@ -46,7 +46,7 @@ FRONTEND_SOURCES := $(shell find frontend -mindepth 1 \( -name node_modules -o -
 
 .DEFAULT_GOAL := build
 .DELETE_ON_ERROR:
-.PHONY: run build install uninstall package test test-packages bench fixtures lint generate tools clean
+.PHONY: run build install uninstall package test test-packages bench soak fixtures lint generate tools clean
 .PHONY: stage desktop server runnerd remote plugins frontend modules scripted-model bare-window
 
 ## Open the window, or serve the app where none can be opened. Flags go in ARGS.
@@ -142,6 +142,11 @@ bare-window: $(FRONTEND_MODULES)
 	@scripts/system-packages.sh test
 	go build -tags $(DESKTOP_TAGS) -ldflags '-s -w' -o .tools/bare/window ./e2e/bench/bare
 	cd frontend && npx vite build bare --outDir ../../.tools/bare/page --emptyOutDir
+
+## Run a company of scripted agents through KILLS kills of the app, among other faults. SEED decides their schedule.
+soak:
+	@scripts/system-packages.sh test
+	go test -count=1 -v -timeout 0 ./e2e/soak -kills=$(or $(KILLS),200) -seed=$(or $(SEED),0)
 
 ## Compare every story's looks at BASE, a git ref, with the working tree's. OUT is the result's folder; ONLY filters ids.
 fixtures: modules
