@@ -84,6 +84,9 @@ func (f *Fleet) openRemote(ctx context.Context, request site.Request, machine ou
 		return nil, err
 	}
 	key := mirrorKey(instance.ID, request)
+	if err := client.TakeOver(ctx, key); err != nil {
+		return nil, err
+	}
 	mirrors := path.Join(client.Info.Base, outpost.MirrorsFolder, key)
 	pair := outpost.Pair{Client: client, Here: request.Root, There: path.Join(mirrors, "workspace"), Git: f.git, Scratch: request.Here.ScratchDir}
 	s.workspace = &workspace{Pair: pair, record: filepath.Join(f.Dir.Agent(request.Run.AgentID), "mirrors", key), request: request}

@@ -37,6 +37,7 @@ var ErrLinkLost = fault.New(fault.Unavailable, "The connection was lost.").WithC
 type Client struct {
 	Info    Info
 	session *yamux.Session
+	series  string
 }
 
 var _ environment.Environment = (*Client)(nil)
@@ -94,10 +95,18 @@ func (c *Client) Lost() bool { return c.session.IsClosed() }
 // Listener gives the connections that programs there make to Info.Origin.
 func (c *Client) Listener() net.Listener { return c.session }
 
+// TakeOver returns once no process is left there of the earlier runs in a series, which is a plain
+// file name. They may not have noticed yet that their link is gone. What Start starts from then on is in that series.
+func (c *Client) TakeOver(ctx context.Context, series string) error {
+	c.series = series
+	_, err := c.call(ctx, request{Op: opTakeOver, Series: series}, nil, nil)
+	return err
+}
+
 // Start implements environment.Environment.
 func (c *Client) Start(ctx context.Context, spec environment.Spec) (environment.Process, error) {
 	stream, err := c.session.OpenStream()
-	if err != nil || gob.NewEncoder(stream).Encode(request{Op: opSupervise}) != nil {
+	if err != nil || gob.NewEncoder(stream).Encode(request{Op: opSupervise, Series: c.series}) != nil {
 		return nil, ErrLinkLost
 	}
 	process, err := runnerd.Start(ctx, abandonable(stream), spec)

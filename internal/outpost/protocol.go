@@ -42,6 +42,8 @@ const (
 	opBundle
 	opRead
 	opWrite
+	// opTakeOver ends what earlier runs in its series have left.
+	opTakeOver
 )
 
 type request struct {
@@ -54,6 +56,8 @@ type request struct {
 	// HasBundle says that an upload follows.
 	HasBundle bool
 	Program   Program
+	// Series names the runs that must not overlap.
+	Series string
 }
 
 // frame is some of a download, or else the reply.

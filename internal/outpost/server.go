@@ -18,6 +18,7 @@ import (
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/hostenv"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/mirror"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/runnerd"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/workdir"
 )
 
@@ -25,6 +26,7 @@ type server struct {
 	session *yamux.Session
 	search  *hostenv.SearchPath
 	info    Info
+	records runnerd.Records
 }
 
 // Serve is the outpost. It returns once the link has closed or ctx has ended, and no process that it started is left.
@@ -32,6 +34,9 @@ func Serve(ctx context.Context, link io.ReadWriteCloser, base string, patience t
 	hostenv.EraseProviderKeys()
 	s := &server{search: hostenv.NewSearchPath(), info: Info{IsRoot: os.Geteuid() == 0}}
 	if s.info.Base, err = prepareBase(base); err != nil {
+		return err
+	}
+	if s.records, err = runnerd.OpenRecords(filepath.Join(s.info.Base, "runs")); err != nil {
 		return err
 	}
 	if s.info.Scratch, err = os.MkdirTemp("", "paperclip-"); err != nil {
@@ -124,7 +129,7 @@ func (s *server) answer(ctx context.Context, stream *yamux.Stream) {
 		return
 	}
 	if asked.Op == opSupervise {
-		supervise(upload, stream)
+		s.supervise(asked.Series, upload, stream)
 		return
 	}
 	answered, err := s.perform(ctx, asked, upload, download)
@@ -140,6 +145,8 @@ func (s *server) perform(ctx context.Context, asked request, upload io.Reader, d
 	switch asked.Op {
 	case opHello:
 		answered.Info = s.describe(ctx)
+	case opTakeOver:
+		err = s.records.Sweep(asked.Series)
 	case opProvide:
 		answered.Path, err = s.provide(ctx, asked.Program, asked.Folder, download)
 	case opSurvey:
@@ -190,17 +197,25 @@ func (s *server) describe(ctx context.Context) Info {
 }
 
 // supervise starts this same program as an ordinary supervisor. The end of the stream is then the end of its run.
-func supervise(in io.Reader, out io.Writer) {
+func (s *server) supervise(series string, in io.Reader, out io.Writer) {
+	record, err := s.records.Add(series)
+	if err != nil {
+		return
+	}
+	defer record.Remove()
 	self, err := os.Executable()
 	if _, statErr := os.Stat("/proc/self/exe"); statErr == nil {
 		// Another run may have replaced the file since.
 		self, err = "/proc/self/exe", nil
 	}
-	supervisor := &exec.Cmd{Path: self, Args: []string{os.Args[0]}, Dir: "/", Env: []string{}, Stdout: out}
+	supervisor := &exec.Cmd{Path: self, Args: []string{os.Args[0]}, Dir: "/", Env: []string{record.Mark.Variable()}, Stdout: out}
 	link, linkErr := supervisor.StdinPipe()
 	if errors.Join(err, linkErr) != nil || supervisor.Start() != nil {
 		return
 	}
+	record.Mark.Attach(supervisor.Process.Pid)
 	go func() { _, _ = io.Copy(link, in); _ = link.Close() }()
-	_ = supervisor.Wait()
+	if supervisor.Wait() != nil {
+		record.End()
+	}
 }

@@ -32,7 +32,7 @@ type Config struct {
 // Environment starts supervised processes on this computer.
 type Environment struct {
 	supervisor string
-	records    records
+	records    runnerd.Records
 
 	mu     sync.Mutex
 	live   map[*supervisor]struct{}
@@ -51,11 +51,11 @@ func New(config Config) (*Environment, error) {
 	if err := proctree.ReapOrphans(); err != nil {
 		return nil, err
 	}
-	records, err := openRecords(config.StateDir)
+	records, err := runnerd.OpenRecords(config.StateDir)
 	if err != nil {
 		return nil, fmt.Errorf("open the records of runs: %w", err)
 	}
-	if err := records.sweep(); err != nil {
+	if err := records.Sweep(""); err != nil {
 		return nil, fmt.Errorf("end the runs of an earlier start: %w", err)
 	}
 	return &Environment{supervisor: program, records: records, live: map[*supervisor]struct{}{}}, nil
@@ -90,7 +90,7 @@ func (e *Environment) Start(ctx context.Context, spec environment.Spec) (environ
 	if err != nil {
 		return nil, err
 	}
-	spec.Env = append(slices.Clip(spec.Env), s.record.mark.Variable())
+	spec.Env = append(slices.Clip(spec.Env), s.record.Mark.Variable())
 	remote, err := runnerd.Start(ctx, s.link, spec)
 	if err != nil {
 		s.kill()
@@ -114,19 +114,19 @@ func (e *Environment) spawn() (*supervisor, error) {
 	if e.closed {
 		return nil, fault.New(fault.Unavailable, "The app is shutting down, so no run can start.")
 	}
-	record, err := e.records.add()
+	record, err := e.records.Add("")
 	if err != nil {
 		return nil, fmt.Errorf("record the run: %w", err)
 	}
 	s, err := startSupervisor(e.supervisor, record)
 	if err != nil {
-		record.remove()
+		record.Remove()
 		return nil, err
 	}
 	e.live[s] = struct{}{}
 	go func() {
 		s.wait()
-		record.remove()
+		record.Remove()
 		e.mu.Lock()
 		defer e.mu.Unlock()
 		delete(e.live, s)
@@ -143,7 +143,7 @@ func (e *Environment) Busy() bool { return len(e.supervisors()) > 0 }
 func (e *Environment) Owns(pid int) bool {
 	var marks []proctree.Mark
 	for _, s := range e.supervisors() {
-		marks = append(marks, s.record.mark)
+		marks = append(marks, s.record.Mark)
 	}
 	for len(marks) > 0 && pid > 1 && pid != os.Getpid() {
 		if proctree.HasMark(pid, marks...) {

@@ -23,13 +23,13 @@ const patience = 5 * time.Second
 type supervisor struct {
 	cmd    *exec.Cmd
 	link   runnerd.Link
-	record record
+	record runnerd.Record
 	stderr strings.Builder // readable once gone is closed
 	quit   chan struct{}   // closed when the Environment closes
 	gone   chan struct{}   // closed when the supervisor and every process of its run are gone
 }
 
-func startSupervisor(path string, record record) (*supervisor, error) {
+func startSupervisor(path string, record runnerd.Record) (*supervisor, error) {
 	stdin, toSupervisor, err := os.Pipe()
 	if err != nil {
 		return nil, fmt.Errorf("link to the supervisor: %w", err)
@@ -49,7 +49,7 @@ func startSupervisor(path string, record record) (*supervisor, error) {
 		gone:   make(chan struct{}),
 	}
 	s.cmd = &exec.Cmd{
-		Path: path, Dir: "/", Env: []string{record.mark.Variable()},
+		Path: path, Dir: "/", Env: []string{record.Mark.Variable()},
 		Stdin: stdin, Stdout: stdout, Stderr: &s.stderr, WaitDelay: time.Second,
 		// In its own session, a signal to the app's terminal or process group misses it.
 		SysProcAttr: &syscall.SysProcAttr{Setsid: true},
@@ -61,14 +61,14 @@ func startSupervisor(path string, record record) (*supervisor, error) {
 		}
 		return nil, fmt.Errorf("start the supervisor: %w", err)
 	}
-	record.mark.Attach(s.cmd.Process.Pid)
+	record.Mark.Attach(s.cmd.Process.Pid)
 	return s, nil
 }
 
 // wait returns when the supervisor has exited and nothing is left of its run.
 func (s *supervisor) wait() {
 	if s.cmd.Wait() != nil {
-		endMarked(s.record.mark).Reap()
+		s.record.End()
 	}
 }
 
