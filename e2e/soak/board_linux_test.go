@@ -45,9 +45,10 @@ func foundCompany(s *soak, seed uint64) *board {
 	host := b.create(b.company+"/environments", rest.Object{"name": "Host", "driver": "ssh", "config": rest.Object{
 		"host": "127.0.0.1", "port": s.host.Port, "username": sshtest.User, "privateKey": s.host.PrivateKey, "knownHosts": s.host.KnownHosts,
 	}})
-	b.hirePair("here", nil)
-	b.hirePair("in the sandbox", &sandbox)
-	b.hirePair("on the host", &host)
+	b.hirePair("here", nil, 0.2)
+	b.hirePair("in the sandbox", &sandbox, 0.2)
+	// What a lost link leaves there then lasts long enough for the next run to meet it.
+	b.hirePair("on the host", &host, 1)
 	b.create(b.company+"/routines", rest.Object{
 		"title": "Round of {{timestamp}}", "description": "work", "assigneeAgentId": b.agents[0],
 		"triggers": []rest.Object{{"kind": "schedule", "cronExpression": "* * * * *", "timezone": "UTC"}},
@@ -55,9 +56,9 @@ func foundCompany(s *soak, seed uint64) *board {
 	return b
 }
 
-func (b *board) hirePair(where string, environmentID *string) {
+func (b *board) hirePair(where string, environmentID *string, grace float64) {
 	hire := func(name, adapterType string, config rest.Object) {
-		config["command"], config["graceSec"] = b.path("bin", "agent"), 0.2
+		config["command"], config["graceSec"] = b.path("bin", "agent"), grace
 		config["env"] = rest.Object{"SOAK_JOURNAL": b.journal, "SOAK_AGENT": name}
 		b.agents = append(b.agents, b.create(b.company+"/agents", rest.Object{
 			"name": name, "adapterType": adapterType, "adapterConfig": config, "defaultEnvironmentId": environmentID,
@@ -99,7 +100,7 @@ func (b *board) keepWorking() (stop func()) {
 	ctx, cancel := context.WithCancel(b.t.Context())
 	var working sync.WaitGroup
 	working.Go(func() {
-		for ; ctx.Err() == nil; time.Sleep(40 * time.Millisecond) {
+		for ; ctx.Err() == nil; time.Sleep(75 * time.Millisecond) {
 			if open, up := b.tend(); up {
 				b.act(open)
 			}
@@ -142,6 +143,13 @@ func (b *board) act(open []gjson.Result) {
 		b.write(http.MethodPost, "/issues/"+id+"/comments", rest.Object{"body": words}, journal.Entry{Kind: journal.Comment, Task: id, Text: words})
 	default:
 		b.write(http.MethodPut, "/issues/"+id+"/documents/"+words, rest.Object{"format": "markdown", "body": words}, journal.Entry{Kind: journal.Document, Task: id, Text: words})
+	}
+}
+
+// assignToEach shows, once the work has drained, that no agent was left unable to work.
+func (b *board) assignToEach() {
+	for _, id := range b.agents {
+		b.create(b.company+"/issues", rest.Object{"title": "Last task of " + id, "description": "work", "assigneeAgentId": id})
 	}
 }
 

@@ -83,7 +83,7 @@ func (s *soak) checkRoutineStillFires() {
 	// What it fired in the three hours before the clock was set back is not fired again.
 	s.app.jump(3*time.Hour + time.Minute)
 	// The app would read its clock within a minute. A change has it do so now.
-	s.board.create(s.board.company+"/issues", map[string]any{"title": "Closing", "status": "done"})
+	s.board.assignToEach()
 	s.await("the routine to fire", func() string {
 		if s.lines(firings) == before {
 			return s.lines(`SELECT 'it is next due at ' || datetime(next_run_at / 1000, 'unixepoch') FROM routine_triggers`)

@@ -68,6 +68,7 @@ func work(as hands, model rest.Client) error {
 	if err := acknowledged(journal.Comment, progress, as.comment(progress)); err != nil {
 		return err
 	}
+	// On the host, this gives the workspace something to carry.
 	if err := os.WriteFile(taskID, []byte(runID), 0o600); err != nil {
 		return err
 	}
@@ -81,6 +82,7 @@ func work(as hands, model rest.Client) error {
 func advance(as hands) error {
 	script := strings.Fields(wake.Get("issue.description").Str)
 	if len(script) < 3 || wake.Get(`childIssueSummaries.#(status=="done")#|#`).Int() == 2 {
+		_ = os.Remove(taskID) // The workspace only stays smaller for it.
 		return as.finish()
 	}
 	var subtasks []string
