@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/scripted"
 )
 
 // startNative gives a native puppet a task, and returns its first run.
@@ -334,15 +333,7 @@ func TestANativeRunsLastAttemptOutlastsWaitsForALimitAndAnAccount(t *testing.T) 
 	mara.next(t, "transient_failure_retry").crash()
 	live := mara.next(t, "transient_failure_retry")
 
-	w.model.FailNext(1, scripted.Failure{Status: http.StatusTooManyRequests, Headers: map[string]string{"Retry-After": "0"}})
-	call, err := http.NewRequestWithContext(t.Context(), http.MethodPost, live.env["MODEL_URL"]+"/v1/messages",
-		strings.NewReader(`{"model":"claude-sonnet-4-6","max_tokens":9,"messages":[{"role":"user","content":"Hello"}]}`))
-	check(t, err)
-	call.Header.Set("X-Api-Key", live.env["MODEL_PASS"])
-	// The run is stopped as the refusal passes, which may cut the reply off.
-	if reply, err := http.DefaultClient.Do(call); err == nil {
-		check(t, reply.Body.Close())
-	}
+	w.meetRateLimit(live, "0")
 	again := mara.next(t, "interrupted_run_resumed")
 	has(t, w.get(live.route()), object{"errorCode": "provider_rate_limited"})
 	has(t, w.get(again.route()), object{"scheduledRetryAttempt": 2})

@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -128,6 +129,8 @@ type world struct {
 	pluginPolicy                            *plugin.Policy
 	supervisor                              string
 	traceSQL                                func(string, []any)
+	// clockOffset is how far the clock of an app in this process is from the computer's.
+	clockOffset atomic.Int64
 	// stop quits the app, and start starts it again on the same data.
 	stop  func()
 	start func()
@@ -150,6 +153,7 @@ func (w *world) config() instance.Config {
 		Policy:    run.Policy{Retries: []time.Duration{time.Millisecond, time.Millisecond}, FirstDelay: 20 * time.Millisecond, LongestDelay: 100 * time.Millisecond},
 		TraceSQL:  w.traceSQL,
 		Interface: fstest.MapFS{"index.html": {Data: []byte("<title>page</title><body></body>")}},
+		Clock:     func() time.Time { return time.Now().Add(time.Duration(w.clockOffset.Load())) },
 	}
 }
 

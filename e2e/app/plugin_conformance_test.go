@@ -68,6 +68,13 @@ func TestPluginConformance(t *testing.T) {
 			c.start()
 			c.run("configs after a restart", conformance.replay)
 			c.run("a missed job", conformance.missedJob)
+
+			// A job that a wrong clock planned is planned afresh.
+			planned := c.get(c.route + "/jobs").Get("2.nextRunAt")
+			c.stop()
+			c.query("UPDATE plugin_jobs SET next_run_at = ? WHERE job_key = 'yearly'", planned.Time().AddDate(5, 0, 0).UnixMilli())
+			c.start()
+			c.until(c.route+"/jobs", "2.nextRunAt", planned.Str)
 		})
 	}
 }

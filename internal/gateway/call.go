@@ -45,4 +45,6 @@ type Call struct {
 	Message string
 	// RetryAt is when a rate limit lifts. It is zero if the provider did not say.
 	RetryAt time.Time
+	// LimitedAt is when the limit was met.
+	LimitedAt time.Time
 }

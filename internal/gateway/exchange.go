@@ -191,7 +191,8 @@ func (e *exchange) explain(call Call, problem provider.Problem, header http.Head
 	call.Outcome = outcomes[problem.Kind]
 	call.Message = problem.Message
 	if call.Outcome == RateLimited {
-		call.RetryAt = provider.RetryAt(header, e.now())
+		call.LimitedAt = e.now()
+		call.RetryAt = provider.RetryAt(header, call.LimitedAt)
 	}
 	return call
 }

@@ -139,7 +139,7 @@ func TestErrorsAreToldApartAndKeepNoKey(t *testing.T) {
 		if waits := !got.RetryAt.Before(inAnHour); waits != (test.outcome == gateway.RateLimited) {
 			t.Errorf("%+v: RetryAt is %v", test, got.RetryAt)
 		}
-		want := gateway.Call{Model: "asked", Outcome: test.outcome, Status: test.status, Message: test.message + " [redacted]", RetryAt: got.RetryAt}
+		want := gateway.Call{Model: "asked", Outcome: test.outcome, Status: test.status, Message: test.message + " [redacted]", RetryAt: got.RetryAt, LimitedAt: got.LimitedAt}
 		if got != want {
 			t.Errorf("got %+v, want %+v", got, want)
 		}

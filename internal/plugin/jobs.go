@@ -36,6 +36,12 @@ func nextRun(cron string, after column.Time) *column.Time {
 	return new(column.At(parsed.Next(after.Time())))
 }
 
+// stranded reports whether a clock that has since been set back planned the job's next run.
+func stranded(job db.PluginJob, now time.Time) bool {
+	parsed, err := schedule.Parse(job.Schedule, "UTC")
+	return err == nil && job.NextRunAt != nil && parsed.Stranded(job.NextRunAt.Time(), now)
+}
+
 // declareJobs brings the stored jobs in line with the manifest. A run that was missed stays due.
 func (s *session) declareJobs(ctx context.Context, tx *store.Tx) error {
 	stored, err := tx.ListPluginJobs(ctx, s.row.ID)
@@ -46,7 +52,7 @@ func (s *session) declareJobs(ctx context.Context, tx *store.Tx) error {
 			job = stored[at]
 			stored = slices.Delete(stored, at, at+1)
 		}
-		if at < 0 || job.Schedule != declared.Schedule {
+		if at < 0 || job.Schedule != declared.Schedule || stranded(job, tx.Now.Time()) {
 			job.Schedule, job.NextRunAt = declared.Schedule, nextRun(declared.Schedule, tx.Now)
 			err = cmp.Or(err, tx.SavePluginJob(ctx, db.SavePluginJobParams(job)))
 		}
@@ -60,17 +66,21 @@ func (s *session) declareJobs(ctx context.Context, tx *store.Tx) error {
 func (s *session) scheduleJobs() {
 	for slices.ContainsFunc(s.manifest.Jobs, func(job pluginsdk.JobDeclaration) bool { return job.Schedule != "" }) {
 		jobs, err := store.Value(s.life, s.host.Store.Read, func(tx *store.Tx) ([]db.PluginJob, error) { return tx.ListPluginJobs(s.life, s.row.ID) })
-		nap := longestNap
+		nap, now := longestNap, s.host.Store.Now
 		for _, job := range jobs {
-			if job.NextRunAt != nil && !job.NextRunAt.Time().After(time.Now()) {
+			if stranded(job, now()) {
+				err = errors.Join(err, s.host.Store.Write(s.life, func(tx *store.Tx) error { return s.declareJobs(s.life, tx) }))
+				job.NextRunAt = nextRun(job.Schedule, column.At(now()))
+			}
+			if job.NextRunAt != nil && !job.NextRunAt.Time().After(now()) {
 				_, startErr := s.startJob(s.life, job.ID, "schedule")
 				if !errors.Is(startErr, errJobRunning) {
 					err = errors.Join(err, startErr)
 				}
-				job.NextRunAt = nextRun(job.Schedule, column.At(time.Now()))
+				job.NextRunAt = nextRun(job.Schedule, column.At(now()))
 			}
 			if job.NextRunAt != nil {
-				nap = min(nap, time.Until(job.NextRunAt.Time()))
+				nap = min(nap, job.NextRunAt.Time().Sub(now()))
 			}
 		}
 		if err != nil && s.life.Err() == nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
@@ -49,6 +50,27 @@ func FireDue(ctx context.Context, tx *store.Tx) (column.Time, error) {
 		return 0, err
 	}
 	return *next.NextRunAt, nil
+}
+
+// Rewind counts afresh from now each schedule that a wrong clock has left in the future.
+func Rewind(ctx context.Context, tx *store.Tx) error {
+	armed, err := tx.ListDueRoutineTriggers(ctx, new(column.Time(math.MaxInt64)))
+	if err != nil {
+		return err
+	}
+	for _, trigger := range armed {
+		if times, err := scheduleOf(trigger); err != nil || !times.Stranded(trigger.NextRunAt.Time(), tx.Now.Time()) {
+			continue
+		}
+		row, err := tx.GetRoutine(ctx, trigger.RoutineID)
+		if err != nil {
+			return err
+		}
+		if err := arm(ctx, tx, row, trigger); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func fireSchedule(ctx context.Context, tx *store.Tx, trigger db.RoutineTrigger) error {

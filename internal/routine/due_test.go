@@ -143,6 +143,20 @@ func TestAScheduleFiresOnceAtItsTime(t *testing.T) {
 	o.expect("completed")
 }
 
+func TestAClockThatIsSetBackRepeatsFiringsOnlyIfItWasFarOut(t *testing.T) {
+	t.Parallel()
+	for back, want := range map[time.Duration]time.Time{2 * time.Hour: nine.Add(day), 400*day + time.Hour: nine.Add(-400 * day)} {
+		o := open(t, routine.AlwaysEnqueue, routine.EnqueueMissed)
+		o.at(nine)
+		o.now = nine.Add(-back)
+		do(o, func(ctx context.Context, tx *store.Tx) (any, error) { return nil, routine.Rewind(ctx, tx) })
+		if next := o.at(o.now); next != column.At(want) {
+			t.Errorf("set back by %v, it is next due at %v, want %v", back, next.Time(), want)
+		}
+		o.expect("issue_created")
+	}
+}
+
 func TestConcurrencyPolicies(t *testing.T) {
 	t.Parallel()
 	for policy, want := range map[string]string{

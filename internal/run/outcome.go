@@ -43,6 +43,8 @@ type outcome struct {
 	// waitKind and notBefore go with delay.
 	waitKind  string
 	notBefore time.Time
+	// learntAt, if set, is what the clock said when notBefore was worked out from it.
+	learntAt time.Time
 	// problem, with needAccount, is what is wrong with the account that the run used.
 	problem connection.Problem
 	// usesAttempt, with resume, counts the run as a failed one.
@@ -144,7 +146,9 @@ func providerFailure(used connection.Choice, call gateway.Call) outcome {
 	case gateway.NoCredit:
 		return accountFailure("provider_no_credit", connection.NoCredit, "The balance of “%s” is empty. %s", used.Account.Name, creditRemedy(used))
 	case gateway.RateLimited:
-		return delayedUntil(call.RetryAt, "provider_rate_limited", wait.RateLimit, name+"'s rate limit was reached. The task goes on when it resets.")
+		limited := delayedUntil(call.RetryAt, "provider_rate_limited", wait.RateLimit, name+"'s rate limit was reached. The task goes on when it resets.")
+		limited.learntAt = call.LimitedAt
+		return limited
 	case gateway.Unreachable:
 		return offline(name)
 	case gateway.Rejected:
@@ -176,21 +180,4 @@ func creditRemedy(used connection.Choice) string {
 	default:
 		return "Add credit, or choose another model."
 	}
-}
-
-// sleepThreshold is how far the wall clock must outrun the monotonic one to count as sleep.
-const sleepThreshold = 30 * time.Second
-
-// measureSleep relies on the monotonic clock standing still while the computer sleeps.
-func measureSleep(wall func() time.Time) (slept func() time.Duration) {
-	onWall, start := wall().Round(0), time.Now()
-	return func() time.Duration { return wall().Sub(onWall) - time.Since(start) }
-}
-
-// excuseSleep keeps a fault that came with the computer's sleep from using up a retry.
-func excuseSleep(ended outcome, slept time.Duration) outcome {
-	if ended.sequel != retry || slept < sleepThreshold {
-		return ended
-	}
-	return delayed("computer_slept", wait.Offline, "The computer went to sleep during the run. The task goes on in a moment.")
 }

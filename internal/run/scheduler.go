@@ -65,7 +65,9 @@ type Config struct {
 type Scheduler struct {
 	Config
 
-	workers sync.WaitGroup
+	// setbacks is how many of the clock's the passes have followed. One may have come before the start.
+	setbacks int
+	workers  sync.WaitGroup
 	// callsInFlight counts the model calls of all runs that are admitted and not yet booked.
 	callsInFlight atomic.Int64
 	mu            sync.Mutex
@@ -88,7 +90,7 @@ type slot struct {
 
 // NewScheduler returns a Scheduler that does nothing until Run.
 func NewScheduler(config Config) *Scheduler {
-	return &Scheduler{Config: config, slots: map[string]*slot{}}
+	return &Scheduler{Config: config, setbacks: -1, slots: map[string]*slot{}}
 }
 
 // Run schedules until ctx ends. It then stops the live runs, and returns once each has settled
@@ -120,9 +122,15 @@ func (s *Scheduler) Run(ctx context.Context) {
 func (s *Scheduler) pass(ctx context.Context) (column.Time, error) {
 	round := round{taken: s.takenSlots()}
 	var stopping []db.ListStoppingRunsRow
+	var setbacks int
 	err := s.Store.Write(ctx, func(tx *store.Tx) (err error) {
 		if stopping, err = tx.ListStoppingRuns(ctx); err != nil {
 			return err
+		}
+		if setbacks = tx.Setbacks; setbacks != s.setbacks {
+			if err := s.followClockBack(ctx, tx); err != nil {
+				return err
+			}
 		}
 		if err := round.fireTimers(ctx, tx); err != nil {
 			return err
@@ -132,6 +140,7 @@ func (s *Scheduler) pass(ctx context.Context) (column.Time, error) {
 	if err != nil {
 		return 0, err
 	}
+	s.setbacks = setbacks
 	for _, row := range stopping {
 		if live := s.slotOf(row.ID); live != nil {
 			live.stop(errStopRequested)

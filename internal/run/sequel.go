@@ -170,8 +170,9 @@ func (f followOn) retry(ctx context.Context) error {
 // putOff delays a wake without using up a retry, and returns what its task should say.
 func (s *Scheduler) putOff(pending *db.Wake, cause outcome, now column.Time) wait.Reason {
 	due := now.Add(s.Policy.backOff(pending.Delays))
-	// A reset time is followed to the letter, unless it has already proved too early.
-	if reset := column.At(cause.notBefore); !cause.notBefore.IsZero() && (pending.Delays == 0 || reset > due) {
+	// A reset time is followed to the letter, unless it has already proved too early, or the clock has been set back since.
+	known := !cause.notBefore.IsZero() && column.At(cause.learntAt) <= now
+	if reset := column.At(cause.notBefore); known && (pending.Delays == 0 || reset > due) {
 		due = reset
 	}
 	pending.Delays, pending.NotBefore = pending.Delays+1, &due

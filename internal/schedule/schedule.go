@@ -95,6 +95,14 @@ func sundayAsZero(field string) string {
 // Zone returns the schedule's time zone.
 func (s Schedule) Zone() *time.Location { return s.zone }
 
+// Setback is how far a clock may go back with no firing repeated. Past that it is taken to have been wrong.
+const Setback = 3 * time.Hour
+
+// Stranded reports whether a firing was planned by a clock that was more than Setback ahead of now.
+func (s Schedule) Stranded(planned, now time.Time) bool {
+	return planned.After(s.Next(now.Add(Setback)))
+}
+
 // Next returns the first firing after a moment.
 func (s Schedule) Next(after time.Time) time.Time {
 	wall := after.UTC().Add(s.offsetAt(after))

@@ -16,6 +16,7 @@ import (
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/event"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fulltext"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 )
 
 const (
@@ -49,7 +50,10 @@ type Store struct {
 	suspect atomic.Bool
 	// writing is held from a write's start until its events have left, which keeps them in order.
 	writing sync.Mutex
-	changed chan struct{}
+	// lastWrite is when the latest write began, and setbacks how often one began before the one before. writing guards both.
+	lastWrite column.Time
+	setbacks  int
+	changed   chan struct{}
 }
 
 // Open opens or creates the database at file and brings it up to date. A database that may

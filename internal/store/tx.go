@@ -21,6 +21,8 @@ type Tx struct {
 	SQL db.DBTX
 	// Now is the clock, read once for the whole transaction.
 	Now column.Time
+	// Setbacks, in a write, counts how often the clock has gone back since the store was opened.
+	Setbacks int
 
 	store       *Store
 	afterCommit []func()
@@ -44,7 +46,14 @@ func (tx *Tx) Publish(companyID, eventType string, payload any) {
 func (s *Store) Write(ctx context.Context, do func(*Tx) error) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	return s.transact(ctx, s.writer, do)
+	return s.transact(ctx, s.writer, func(tx *Tx) error {
+		if tx.Now < s.lastWrite {
+			s.setbacks++
+			s.Nudge()
+		}
+		s.lastWrite, tx.Setbacks = tx.Now, s.setbacks
+		return do(tx)
+	})
 }
 
 // Read gives do one consistent view of the database.
