@@ -28,8 +28,9 @@ type board struct {
 	random *rand.Rand
 	// company is the path of the company's routes.
 	company string
-	agents  []string
-	writes  int
+	// nearby are the agents that are not on the host.
+	agents, nearby []string
+	writes         int
 }
 
 // foundCompany hires a legacy and a native agent for each kind of place, and starts a routine.
@@ -47,6 +48,7 @@ func foundCompany(s *soak, seed uint64) *board {
 	}})
 	b.hirePair("here", nil, 0.2)
 	b.hirePair("in the sandbox", &sandbox, 0.2)
+	b.nearby = slices.Clone(b.agents)
 	// What a lost link leaves there then lasts long enough for the next run to meet it.
 	b.hirePair("on the host", &host, 1)
 	b.create(b.company+"/routines", rest.Object{
@@ -110,15 +112,24 @@ func (b *board) keepWorking() (stop func()) {
 	return func() { cancel(); working.Wait() }
 }
 
-// tend returns the open tasks. It retries those that say that they wait for that, and no others.
+// tend returns the open tasks. It does what their waits ask of the user, and no more.
 func (b *board) tend() (open []gjson.Result, up bool) {
 	listed, up := b.try(http.MethodGet, b.company+"/issues?status=todo,in_progress,in_review,blocked", nil)
 	for _, task := range listed.Array() {
-		if slices.Contains([]string{"failed", "stopped"}, task.Get("wait.kind").Str) {
+		switch task.Get("wait.kind").Str {
+		case "failed", "stopped":
 			b.try(http.MethodPost, "/issues/"+task.Get("id").Str+"/retry", nil)
+		case "agent_paused":
+			b.resumeAll()
 		}
 	}
 	return listed.Array(), up
+}
+
+func (b *board) resumeAll() {
+	for _, id := range b.agents {
+		b.try(http.MethodPost, "/agents/"+id+"/resume", nil)
+	}
 }
 
 func (b *board) act(open []gjson.Result) {
@@ -133,13 +144,20 @@ func (b *board) act(open []gjson.Result) {
 		return
 	}
 	task := pick(b.random, open)
-	id := task.Get("id").Str
-	switch roll := b.random.IntN(20); {
+	id, isNearby := task.Get("id").Str, slices.Contains(b.nearby, task.Get("assigneeAgentId").Str)
+	switch roll := b.random.IntN(30); {
 	case roll == 0:
 		b.write(http.MethodPost, b.company+"/secrets", rest.Object{"name": words, "value": secretPrefix + words}, journal.Entry{Kind: journal.Secret, Text: words})
 	case roll == 1 && task.Get("activeRun.id").Exists():
 		b.try(http.MethodPost, "/heartbeat-runs/"+task.Get("activeRun.id").Str+"/cancel", nil)
-	case roll < 5:
+	case roll == 2:
+		b.try(http.MethodPost, "/agents/"+pick(b.random, b.agents)+"/pause", nil)
+	case roll == 3 && isNearby && task.Get("parentId").Str != "":
+		b.try(http.MethodPatch, "/issues/"+id, rest.Object{"assigneeAgentId": pick(b.random, b.nearby)})
+	case roll == 4 && isNearby:
+		words += " [@Colleague](agent://" + pick(b.random, b.nearby) + ")"
+		fallthrough
+	case roll < 8:
 		b.write(http.MethodPost, "/issues/"+id+"/comments", rest.Object{"body": words}, journal.Entry{Kind: journal.Comment, Task: id, Text: words})
 	default:
 		b.write(http.MethodPut, "/issues/"+id+"/documents/"+words, rest.Object{"format": "markdown", "body": words}, journal.Entry{Kind: journal.Document, Task: id, Text: words})
@@ -155,9 +173,10 @@ func (b *board) assignToEach() {
 
 func pick[T any](random *rand.Rand, from []T) T { return from[random.IntN(len(from))] }
 
-// drain returns once every task is done and no run is left. Nothing may need more than a Retry that it asks for.
+// drain returns once every task is done and no run is left. The board only tends them.
 func (s *soak) drain() {
 	s.t.Helper()
+	s.board.resumeAll()
 	s.await("the work to drain", func() (left string) {
 		open, _ := s.board.tend()
 		for _, task := range open {

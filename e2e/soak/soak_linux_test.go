@@ -72,7 +72,7 @@ func setUp(t *testing.T, seed uint64) *soak {
 		check(t, os.Mkdir(s.path(folder), 0o755))
 	}
 	check(t, os.WriteFile(s.journal.File(), nil, 0o600))
-	for name, mode := range map[string]os.FileMode{root: 0o755, s.path("bin"): 0o755, string(s.journal): 0o777, s.journal.File(): 0o666} {
+	for name, mode := range map[string]os.FileMode{root: 0o755, s.path("bin"): 0o755, s.path("tmp"): 0o777, string(s.journal): 0o777, s.journal.File(): 0o666} {
 		check(t, os.Chmod(name, mode))
 	}
 	if output, err := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s", "-o", s.path("bin"), "./app", "./agent").CombinedOutput(); err != nil {
@@ -80,7 +80,7 @@ func setUp(t *testing.T, seed uint64) *soak {
 	}
 	// A copy of its own tells this soak's supervisors from those of other tests.
 	check(t, exec.Command("cp", runnerdtest.Path(t), s.path("bin")).Run())
-	s.host = sshtest.Start(t, "/bin/sh")
+	s.host = sshtest.Start(t, "/bin/sh", "TMPDIR="+s.path("tmp"))
 	t.Cleanup(func() { kill(s.processes()...) })
 	s.evidence = newEvidence(s.journal)
 	s.app = &app{soak: s}

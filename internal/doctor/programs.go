@@ -3,7 +3,6 @@ package doctor
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -15,6 +14,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/hostenv"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/programs"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/runnerd"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/scratch"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/signin"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/tether"
@@ -89,16 +89,16 @@ func (d *Doctor) checkProgram(ctx context.Context, program registry.Program, use
 
 func (d *Doctor) versionOf(ctx context.Context, program registry.Program, path string) (string, error) {
 	// Even for this question a program may write to its folder, so it does not get the user's.
-	scratch, err := os.MkdirTemp("", "paperclip-doctor-")
+	folder, remove, err := scratch.Folder()
 	if err != nil {
 		return "", err
 	}
-	defer os.RemoveAll(scratch)
+	defer remove()
 	if program.SignsIn == "" {
-		return d.Accounts.Programs.Version(ctx, program.Name, path, scratch)
+		return d.Accounts.Programs.Version(ctx, program.Name, path, folder)
 	}
 	variables := programs.Entries(d.Accounts.Programs.Variables(ctx, path))
-	return signin.Program{Provider: program.SignsIn, Path: path, Env: variables, ConfigDir: scratch}.Version(ctx)
+	return signin.Program{Provider: program.SignsIn, Path: path, Env: variables, ConfigDir: folder}.Version(ctx)
 }
 
 func numbers(version string) []int {

@@ -17,8 +17,8 @@ import (
 	"github.com/hashicorp/yamux"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/hostenv"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/mirror"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/runnerd"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/scratch"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/workdir"
 )
 
@@ -39,10 +39,11 @@ func Serve(ctx context.Context, link io.ReadWriteCloser, base string, patience t
 	if s.records, err = runnerd.OpenRecords(filepath.Join(s.info.Base, "runs")); err != nil {
 		return err
 	}
-	if s.info.Scratch, err = os.MkdirTemp("", "paperclip-"); err != nil {
+	var removeScratch func()
+	if s.info.Scratch, removeScratch, err = scratch.Folder(); err != nil {
 		return err
 	}
-	defer func() { _ = mirror.RemoveAll(s.info.Scratch) }()
+	defer removeScratch()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return err

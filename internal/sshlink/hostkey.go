@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 	"golang.org/x/crypto/ssh/knownhosts"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/scratch"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
 )
 
@@ -24,18 +26,18 @@ const (
 
 // knownKeys goes through a file, since the library reads nothing else.
 func (c *Config) knownKeys() (ssh.HostKeyCallback, error) {
-	file, err := os.CreateTemp("", "known-hosts-")
+	folder, remove, err := scratch.Folder()
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = os.Remove(file.Name()) }()
-	_, err = file.WriteString(c.KnownHosts)
-	if err := errors.Join(err, file.Close()); err != nil {
+	defer remove()
+	file := filepath.Join(folder, "known_hosts")
+	if err := os.WriteFile(file, []byte(c.KnownHosts), 0o600); err != nil {
 		return nil, err
 	}
-	known, err := knownhosts.New(file.Name())
+	known, err := knownhosts.New(file)
 	if err != nil {
-		cause := strings.NewReplacer("knownhosts: ", "", file.Name()+":", "").Replace(err.Error())
+		cause := strings.NewReplacer("knownhosts: ", "", file+":", "").Replace(err.Error())
 		return nil, fault.New(fault.Invalid, "The known hosts cannot be read (%s).", text.Line(cause, 200))
 	}
 	return known, nil

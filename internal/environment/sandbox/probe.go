@@ -11,6 +11,7 @@ import (
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/environment"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/runnerd"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/scratch"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
 )
 
@@ -22,11 +23,11 @@ const (
 // Probe runs a command in a sandbox with these grants, and sees that it can write in its folder and
 // cannot read beside it. caveat says what this computer's sandbox cannot do, or is empty.
 func (h Host) Probe(ctx context.Context, grants Grants) (caveat string, err error) {
-	folder, err := os.MkdirTemp("", "paperclip-probe-")
+	folder, remove, err := scratch.Folder()
 	if err != nil {
 		return "", err
 	}
-	defer os.RemoveAll(folder)
+	defer remove()
 	inside, outside := filepath.Join(folder, "inside"), filepath.Join(folder, "outside")
 	if err := os.Mkdir(inside, 0o700); err != nil {
 		return "", err
