@@ -7,7 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/jsonguard"
 )
 
 // MaxLineBytes is the longest line that a program may print.
@@ -27,7 +30,6 @@ func Exchange(prompt string, stdin io.WriteCloser, stdout io.Reader, emit func(E
 
 // ReadLines is the reading half of Exchange, for a program that is written to more than once.
 func ReadLines(stdout io.Reader, emit func(Event), onLine func([]byte)) (failure string) {
-
 	reader := bufio.NewReaderSize(stdout, 64<<10)
 	var line []byte
 	skipping := false
@@ -40,6 +42,10 @@ func ReadLines(stdout io.Reader, emit func(Event), onLine func([]byte)) (failure
 			line, skipping = nil, true
 		}
 		if !skipping {
+			if len(line)+len(piece) > cap(line) {
+				// append alone would grow a long line in small steps, and leave several times its size behind.
+				line = slices.Grow(line, min(len(line), MaxLineBytes-len(line)))
+			}
 			line = append(line, piece...)
 		}
 		if errors.Is(err, bufio.ErrBufferFull) {
@@ -55,6 +61,17 @@ func ReadLines(stdout io.Reader, emit func(Event), onLine func([]byte)) (failure
 		if err != nil {
 			return cmp.Or(failure, fmt.Sprintf("The agent's output could not be read: %v.", err))
 		}
+	}
+}
+
+// Decodable hands onLine only the lines whose JSON is within the limit on values, and says when it leaves one out.
+func Decodable(emit func(Event), onLine func([]byte)) func([]byte) {
+	return func(line []byte) {
+		if err := jsonguard.Bulk.CheckValues(line); err != nil {
+			emit(Event{Kind: KindNotice, Text: "A line from the agent was not read, and is only in the raw log. " + err.Error()})
+			return
+		}
+		onLine(line)
 	}
 }
 

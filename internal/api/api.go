@@ -66,20 +66,21 @@ type Config struct {
 type Server struct {
 	Config
 
-	mux  *http.ServeMux
-	huma huma.API
+	mux         *http.ServeMux
+	huma        huma.API
+	largeBodies turns
 }
 
 // New registers every route.
 func New(config Config) *Server {
 	configureHuma()
-	s := &Server{Config: config, mux: http.NewServeMux()}
+	s := &Server{Config: config, mux: http.NewServeMux(), largeBodies: make(turns, 2)}
 	s.huma = humago.New(s.mux, huma.Config{
 		OpenAPI: &huma.OpenAPI{
 			Info:       &huma.Info{Title: "Paperclip Desktop", Version: cmp.Or(config.Version, "1")},
 			Components: &huma.Components{Schemas: newSchemas()},
 		},
-		Formats:       map[string]huma.Format{"application/json": huma.DefaultJSONFormat},
+		Formats:       map[string]huma.Format{"application/json": {Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: unmarshal}},
 		DefaultFormat: "application/json",
 	})
 	s.instanceRoutes()

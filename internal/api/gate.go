@@ -142,6 +142,9 @@ func (s *Server) route(w http.ResponseWriter, r *http.Request, by actor.Actor) e
 	if err := checkRequest(w, r); err != nil {
 		return err
 	}
+	if r.ContentLength > largeBodyBytes && takesJSON(r) {
+		defer s.largeBodies.take(r.Context())()
+	}
 	s.mux.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerKey{}, by)))
 	return nil
 }

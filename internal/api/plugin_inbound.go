@@ -13,6 +13,7 @@ import (
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/jsonguard"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/plugin"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/pluginrpc"
 )
@@ -43,7 +44,7 @@ func (s *Server) servePluginInbound(w http.ResponseWriter, r *http.Request, iden
 		return true, s.servePluginWebhook(w, r, reference, endpointKey, body)
 	}
 	if body = bytes.TrimSpace(body); len(body) > 0 {
-		if err := checkJSON(body); err != nil {
+		if err := checkJSON(body, jsonguard.Request); err != nil {
 			return true, err
 		}
 	}
@@ -66,8 +67,8 @@ func (s *Server) servePluginInbound(w http.ResponseWriter, r *http.Request, iden
 }
 
 func (s *Server) servePluginWebhook(w http.ResponseWriter, r *http.Request, reference, endpointKey string, body []byte) error {
-	if depthOf(body) > maxJSONDepth {
-		return fault.New(fault.Invalid, "JSON can be nested at most %d deep.", maxJSONDepth)
+	if err := jsonguard.Request.Check(body); err != nil {
+		return err
 	}
 	delivery, err := s.Plugins.Deliver(context.WithoutCancel(r.Context()), reference, endpointKey, r.Header, body)
 	if err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/pluginrpc"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
 )
 
 // problem is the body of every error reply.
@@ -58,7 +59,7 @@ func present(ctx context.Context, request string, err error) *problem {
 	if fault.KindOf(err) == fault.Internal {
 		slog.Error("a request met trouble with the data folder", "request", request, "error", err)
 	}
-	shown := &problem{status: statusOfKind[known.Kind], Message: known.Message, Code: known.Code, FieldErrors: known.Details["fieldErrors"]}
+	shown := &problem{status: statusOfKind[known.Kind], Message: text.Clip(known.Message, maxMessageBytes), Code: known.Code, FieldErrors: known.Details["fieldErrors"]}
 	if known.Code == datadir.CodeDiskFull {
 		shown.status = http.StatusInsufficientStorage
 	}
@@ -100,13 +101,24 @@ type violation struct {
 	Message string   `json:"message"`
 }
 
-var missingProperty = regexp.MustCompile(`^expected required property (\S+) to be present$`)
+// These keep a refusal short, whatever it quotes of the request.
+const (
+	maxViolations   = 50
+	maxMessageBytes = 4 << 10
+)
+
+var (
+	missingProperty = regexp.MustCompile(`^expected required property (\S+) to be present$`)
+	// undecodable is what the decoder says of a value that its schema let through.
+	undecodable = regexp.MustCompile(`^json: cannot unmarshal (\w+).* into Go (?:value|struct field \w*\.(\S*)) of type (\S+)`)
+)
 
 // decodingProblem words huma's own errors as Paperclip does, where a schema failure is a 400.
 func decodingProblem(status int, message string, causes ...error) huma.StatusError {
 	if len(causes) == 0 || status >= http.StatusInternalServerError {
 		return &problem{status: status, Message: message}
 	}
+	causes = causes[:min(len(causes), maxViolations)]
 	violations := make([]violation, len(causes))
 	for i, cause := range causes {
 		found := violation{Code: "invalid_value", Path: []string{}, Message: cause.Error()}
@@ -116,7 +128,22 @@ func decodingProblem(status int, message string, causes ...error) huma.StatusErr
 		if missing := missingProperty.FindStringSubmatch(found.Message); missing != nil {
 			found = violation{Code: "invalid_type", Path: append(found.Path, missing[1]), Message: "Required"}
 		}
+		if misfit := undecodable.FindStringSubmatch(found.Message); misfit != nil {
+			found = misfitViolation(misfit[1], misfit[2], misfit[3])
+		}
+		found.Message = text.Clip(found.Message, maxMessageBytes)
 		violations[i] = found
 	}
 	return &problem{status: http.StatusBadRequest, Message: "Validation error", Details: violations}
+}
+
+func misfitViolation(given, field, goType string) violation {
+	found := violation{Code: "invalid_type", Path: strings.FieldsFunc(field, func(r rune) bool { return r == '.' }), Message: "cannot be this " + given}
+	switch {
+	case given == "number" && strings.HasPrefix(goType, "int"):
+		found.Message = "expected a whole number of at most 18 digits, with no point or exponent"
+	case given == "number":
+		found.Message = "expected a number that fits in 64 bits"
+	}
+	return found
 }

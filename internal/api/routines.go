@@ -12,6 +12,7 @@ import (
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/jsonguard"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/routine"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
@@ -91,11 +92,19 @@ func (s *Server) serveWebhook(w http.ResponseWriter, r *http.Request, from *clie
 	if err != nil {
 		return fault.New(fault.Invalid, "The request's body ended early.")
 	}
-	if depthOf(body) > maxJSONDepth {
-		return fault.New(fault.Invalid, "JSON can be nested at most %d deep.", maxJSONDepth)
+	if err := jsonguard.Request.Check(body); err != nil {
+		return err
 	}
 	delivery := routine.Delivery{Header: r.Header, Body: body}
-	fired, err := s.Accounts.Deliver(context.WithoutCancel(r.Context()), publicID, delivery, func() error { return from.checkPeer(s.Runs, s.Workers) })
+	fired, err := s.Accounts.Deliver(context.WithoutCancel(r.Context()), publicID, delivery, func() error {
+		// A sender's own Authorization means nothing here, but an agent that gives its token is not the board.
+		if token, given := tokenOf(r); given {
+			if by, err := s.authenticate(r, token); err == nil {
+				return by.RequireBoard()
+			}
+		}
+		return from.checkPeer(s.Runs, s.Workers)
+	})
 	if err != nil {
 		return err
 	}

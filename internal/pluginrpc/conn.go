@@ -155,7 +155,7 @@ func (m Message) into(method string, result any) error {
 		return m.Error
 	}
 	if result != nil {
-		if err := json.Unmarshal(m.Result, result); err != nil {
+		if err := decode(m.Result, result); err != nil {
 			return Errorf(CodeWorkerError, "The result of %s cannot be read: %v.", method, err)
 		}
 	}

@@ -8,6 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/jsonguard"
 )
 
 // MaxLineBytes is the largest message in either direction.
@@ -96,10 +99,18 @@ func (m Message) Decode(target any) error {
 	if len(m.Params) == 0 {
 		return nil
 	}
-	if err := json.Unmarshal(m.Params, target); err != nil {
+	if err := decode(m.Params, target); err != nil {
 		return Errorf(CodeInvalidParams, "The params of %s cannot be read: %v.", m.Method, err)
 	}
 	return nil
+}
+
+// decode bounds the number of values, unless they stay encoded.
+func decode(encoded json.RawMessage, target any) error {
+	if _, staysEncoded := target.(*json.RawMessage); !staysEncoded && jsonguard.Bulk.CheckValues(encoded) != nil {
+		return fmt.Errorf("the limit is %d,000 values", jsonguard.Bulk)
+	}
+	return json.Unmarshal(encoded, target)
 }
 
 func (m Message) hasID() bool { return len(m.ID) > 0 && string(m.ID) != "null" }
@@ -135,6 +146,10 @@ func (r lineReader) next() ([]byte, error) {
 		}
 		switch {
 		case errors.Is(err, bufio.ErrBufferFull):
+			if len(long)+len(piece) > cap(long) {
+				// append alone would grow a long line in small steps, and leave several times its size behind.
+				long = slices.Grow(long, min(len(long), r.limit-len(long)))
+			}
 			long = append(long, piece...)
 		case err != nil && (!errors.Is(err, io.EOF) || len(long)+len(piece) == 0):
 			return nil, err

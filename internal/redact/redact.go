@@ -59,6 +59,10 @@ func partsOf(value string) []string {
 // String returns text with Mark for each value, and for the start of one that was cut short with
 // "…", as titles and summaries are. Values that overlap share one Mark.
 func (r *Redactor) String(text string) string {
+	// The rest makes four copies of a text, which can be a line of 64 MB.
+	if r == nil || !strings.Contains(text, "…") && !slices.ContainsFunc(r.values, func(value []byte) bool { return strings.Contains(text, string(value)) }) {
+		return text
+	}
 	redacted, _ := r.replace([]byte(text), 0, len(text))
 	pieces := bytes.Split(redacted, ellipsis)
 	for i, piece := range pieces[:len(pieces)-1] {

@@ -14,6 +14,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/jsonguard"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
@@ -93,7 +94,14 @@ func (in input) decode(arguments json.RawMessage, target any) error {
 	if len(result.Errors) > 0 {
 		return invalid("Correct the arguments and call again: %s.", describe(result.Errors))
 	}
-	if err := column.Object(members).Decode(target); err != nil {
+	if err := jsonguard.Twins(arguments, target); err != nil && len(members) > 0 {
+		return invalid("Correct the arguments and call again: %v.", err)
+	}
+	err := column.Object(members).Decode(target)
+	if misfit, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return invalid("Correct the arguments and call again: %s cannot be the %s.", misfit.Field, misfit.Value)
+	}
+	if err != nil {
 		return invalid("Correct the arguments and call again: %v.", err)
 	}
 	return nil

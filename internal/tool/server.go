@@ -20,12 +20,16 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/jsonguard"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
 )
 
 // maxRequestBytes leaves room for call_api's largest body and the message around it.
 const maxRequestBytes = maxAPIBytes + 1<<20
+
+// maxRefusalBytes keeps a refusal short, whatever it quotes of the arguments.
+const maxRefusalBytes = 8 << 10
 
 // Config is what the tools work with.
 type Config struct {
@@ -173,6 +177,9 @@ func (s *Server) call(ctx context.Context, by actor.Actor, params *mcp.CallToolP
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
+	if err := jsonguard.Request.Check(params.Arguments); err != nil {
+		return nil, err
+	}
 	bound, tools, err := s.known(ctx, by)
 	if err != nil {
 		return nil, err
@@ -212,7 +219,7 @@ func explain(ctx context.Context, name string, err error) string {
 		}
 		return "Something went wrong inside the app. Its log has the details."
 	}
-	shown := known.Message
+	shown := text.Clip(known.Message, maxRefusalBytes)
 	if known.Kind == fault.Invalid {
 		known = known.WithCode(cmp.Or(known.Code, CodeInputInvalid))
 	}

@@ -16,7 +16,7 @@ import (
 // receive reads the agent's output to its end. Each line takes effect before the next is read.
 func (c *conversation) receive(ctx context.Context, stdout io.Reader) (failure string) {
 	defer close(c.link.replies)
-	return adapter.ReadLines(stdout, c.tools.Emit, func(line []byte) {
+	return adapter.ReadLines(stdout, c.tools.Emit, adapter.Decodable(c.tools.Emit, func(line []byte) {
 		var got incoming
 		switch err := json.Unmarshal(line, &got); {
 		case err != nil || got.ID == nil && got.Method == "" && got.Error == nil:
@@ -39,7 +39,7 @@ func (c *conversation) receive(ctx context.Context, stdout io.Reader) (failure s
 		case c.Extension != nil:
 			c.Extension(got.Method, got.Params, c.tools.Emit)
 		}
-	})
+	}))
 }
 
 func (c *conversation) replied(reply incoming) {

@@ -84,7 +84,7 @@ func (Adapter) Converse(ctx context.Context, request adapter.Request, stdin io.W
 	if request.Subscription != nil {
 		talk.plan = newPlan(emit)
 	}
-	lost := adapter.Exchange(request.Prompt, stdin, stdout, emit, talk.read)
+	lost := adapter.Exchange(request.Prompt, stdin, stdout, emit, adapter.Decodable(emit, talk.read))
 	talk.result.Failure = cmp.Or(lost, talk.result.Failure)
 	if talk.plan != nil {
 		talk.plan.close(&talk.result)

@@ -95,7 +95,7 @@ func (AppServer) Converse(ctx context.Context, request adapter.Request, stdin io
 	}
 	t.begin()
 	forget := context.AfterFunc(ctx, t.interrupt)
-	lost := adapter.ReadLines(stdout, tools.Emit, func(line []byte) { t.receive(ctx, line) })
+	lost := adapter.ReadLines(stdout, tools.Emit, adapter.Decodable(tools.Emit, func(line []byte) { t.receive(ctx, line) }))
 	forget()
 	t.peer.hangUp()
 	tools.Close()

@@ -138,7 +138,7 @@ func (Adapter) Converse(ctx context.Context, request adapter.Request, stdin io.W
 	talk := conversation{emit: emit, tools: adapter.NewTools(emit).Within(ctx), request: request, session: parseSession(request.SessionID)}
 	defer talk.tools.Close()
 	// Codex refuses a prompt that is not UTF-8.
-	lost := adapter.Exchange(strings.ToValidUTF8(prompt(request, !instructionsNeedPrompt(request)), "\uFFFD"), stdin, stdout, emit, talk.read)
+	lost := adapter.Exchange(strings.ToValidUTF8(prompt(request, !instructionsNeedPrompt(request)), "\uFFFD"), stdin, stdout, emit, adapter.Decodable(emit, talk.read))
 	talk.result.Failure = cmp.Or(lost, talk.result.Failure)
 	if request.Subscription != nil {
 		diagnose(&talk.result, time.Now())
