@@ -10,6 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"maps"
+	"math"
 	"os"
 	"path"
 	"regexp"
@@ -26,8 +27,10 @@ const (
 	MaxBytes = 256 << 20
 	MaxFiles = 50_000
 
-	maxLinkBytes = 4096
-	maxLinkHops  = 8
+	// maxIndexBytes bounds a zip archive's index, which is read whole before its files can be counted.
+	maxIndexBytes = 32 << 20
+	maxLinkBytes  = 4096
+	maxLinkHops   = 8
 )
 
 // The refusals that name the limits.
@@ -92,7 +95,12 @@ func opening(content []byte) func() (io.ReadCloser, error) {
 
 // ReadZip unpacks an archive in memory, once its index has shown it to be within the limits.
 func ReadZip(from io.ReaderAt, size int64) (Files, error) {
-	archive, err := zip.NewReader(from, size)
+	metered := &meteredReader{ReaderAt: from, left: maxIndexBytes}
+	archive, err := zip.NewReader(metered, size)
+	if metered.left < 0 {
+		return nil, ErrTooManyFiles
+	}
+	metered.left = math.MaxInt64
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return nil, fault.New(fault.Refused, "The file is not a zip archive, or it is cut short.")
 	}
@@ -107,6 +115,19 @@ func ReadZip(from io.ReaderAt, size int64) (Files, error) {
 		}
 	}
 	return load(entries)
+}
+
+// meteredReader fails once more than left bytes have been asked for.
+type meteredReader struct {
+	io.ReaderAt
+	left int64
+}
+
+func (m *meteredReader) ReadAt(buffer []byte, offset int64) (int, error) {
+	if m.left -= int64(len(buffer)); m.left < 0 {
+		return 0, ErrTooManyFiles
+	}
+	return m.ReaderAt.ReadAt(buffer, offset)
 }
 
 // ReadPath reads a folder or a zip archive on this computer.
@@ -309,12 +330,13 @@ func (e entry) read() ([]byte, error) {
 	}
 	defer file.Close()
 	// Reading one byte further reaches the end, where an archive checks its sum.
-	content, err := io.ReadAll(io.LimitReader(file, int64(e.size)+1))
-	if err == nil && uint64(len(content)) != e.size {
+	content := bytes.NewBuffer(make([]byte, 0, e.size+1+bytes.MinRead))
+	read, err := content.ReadFrom(io.LimitReader(file, int64(e.size)+1))
+	if err == nil && uint64(read) != e.size {
 		err = errors.New("its size is not the one that was listed")
 	}
 	if err != nil {
 		return nil, unreadable(e.name, err)
 	}
-	return content, nil
+	return content.Bytes(), nil
 }

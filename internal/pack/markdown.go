@@ -27,9 +27,12 @@ var (
 // AsText returns a file's text without a byte order mark and with \n line ends, and reports
 // whether the file is text at all.
 func AsText(content []byte) (string, bool) {
-	decoded, _, err := transform.Bytes(utf.BOMOverride(transform.Nop), content)
-	if err != nil || !utf8.Valid(decoded) {
-		return "", false
+	decoded := content
+	if !utf8.Valid(content) {
+		var err error
+		if decoded, _, err = transform.Bytes(utf.BOMOverride(transform.Nop), content); err != nil || !utf8.Valid(decoded) {
+			return "", false
+		}
 	}
 	if bytes.ContainsRune(decoded, '\r') {
 		decoded = foreignLineEnd.ReplaceAll(decoded, []byte("\n"))
@@ -72,7 +75,7 @@ func (w *word) UnmarshalJSON(data []byte) error {
 }
 
 // splitPage returns a Markdown file's front matter and its body.
-func splitPage(source string) (map[string]any, string, error) {
+func (p *parser) splitPage(source string) (map[string]any, string, error) {
 	source = strings.TrimLeft(source, "\n")
 	fences := fence.FindAllStringIndex(source, 2)
 	switch {
@@ -82,17 +85,18 @@ func splitPage(source string) (map[string]any, string, error) {
 		return nil, "", errors.New("its front matter has no closing ---")
 	}
 	// The opening fence stays, so that an error's line number is the file's.
-	head, err := readYAML(source[:fences[1][0]])
+	head, err := p.readYAML(source[:fences[1][0]])
 	return head, strings.TrimSpace(source[fences[1][1]:]), err
 }
 
-func writePage(head frontMatter, body string) ([]byte, error) {
-	front, err := writeYAML(head)
-	page := "---\n" + front + "---\n"
+const openingFence = "---\n"
+
+func writePage(front, body string) []byte {
+	page := openingFence + front + "---\n"
 	if body = tidy(body); body != "" {
 		page += "\n" + body + "\n"
 	}
-	return []byte(page), err
+	return []byte(page)
 }
 
 // writeText writes what AsText will read back unchanged.
@@ -107,6 +111,9 @@ func tidy(prose string) string {
 }
 
 func errMalformed(file string, cause error) error {
+	if fault.KindOf(cause) == fault.TooLarge {
+		return cause
+	}
 	return fault.New(fault.Refused, "%s cannot be read: %v.", clip(file), cause)
 }
 

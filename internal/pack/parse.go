@@ -17,6 +17,12 @@ import (
 // generated lists what Paperclip derives from the rest of a package, so that nothing is lost with it.
 var generated = []string{"README.md", "images/org-chart.png"}
 
+// settingsFiles are the names that the settings can have, the usual one first.
+var settingsFiles = []string{SettingsFile, ".paperclip.yml"}
+
+// maxTextBytes bounds a page or a document, which becomes one value in the database.
+const maxTextBytes = 32 << 20
+
 type parser struct {
 	Package
 	files Files
@@ -30,6 +36,8 @@ type parser struct {
 	verified map[string]bool
 	// spent counts a file once for each use, since each becomes a copy.
 	spent int
+	// values is how many the YAML so far can hold.
+	values int
 }
 
 // Parse reads a package. It refuses files that are malformed or damaged, and leaves the
@@ -141,6 +149,9 @@ func (p *parser) use(name string) ([]byte, error) {
 
 func (p *parser) text(name string) (string, error) {
 	content, err := p.use(name)
+	if len(content) > maxTextBytes && !slices.Contains(settingsFiles, name) {
+		return "", fault.New(fault.TooLarge, "A text in a package can be at most 32 MB, and %s is larger.", clip(name))
+	}
 	source, isText := AsText(content)
 	if !isText {
 		return "", errMalformed(name, errors.New("it is not text. Save it as UTF-8"))
@@ -152,19 +163,17 @@ func (p *parser) text(name string) (string, error) {
 }
 
 func (p *parser) readSettings() (sidebar, error) {
-	name := SettingsFile
-	if _, found := p.files[name]; !found {
-		name = ".paperclip.yml"
-	}
-	if _, found := p.files[name]; !found {
+	at := slices.IndexFunc(settingsFiles, func(name string) bool { return slices.Contains(p.paths, name) })
+	if at < 0 {
 		p.note("The package has no %s, so it has no agents' programs, statuses, comments or schedules. File managers hide that file: check that it was copied.", SettingsFile)
 		return sidebar{}, nil
 	}
+	name := settingsFiles[at]
 	source, err := p.text(name)
 	if err != nil {
 		return sidebar{}, err
 	}
-	members, err := readYAML(source)
+	members, err := p.readYAML(source)
 	if err != nil {
 		return sidebar{}, errMalformed(name, err)
 	}
@@ -199,7 +208,7 @@ func (p *parser) readPage(kind, name string) (Page, frontMatter, error) {
 	if err != nil {
 		return Page{}, head, err
 	}
-	members, body, err := splitPage(source)
+	members, body, err := p.splitPage(source)
 	if err != nil {
 		return Page{}, head, errMalformed(name, err)
 	}

@@ -15,7 +15,9 @@ type renderer struct {
 	settings settings
 	blobs    map[string]Blob
 	assets   map[string]asset
-	err      error
+	// values is how many the pages' front matter can hold.
+	values int
+	err    error
 }
 
 // Render writes a package whose slugs come from Slugs. The result depends on nothing but the
@@ -49,10 +51,10 @@ func Render(p Package) (Files, error) {
 	if err := errors.Join(r.err, err); err != nil {
 		return nil, err
 	}
-	return r.files, r.files.checkLimits()
+	return r.files, r.files.checkLimits(r.values + mostValues(source))
 }
 
-func (f Files) checkLimits() error {
+func (f Files) checkLimits(values int) error {
 	total := 0
 	for _, content := range f {
 		total += len(content)
@@ -62,6 +64,8 @@ func (f Files) checkLimits() error {
 		return ErrTooManyFiles
 	case total > MaxBytes:
 		return ErrTooLarge
+	case values > maxValues:
+		return errTooManyValues
 	default:
 		return nil
 	}
@@ -78,7 +82,9 @@ func inKeyOrder[T any](byKey map[string]T) []T {
 }
 
 func (r *renderer) page(name string, head frontMatter, body string) {
-	content, err := writePage(head, body)
+	front, err := writeYAML(head)
+	r.values += mostValues(openingFence + front)
+	content := writePage(front, body)
 	r.files[name], r.err = content, errors.Join(r.err, err)
 }
 

@@ -5,16 +5,26 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"math"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 )
 
-const maxDepth = 64
+const (
+	maxDepth = 64
+	// maxValues bounds all the YAML of a package. The library takes a few hundred bytes for each.
+	maxValues = 3_000_000
+)
+
+var errTooManyValues = fault.New(fault.TooLarge, "A package's YAML can hold at most 3,000,000 values.")
 
 // Paperclip does not use a YAML library. It writes each string as JSON, and reads little else:
 // no block scalars, no quoted keys, and only indents of two. So we read any YAML, after mending
@@ -28,13 +38,17 @@ var (
 )
 
 // readYAML returns the mapping in source, as JSON would hold it.
-func readYAML(source string) (map[string]any, error) {
+func (p *parser) readYAML(source string) (map[string]any, error) {
+	if p.values += mostValues(source); p.values > maxValues {
+		return nil, errTooManyValues
+	}
 	var mended strings.Builder
+	mended.Grow(len(source))
 	for line := range strings.Lines(source) {
 		mended.WriteString(mend(line))
 	}
 	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(mended.String()), &document); err != nil {
+	if err := yaml.NewDecoder(strings.NewReader(mended.String())).Decode(&document); err != nil && !errors.Is(err, io.EOF) {
 		return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
 	}
 	if len(document.Content) == 0 {
@@ -46,6 +60,21 @@ func readYAML(source string) (map[string]any, error) {
 		err = errors.New("expected lines of the form name: value")
 	}
 	return mapping, err
+}
+
+// mostValues counts the marks that can begin a value. Those inside a text count too, since only parsing tells them apart.
+func mostValues(source string) (count int) {
+	for at := range len(source) {
+		switch source[at] {
+		case ',', '[', '{':
+			count++
+		case ':', '-', '?':
+			if next := source[at+1:]; next == "" || next[0] <= ' ' || next[0] >= utf8.RuneSelf {
+				count++
+			}
+		}
+	}
+	return count
 }
 
 func mend(line string) string {

@@ -56,6 +56,8 @@ var errOnlyPreview = errors.New("a preview is rolled back")
 
 // Preview says what Import would do, by doing it in a transaction that is never committed.
 func (s *Service) Preview(ctx context.Context, by actor.Actor, request ImportRequest) (ImportPreview, error) {
+	s.importing.Lock()
+	defer s.importing.Unlock()
 	files, contents, err := s.open(ctx, by, request)
 	if err != nil {
 		return ImportPreview{}, err
@@ -77,12 +79,12 @@ func (s *Service) Preview(ctx context.Context, by actor.Actor, request ImportReq
 
 // Import adds a package's records and files, or on any error none of them.
 func (s *Service) Import(ctx context.Context, by actor.Actor, request ImportRequest) (ImportResult, error) {
+	s.importing.Lock()
+	defer s.importing.Unlock()
 	_, contents, err := s.open(ctx, by, request)
 	if err != nil {
 		return ImportResult{}, err
 	}
-	s.importing.Lock()
-	defer s.importing.Unlock()
 	ctx = context.WithoutCancel(ctx)
 	defer s.Recover(ctx)
 	done, err := store.Value(ctx, s.Store.Write, func(tx *store.Tx) (*importer, error) {

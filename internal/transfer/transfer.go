@@ -22,7 +22,7 @@ type Service struct {
 	Dir      datadir.Dir
 	Accounts *work.Accounts
 
-	// importing lets one import at a time use the journal.
+	// importing lets one import or preview at a time hold its package in memory, and use the journal.
 	importing sync.Mutex
 	uploads   uploads
 }
