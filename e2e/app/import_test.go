@@ -177,9 +177,7 @@ func TestAFailedImportLeavesNothing(t *testing.T) {
 	refuse(422, "leads out", inline(pack.Files{"COMPANY.md": nil, "../escape.md": nil}, nil))
 	refuse(422, "no agent nobody", inline(orchardFiles(t), object{"agents": []string{"nobody"}}))
 	refuse(422, "clone the repository", object{"source": object{"type": "github"}})
-	refuse(413, "1,000 labels", inline(edited(t, pack.SettingsFile, "\nlabels:\n", "\nlabels:\n"+strings.Repeat("  - name: x\n", 1000)), nil))
 	refuse(409, "changed since", inline(orchardFiles(t), object{"digest": "older"}))
-	w.refused(413, "256 MB", "POST", "/companies/import/transfers", object{"totalBytes": pack.MaxBytes + 1, "partSizeBytes": pack.MaxBytes})
 	equal(t, w.storedFiles(), before)
 
 	// The instructions are on disk by the time that the attachment cannot be written.

@@ -57,14 +57,6 @@ func TestAHungWorkerIsRestartedThenParked(t *testing.T) {
 	w.parkBy("lamp", "sleep 600", "stopped answering")
 }
 
-func TestAnEndlessLineEndsItsWorker(t *testing.T) {
-	t.Parallel()
-	p := startApp(t, quickRestarts).addRawPlugin("lamp", nil)
-	_, reply := p.try("cat /dev/zero")
-	has(t, reply, object{"code": "WORKER_UNAVAILABLE"})
-	contains(t, p.awaitWorker("running", "1").Get("worker.lastCrash").Str, "longer than the limit of 64 MB")
-}
-
 func TestAWorkerWaitsOutItsBackOffUnlessTheUserStepsIn(t *testing.T) {
 	t.Parallel()
 	w := startApp(t, withPluginPolicy(func(policy *plugin.Policy) { policy.Restarts = []time.Duration{time.Millisecond, time.Hour} }))

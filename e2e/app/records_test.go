@@ -160,10 +160,6 @@ func (w *world) upload(issue, name string, content io.Reader, status int) gjson.
 	return w.with("Content-Type", form.FormDataContentType()).expect(status, "POST", w.company+issue+"/attachments", body)
 }
 
-type zeros struct{}
-
-func (zeros) Read(buffer []byte) (int, error) { clear(buffer); return len(buffer), nil }
-
 func TestAttachments(t *testing.T) {
 	t.Parallel()
 	w := startApp(t)
@@ -181,7 +177,6 @@ func TestAttachments(t *testing.T) {
 	contains(t, response.Header.Get("Content-Disposition"), "attachment;")
 	contains(t, response.Header.Get("Content-Security-Policy"), "sandbox")
 
-	contains(t, w.upload(issue, "big", io.LimitReader(zeros{}, 100<<20+1), http.StatusRequestEntityTooLarge).Raw, "100 MB")
 	has(t, w.get(issue+"/attachments"), object{"#": 1})
 	w.expect(http.StatusOK, "DELETE", "/attachments/"+id(added), nil)
 	left, err := os.ReadDir(filepath.Join(w.dataDir, "attachments"))

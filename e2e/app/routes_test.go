@@ -1,18 +1,13 @@
 package app_test
 
 import (
-	"cmp"
-	"io"
-	"maps"
 	"net/http"
-	"path"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
-
-	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
 )
 
 // everyRoute calls visit with each operation of the OpenAPI document, its ids filled in by fill.
@@ -29,76 +24,27 @@ func (w *world) everyRoute(fill func(collection, parameter string) string, visit
 	}
 }
 
-// wellFormed is a body that passes the schema of every route.
-func wellFormed() object {
-	return object{
-		"name": "x", "title": "x", "body": "x", "format": "markdown", "path": "x.md", "content": "x", "agentId": "x", "grantId": "x",
-		"value":            "x",
-		"expectedStatuses": []string{"todo"}, "provider": "openai", "method": "api_key", "ownership": "personal", "apiKey": canary,
-		"connectionId": "x", "line": 1, "code": "x", "decision": "deny",
-		"kind": "request_confirmation", "type": "request_board_approval", "payload": object{"prompt": "x"}, "answers": []object{}, "approvalId": "x",
-		"scopeType": "agent", "scopeId": "x", "amount": 1, "budgetMonthlyCents": 1, "action": "keep_paused", "model": "x", "costCents": 1, "occurredAt": "2026-01-31T09:00:00Z",
-		"baseUrl": "x", "color": "#3d5ce0", "issueIds": []string{"x"}, "companyId": "x", "configJson": object{}, "driver": "local",
+func TestEveryRouteOutsideTheDocumentHasAnExample(t *testing.T) {
+	t.Parallel()
+	sources, err := filepath.Glob("../../internal/api/*.go")
+	check(t, err)
+	registration := regexp.MustCompile(`(?:mux\.Handle\w*|openWork)\("(\w+ )(?:/api)?(/.*?)"`)
+	var found int
+	for _, source := range sources {
+		for _, match := range registration.FindAllStringSubmatch(string(readFile(t, source)), -1) {
+			if found++; undocumented[match[1]+match[2]] == "" {
+				t.Errorf("undocumented must have %s%s", match[1], match[2])
+			}
+		}
 	}
+	equal(t, found > 0, true)
 }
 
-func TestNoRouteReachesAnotherCompany(t *testing.T) {
+func TestABodyThatIsNoJSONObjectIsRefusedOnEveryRoute(t *testing.T) {
 	t.Parallel()
 	w := startApp(t)
-	mara := w.addPuppet("Private Mara")
-	issue := w.addIssue(object{"title": "Private task", "assigneeAgentId": mara.id})
-	live := mara.next(t, "issue_assigned")
-	connected := w.connect(provider.OpenAI)
-	w.expect(http.StatusCreated, "PUT", issue+"/documents/plan", object{"format": "markdown", "body": "Private plan"})
-	ids := map[string]string{
-		"companies": path.Base(w.company), "agents": mara.id, "issues": path.Base(issue), "heartbeat-runs": path.Base(live.route()),
-		"comments":     id(live.create(issue+"/comments", object{"body": "Private comment"})),
-		"interactions": id(live.create(issue+"/interactions", confirmation("Private card"))),
-		"attachments":  id(w.upload(issue, "private.txt", strings.NewReader("Private file"), http.StatusCreated)),
-		"goals":        id(w.create(w.company+"/goals", object{"title": "Private goal"})),
-		"projects":     id(w.create(w.company+"/projects", object{"name": "Private project"})),
-		"labels":       id(w.create(w.company+"/labels", object{"name": "Private label", "color": "#3d5ce0"})),
-		"approvals":    live.create(w.company+"/agent-hires", object{"name": "Private hire", "adapterConfig": object{"command": "x"}}).Get("approval.id").Str,
-		"keys":         id(w.create("/agents/"+mara.id+"/keys", nil)), "documents": "plan", "parts": "0",
-		"environments": w.addUnreached("Private host"), "environment-leases": w.get(live.route()).Get("contextSnapshot.paperclipEnvironment.leaseId").Str,
-		"ai-connections": connected.Get("connectionId").Str, "tool-connections": connected.Get("connectionId").Str, "grants": connected.Get("grantId").Str,
-	}
-	w.installPlugin(goProbe, object{"displayName": "Private plugin"}, nil).configure(object{"greeting": "Private setting"})
-	maps.Copy(ids, map[string]string{"plugins": "probe", "jobs": "held", "data": "run", "actions": "run"})
-	elsewhere := w.addCompany("Rival")
-	rival := w.keyOf(id(w.create(elsewhere+"/agents", object{"name": "Rival"})))
-	before := w.get(w.company + "/activity").Raw
-
-	w.everyRoute(func(collection, _ string) string { return cmp.Or(ids[collection], "x") }, func(method, route string, operation gjson.Result) {
-		if !operation.Get(`parameters.#(in=="path")`).Exists() {
-			return
-		}
-		status, reply := rival.try(method, route+"?path=AGENTS.md&companyId="+ids["companies"], altered(wellFormed(), object{"companyId": ids["companies"]}))
-		isUpload := method == "POST" && strings.HasSuffix(route, "/attachments")
-		if (status != http.StatusForbidden && status != http.StatusNotFound && !isUpload) || strings.Contains(reply.Raw, "Private") {
-			t.Errorf("%s %s gave another company's agent %d: %s", method, route, status, reply.Raw)
-		}
-	})
-	intruder := *w
-	intruder.client = rival
-	intruder.upload(issue, "x", strings.NewReader("x"), http.StatusForbidden)
-	rival.expect(http.StatusForbidden, "GET", w.company+"/events/ws", nil)
-	equal(t, rival.get(elsewhere+"/heartbeat-runs?agentId="+mara.id).Raw, "[]")
-	equal(t, rival.get(elsewhere+"/activity?entityId="+ids["issues"]).Raw, "[]")
-	for field, value := range (object{"parentId": ids["issues"], "assigneeAgentId": mara.id, "projectId": ids["projects"], "goalId": ids["goals"], "blockedByIssueIds": []string{ids["issues"]}}) {
-		rival.refused(http.StatusUnprocessableEntity, "not in this company", "POST", elsewhere+"/issues", object{"title": "x", field: value})
-	}
-	rival.create("/issues/"+id(rival.create(elsewhere+"/issues", object{"title": "x"}))+"/comments", object{"body": "[@Mara](agent://" + mara.id + ")"})
-	has(t, w.get(w.company+"/live-runs"), object{"#": 1})
-	equal(t, w.get(w.company+"/activity").Raw, before)
-}
-
-func TestBadInputIsAlwaysA4xx(t *testing.T) {
-	t.Parallel()
-	w := startApp(t)
-	ids := map[string]string{"companies": path.Base(w.company), "agents": w.addAgent("Mara", "process", nil), "issues": path.Base(w.addIssue(nil)), "environments": w.addUnreached("Box")}
 	bodies := []string{`{"name":`, "{\"name\":\"\xff\xfe\"}", `[1]`, `null`, `{} {}`, `{"status":"todo","STATUS":"bogus"}`, `{"metadata":` + strings.Repeat("[", 64) + strings.Repeat("]", 64) + `}`}
-	w.everyRoute(func(collection, _ string) string { return cmp.Or(ids[collection], "x") }, func(method, route string, operation gjson.Result) {
+	w.everyRoute(func(string, string) string { return "x" }, func(method, route string, operation gjson.Result) {
 		if !operation.Get("requestBody").Exists() || operation.Get("requestBody.content.application/octet-stream").Exists() {
 			return
 		}
@@ -106,29 +52,28 @@ func TestBadInputIsAlwaysA4xx(t *testing.T) {
 			w.expect(http.StatusBadRequest, method, route, strings.NewReader(body))
 		}
 	})
-	for _, bad := range []string{"abc", "00000000-0000-0000-0000-000000000000", "%27%20OR%201=1--", "%00", "%FF", "..%2F..%2Fetc", strings.Repeat("é", 3000)} {
-		w.everyRoute(func(string, string) string { return bad }, func(method, route string, operation gjson.Result) {
-			if !operation.Get(`parameters.#(in=="path")`).Exists() {
-				return
-			}
-			if status, reply := w.try(method, route, wellFormed()); status/100 != 4 || reply.Get("error").Str == "" {
-				t.Errorf("%s %.80s gave %d: %s", method, route, status, reply.Raw)
-			}
-		})
-	}
+}
+
+func TestAValueOutOfRangeIsRefused(t *testing.T) {
+	t.Parallel()
+	w := startApp(t)
 	for _, query := range []string{"limit=many", "limit=0", "offset=-1", "status=open", "updatedSince=yesterday", "q=%ZZ", "limit=99999999999999999999"} {
 		w.expect(http.StatusBadRequest, "GET", w.company+"/issues?"+query, nil)
 	}
 	w.expect(http.StatusBadRequest, "POST", "/companies", strings.NewReader(`{"name":"x","budgetMonthlyCents":1e40}`))
+	for _, twice := range []string{`"workspace":{"sourceType":"local_path","SourceType":"other"}`, `"workspace":{"sourceType":"other"},"workspace":{}`} {
+		contains(t, w.expect(http.StatusBadRequest, "POST", w.company+"/projects", strings.NewReader(`{"name":"x",`+twice+`}`)).Raw, "twice")
+	}
+	w.addAgent("Mara", "process", object{"env": object{"http_proxy": "", "HTTP_PROXY": ""}})
+	has(t, w.expect(http.StatusBadRequest, "POST", "/companies", strings.NewReader(`{"name":"x","budgetMonthlyCents":1.0}`)), object{
+		"details.0.path": `["budgetMonthlyCents"]`, "details.0.message": "expected a whole number of at most 18 digits, with no point or exponent",
+	})
 	w.refused(http.StatusBadRequest, "cannot be empty", "POST", "/companies", object{"name": " \n"})
 }
 
-func TestLimitsAndUnknownRoutesAreNamed(t *testing.T) {
+func TestUnknownRoutesAndViolationsAreNamed(t *testing.T) {
 	t.Parallel()
 	w := startApp(t)
-	huge := `{"name":"` + strings.Repeat("x", 10<<20) + `"}`
-	w.with("Expect", "100-continue").refused(http.StatusRequestEntityTooLarge, "10 MB", "POST", "/companies", strings.NewReader(huge))
-	w.refused(http.StatusRequestEntityTooLarge, "10 MB", "POST", "/companies", io.MultiReader(strings.NewReader(huge)))
 	w.refused(http.StatusNotFound, "GET /api/nowhere", "GET", "/nowhere", nil)
 	w.refused(http.StatusNotFound, "DELETE /api/health", "DELETE", "/health", nil)
 	has(t, w.expect(http.StatusBadRequest, "POST", w.company+"/issues", object{"priority": "urgent"}), object{

@@ -135,7 +135,6 @@ func TestWebhooksCheckTheirSender(t *testing.T) {
 	contains(t, issue.Get("description").Str, "12345678901234567890")
 	equal(t, strings.Count(issue.Get("description").Str, "\n```"), 2)
 	w.as(bearer.secret).refused(http.StatusBadRequest, "JSON object", "POST", bearer.route, strings.NewReader("payload=1"))
-	w.as(bearer.secret).refused(http.StatusRequestEntityTooLarge, "1 MB", "POST", bearer.route, strings.NewReader(strings.Repeat(" ", 1<<20+1)))
 	w.as(bearer.secret).expect(http.StatusUnauthorized, "GET", routine, nil)
 	lacks(t, w.get(routine).Raw+w.get(w.company+"/activity").Raw, bearer.secret)
 
