@@ -122,8 +122,12 @@ func (b *bench) scrollRun(ctx context.Context, app *studio, runID string, begin 
 	if len(changes) < 2 {
 		return nil, 0, errors.New("the page did not scroll")
 	}
-	for at, change := range append(changes[1:], time.Now()) {
-		frames = append(frames, change.Sub(changes[at]))
+	last := changes[0]
+	for _, change := range append(changes[1:], time.Now()) {
+		// A picture that is seen while it is being copied to the screen changes twice.
+		if frame := change.Sub(last); frame > 4*glancePause {
+			frames, last = append(frames, frame), change
+		}
 	}
 	memory, err = treeMemory(opened.Process.Pid)
 	return frames, memory, err

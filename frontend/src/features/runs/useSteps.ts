@@ -3,6 +3,7 @@ import { useMemo, useState } from "react";
 import { joined, readTranscript, transcriptQuery } from "@/api/runOutput";
 import type { TranscriptEntry } from "@/api/types";
 import { useToast } from "@/ui/Toasts";
+import { useScrolling } from "@/ui/useScrolling";
 import { toSteps } from "./steps";
 
 const MORE_STEPS = 200;
@@ -17,7 +18,9 @@ interface Revealed {
 /** The steps to draw of a transcript of any length: the `latest`, and those that the user has asked for. */
 export function useSteps(runId: string, latest: number) {
   const toast = useToast();
-  const query = useQuery(transcriptQuery(runId));
+  // New steps wait for scrolling to end, since laying them out would cost it frames.
+  const scrolling = useScrolling();
+  const query = useQuery({ ...transcriptQuery(runId), enabled: ({ state }) => !scrolling || !state.data });
   const [revealed, setRevealed] = useState<Revealed>();
   const { entries, steps, leftBehind } = useMemo(() => {
     const end = query.data ?? [];
