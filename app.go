@@ -26,7 +26,7 @@ import (
 
 const serveHint = "Run `paperclip-desktop serve` and use a browser instead."
 
-//go:embed build/appicon.png
+//go:embed build/icons/256.png
 var icon []byte
 
 // Cocoa works only on the thread that the process started on.

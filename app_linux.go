@@ -14,7 +14,7 @@ type platform struct {
 	*gtk.Window
 	desktop.Notifier
 	ended   chan struct{}
-	address string
+	address func() string
 }
 
 // configure returns what must be done once the event loop has ended.
@@ -39,7 +39,14 @@ func (w *window) configure(app *options.App, setup desktop.Setup) (finish func()
 // open waits for the event loop, since GTK ignores a request to quit that comes before it.
 func (w *window) open() {
 	w.Window = gtk.Adopt(w.ended)
-	if w.address != "" {
-		w.Load(w.address)
+	if w.address != nil {
+		go w.load()
+	}
+}
+
+// load skips the first page. What that leads to would count as another site's link, and so come with no replies in it.
+func (w *window) load() {
+	if address := w.address(); address != "" {
+		w.Load(address)
 	}
 }

@@ -8,10 +8,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"net/url"
 	"strings"
 	"sync"
 
+	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 )
@@ -33,8 +35,8 @@ type Config struct {
 	Pace Pace
 }
 
-// Shell joins a window to an instance. Either can be absent: the instance starts first, and
-// the window stays to say why it did not.
+// Shell joins a window to an instance. Either can be absent: the instance may be there first, and
+// the window stays to say why it did not start.
 type Shell struct {
 	config   Config
 	memory   *memory
@@ -70,16 +72,34 @@ func Run(ctx context.Context, toolkit Toolkit, config Config) error {
 	}
 	wanted, badLink := pageOfLink(config.Link)
 	s.wanted = wanted
-	if handedOver := s.start(ctx); handedOver || ctx.Err() != nil {
+	// The instance starts while the window opens, unless the outcome decides whether, or how, it opens.
+	abandoned := sync.OnceValue(func() bool { return s.start(ctx) || ctx.Err() != nil })
+	if _, held := datadir.Dir(config.DataDir).Holder(); (held || config.Minimised) && abandoned() {
 		return s.stopInstance()
 	}
-	frame := s.memory.get().Frame
+	go abandoned()
+	frame, pages := s.memory.get().Frame, s.pages(ctx)
 	err := toolkit.Open(Setup{
 		Title: Name, Width: frame.Width, Height: frame.Height, Minimised: config.Minimised && s.failed() == nil,
-		Menus: s.menus(ctx), Pages: s.pages(ctx), Address: s.firstAddress(ctx),
+		Menus: s.menus(ctx),
+		Pages: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if !abandoned() {
+				pages.ServeHTTP(w, r)
+			}
+		}),
+		Address: func() string {
+			if abandoned() {
+				return ""
+			}
+			return s.firstAddress(ctx)
+		},
 		Opened: func(window Window) {
 			s.adopt(window)
 			context.AfterFunc(ctx, s.Quit)
+			if abandoned() {
+				s.Quit()
+				return
+			}
 			s.explain(badLink)
 		},
 		CloseAsked: func() { s.closeAsked(ctx) },
@@ -87,10 +107,11 @@ func Run(ctx context.Context, toolkit Toolkit, config Config) error {
 		Clicked:    s.show,
 	})
 	close(s.ended)
+	begun := !abandoned()
 	if stopErr := s.stopInstance(); err == nil {
 		err = stopErr
 	}
-	if failure := s.failed(); failure != nil {
+	if failure := s.failed(); failure != nil && begun {
 		return failure
 	}
 	return err

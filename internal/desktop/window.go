@@ -22,8 +22,8 @@ type Setup struct {
 	Menus         []Menu
 	// Pages serves the window's first page, at "/", on an origin that only the window can reach.
 	Pages http.Handler
-	// Address, unless empty, is where that page leads. A toolkit that can go there at once saves a step.
-	Address string
+	// Address, if set, says where that page leads, or "" for nowhere. A toolkit that can go there itself saves a step.
+	Address func() string
 
 	// Opened is called once the window answers.
 	Opened func(Window)
