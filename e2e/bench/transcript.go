@@ -29,17 +29,13 @@ func measureTranscript(ctx context.Context, b *bench) (err error) {
 	if _, err := app.call(ctx, http.MethodPatch, "/instance", object{"maxConcurrentRuns": 50}); err != nil {
 		return err
 	}
-	results := table{{"Scrolling a transcript", "Frames a second", "Median frame", "95th percentile", "Longest", "The window's memory (PSS)"}}
+	results := table{{"Scrolling a transcript", "Median frame", "95th percentile", "Longest", "The window's memory (PSS)"}}
 	row := func(name, runID string, begin func() error) error {
 		frames, memory, err := b.scrollRun(ctx, app, runID, begin)
 		if err != nil {
 			return err
 		}
-		var whole time.Duration
-		for _, frame := range frames {
-			whole += frame
-		}
-		results.add(name, figure(float64(len(frames))/whole.Seconds()), median(frames), percentile(frames, 95), percentile(frames, 100), memory)
+		results.add(name, median(frames), percentile(frames, 95), percentile(frames, 100), memory)
 		return nil
 	}
 
