@@ -51,9 +51,10 @@ func present(ctx context.Context, request string, err error) *problem {
 	}
 	known, isFault := errors.AsType[*fault.Error](store.Explain("the data folder", err))
 	if !isFault || known.Kind == fault.Internal {
-		if ctx.Err() == nil {
-			slog.Error("a request failed", "request", request, "error", err)
+		if ctx.Err() != nil {
+			return &problem{status: http.StatusServiceUnavailable, Message: "The request was cut off, as happens when the app quits or restores a backup."}
 		}
+		slog.Error("a request failed", "request", request, "error", err)
 		return &problem{status: http.StatusInternalServerError, Message: "Something went wrong inside the app. Its log has the details."}
 	}
 	if fault.KindOf(err) == fault.Internal {
