@@ -15,18 +15,18 @@ import (
 // Object is a JSON object.
 type Object = map[string]any
 
-// Refusal is a reply whose status is not one of success.
-type Refusal struct {
+// RefusalError is a reply whose status is not one of success.
+type RefusalError struct {
 	Status  int
 	Request string
 	Body    string
 }
 
-func (r *Refusal) Error() string { return fmt.Sprintf("%s: %d %s", r.Request, r.Status, r.Body) }
+func (r *RefusalError) Error() string { return fmt.Sprintf("%s: %d %s", r.Request, r.Status, r.Body) }
 
-// Status returns the status of a Refusal, and zero for any other error.
+// Status returns the status of a RefusalError, and zero for any other error.
 func Status(err error) int {
-	if refusal, ok := errors.AsType[*Refusal](err); ok {
+	if refusal, ok := errors.AsType[*RefusalError](err); ok {
 		return refusal.Status
 	}
 	return 0
@@ -58,7 +58,7 @@ func (c Client) Open(method, route string, body Object) (io.ReadCloser, error) {
 	if response.StatusCode >= http.StatusMultipleChoices {
 		defer response.Body.Close()
 		words, _ := io.ReadAll(response.Body) // The status says enough.
-		return nil, &Refusal{Status: response.StatusCode, Request: method + " " + route, Body: string(words)}
+		return nil, &RefusalError{Status: response.StatusCode, Request: method + " " + route, Body: string(words)}
 	}
 	return response.Body, nil
 }
