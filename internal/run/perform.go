@@ -134,16 +134,16 @@ func (p *performance) announce(eventType string, payload column.Object) {
 
 // announceProgress is the short form of a step that Paperclip's clients show.
 func (p *performance) announceProgress(step adapter.Event) {
-	progress := column.Object{"phase": "run_activity", "message": "Working", "currentToolName": nil, "lastAssistantSnippet": nil}
+	var tool, snippet any
 	switch {
 	case step.Kind == adapter.KindText:
-		progress["lastAssistantSnippet"] = text.Clip(step.Text, snippetBytes)
+		snippet = text.Clip(step.Text, snippetBytes)
 	case step.Kind == adapter.KindTool && step.Tool.State == adapter.ToolRunning:
-		progress["currentToolName"] = step.Tool.Name
+		tool = step.Tool.Name
 	default:
 		return
 	}
-	p.announce("heartbeat.run.progress", progress)
+	p.announce("heartbeat.run.progress", column.Object{"phase": "run_activity", "message": "Working", "currentToolName": tool, "lastAssistantSnippet": snippet})
 }
 
 // converse gives the agent its prompt, in a new conversation if the old one is gone.
@@ -179,8 +179,8 @@ func (p *performance) runProgram(ctx context.Context, program adapter.Program) (
 	p.request.Stop = child.Stop
 	var beside sync.WaitGroup
 	beside.Go(func() { p.amend(func(row *db.Run) { row.ProcessPID = new(int64(child.PID())) }) })
-	beside.Go(func() { _, _ = io.Copy(p.log.Stream("stderr"), child.Stderr()) })
-	stdout := io.TeeReader(child.Stdout(), p.log.Stream("stdout"))
+	beside.Go(func() { _, _ = io.Copy(p.log.Stream("stderr"), p.floods.reader(child.Stderr())) })
+	stdout := io.TeeReader(p.floods.reader(child.Stdout()), p.log.Stream("stdout"))
 	result := program.Converse(ctx, p.request, child.Stdin(), stdout, p.watchingLimits(ctx))
 	_, _ = io.Copy(io.Discard, stdout)
 	beside.Wait()

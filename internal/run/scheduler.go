@@ -68,6 +68,7 @@ type Scheduler struct {
 	// setbacks is how many of the clock's the passes have followed. One may have come before the start.
 	setbacks int
 	workers  sync.WaitGroup
+	floods   *throttle
 	// callsInFlight counts the model calls of all runs that are admitted and not yet booked.
 	callsInFlight atomic.Int64
 	mu            sync.Mutex
@@ -90,7 +91,7 @@ type slot struct {
 
 // NewScheduler returns a Scheduler that does nothing until Run.
 func NewScheduler(config Config) *Scheduler {
-	return &Scheduler{Config: config, setbacks: -1, slots: map[string]*slot{}}
+	return &Scheduler{Config: config, floods: newThrottle(), setbacks: -1, slots: map[string]*slot{}}
 }
 
 // Run schedules until ctx ends. It then stops the live runs, and returns once each has settled

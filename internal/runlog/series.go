@@ -11,12 +11,20 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // limits bound a series, in bytes. Half of total is for its head, the rest for its end.
 type limits struct{ segment, total int64 }
 
 var defaultLimits = limits{segment: 4 << 20, total: 256 << 20}
+
+// syncEvery keeps the disk's queue short. Left to itself the system writes a flood out hundreds of
+// megabytes at a time, and the database's commits wait a second behind them.
+const syncEvery = 512 << 10
+
+// syncing has floods reach the disk one at a time, so that a commit waits behind only one.
+var syncing sync.Mutex
 
 // segment is one file of a series. It is named for the position of its first line:
 // a byte offset in the log, a sequence number in the transcript.
@@ -34,11 +42,12 @@ type series struct {
 	limits    limits
 	segments  []segment
 	// head is how many of the first segments are never dropped.
-	head    int
-	stored  int64
-	file    *os.File // the last segment, or nil after close
-	line    bytes.Buffer
-	failure error
+	head     int
+	stored   int64
+	unsynced int64
+	file     *os.File // the last segment, or nil after close
+	line     bytes.Buffer
+	failure  error
 }
 
 func createSeries(dir, name string, bounds limits) (*series, error) {
@@ -53,6 +62,11 @@ func (s *series) append(position int64, value any) int64 {
 		return 0
 	}
 	s.fail(s.dropMiddle())
+	// If another has the disk, the next line tries again.
+	if s.unsynced >= syncEvery && syncing.TryLock() {
+		s.sync()
+		syncing.Unlock()
+	}
 	return int64(s.line.Len())
 }
 
@@ -73,7 +87,13 @@ func (s *series) write(position int64, value any) error {
 	}
 	last.size += int64(s.line.Len())
 	s.stored += int64(s.line.Len())
+	s.unsynced += int64(s.line.Len())
 	return nil
+}
+
+func (s *series) sync() {
+	s.fail(s.file.Sync())
+	s.unsynced = 0
 }
 
 func encodeLine(lines *bytes.Buffer, value any) error {
@@ -95,6 +115,9 @@ func (s *series) startSegment(position int64) error {
 		return err
 	}
 	if s.file != nil {
+		syncing.Lock()
+		s.sync()
+		syncing.Unlock()
 		s.fail(s.file.Close())
 	}
 	if s.head == len(s.segments) && s.stored < s.limits.total/2 {

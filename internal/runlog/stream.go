@@ -80,7 +80,13 @@ func wholeCharacters(text string) int {
 	return len(text)
 }
 
-func validUTF8(text string) string { return strings.ToValidUTF8(text, string(utf8.RuneError)) }
+// validUTF8 checks first, which is many times quicker than ToValidUTF8's own look.
+func validUTF8(text string) string {
+	if utf8.ValidString(text) {
+		return text
+	}
+	return strings.ToValidUTF8(text, string(utf8.RuneError))
+}
 
 // firstBytes returns the whole characters within the first limit bytes of text.
 func firstBytes(text string, limit int) string {
