@@ -13,10 +13,10 @@ import (
 )
 
 const (
-	// Each kind of work is repeated this often, or until it has taken this long.
-	scaleRounds = 100
-	scaleTime   = 2 * time.Second
-	scaleGoal   = 2
+	// Each kind of work is repeated at least and at most this often, and otherwise for this long.
+	fewestRounds, mostRounds = 7, 100
+	scaleTime                = time.Second
+	scaleGoal                = 2
 )
 
 var scaleSizes = [2]int{10_000, 100_000}
@@ -67,7 +67,7 @@ func measureScale(ctx context.Context, b *bench) (err error) {
 
 // alternate takes the sizes in turn, so that a busy moment slows both.
 func (c chore) alternate() (samples [2][]time.Duration, err error) {
-	for began := time.Now(); len(samples[0]) < scaleRounds && time.Since(began) < scaleTime; {
+	for began := time.Now(); len(samples[0]) < fewestRounds || (len(samples[0]) < mostRounds && time.Since(began) < scaleTime); {
 		pair, err := repeat(len(samples), c.do)
 		if err != nil {
 			return samples, err

@@ -49,7 +49,7 @@ func Screens(tasks int) []Screen {
 		{Name: "A task", Routes: []string{task, task + "/thread"}},
 		of("Inbox", "/inbox?limit=25"),
 		of("Dashboard", "/dashboard", "/inbox?limit=5", "/activity?limit=5"),
-		{Name: "Sidebar", Routes: []string{"/companies", "/instance", company + "/agents?includeTerminated=true", company + "/projects", company + "/budgets/overview"}},
+		{Name: "Sidebar", Routes: []string{"/companies", "/instance/pause", company + "/agents?includeTerminated=true", company + "/projects", company + "/budgets/overview"}},
 		of("A project", open+project, closed+project),
 		of("A goal", "/goals", open+goal, closed+goal),
 		of("An agent", open+agent, "/heartbeat-runs?limit=20&agentId="+Agent.ID(3), "/costs/by-agent"),
