@@ -6,8 +6,10 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 
@@ -193,4 +195,28 @@ func TestAWrongPathBlocksTheTaskUntilItIsCorrected(t *testing.T) {
 	check(t, os.Symlink("/bin/pwd", program))
 	w.patch("/agents/"+mara, object{"adapterConfig": object{"command": program}})
 	contains(t, w.settled(issue, 3)[0].Get("stdoutExcerpt").Str, "mes outils été")
+}
+
+func TestARequestThatIsCutOffByQuittingSaysSo(t *testing.T) {
+	t.Parallel()
+	reading, quitting := make(chan struct{}), make(chan struct{})
+	hold := sync.OnceFunc(func() { close(reading); <-quitting })
+	w := startApp(t, func(w *world) {
+		w.traceSQL = func(_ string, args []any) {
+			if slices.Contains(args, any("held")) {
+				hold()
+			}
+		}
+	})
+	events := w.listen(w.company, "")
+	go func() {
+		<-reading
+		go w.stop()
+		// The socket closes when the requests' contexts end.
+		for err := error(nil); err == nil; {
+			_, _, err = events.Read(t.Context())
+		}
+		close(quitting)
+	}()
+	w.refused(http.StatusServiceUnavailable, "the app quits", "GET", "/heartbeat-runs/held/transcript", nil)
 }
