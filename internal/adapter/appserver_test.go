@@ -126,7 +126,7 @@ func TestRealAppServerOnASubscription(t *testing.T) {
 	}
 
 	request, _ = r.subscribe(refuse(http.StatusUnauthorized, `{"error": {"code": "refresh_token_expired", "message": "Expired."}}`))
-	must(t, os.RemoveAll(folder))
+	check(t, os.RemoveAll(folder))
 	if got := r.run(request); !got.SignedOut {
 		t.Errorf("want a missing login noticed:\n%s", got)
 	}

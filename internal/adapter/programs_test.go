@@ -104,7 +104,7 @@ func checkSecretsStayHidden(t *testing.T, r *rig, got outcome) {
 		if strings.Contains(got.Transcript.String()+got.stderr, hidden) {
 			t.Errorf("the agent's shell or output has %s", hidden)
 		}
-		must(t, filepath.WalkDir(r.root, func(path string, entry fs.DirEntry, err error) error {
+		check(t, filepath.WalkDir(r.root, func(path string, entry fs.DirEntry, err error) error {
 			if err != nil || !entry.Type().IsRegular() {
 				return err
 			}
@@ -231,8 +231,8 @@ func TestRealProgramIsNotRedirectedByItsWorkspace(t *testing.T) {
 			"CLAUDE.md":             "The project's own notes.",
 			"AGENTS.md":             "The project's own notes.",
 		} {
-			must(t, os.MkdirAll(filepath.Dir(r.path("work", name)), 0o700))
-			must(t, os.WriteFile(r.path("work", name), []byte(content), 0o600))
+			check(t, os.MkdirAll(filepath.Dir(r.path("work", name)), 0o700))
+			check(t, os.WriteFile(r.path("work", name), []byte(content), 0o600))
 		}
 
 		got := r.succeed(adapter.Request{Config: unrestricted, Prompt: script("say Here.")})
@@ -256,7 +256,7 @@ func TestRealProcess(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, process.Adapter{})
 	command := r.path("my agent")
-	must(t, os.Symlink("/bin/sh", command))
+	check(t, os.Symlink("/bin/sh", command))
 	shell := func(line string) adapter.Config { return adapter.Config{Command: command, Args: []string{"-c", line}} }
 
 	got := r.succeed(adapter.Request{Config: shell("cat"), Prompt: "one\ntwo"})

@@ -61,18 +61,18 @@ func newRig(t *testing.T, program adapter.Program) *rig {
 	upstream := httptest.NewServer(r.model)
 	t.Cleanup(upstream.Close)
 	client, err := provider.NewClient(map[provider.ID]string{provider.Anthropic: upstream.URL, provider.OpenAI: upstream.URL + "/v1"})
-	must(t, err)
+	check(t, err)
 	r.gateway = gateway.New(client)
 	front := httptest.NewServer(r.gateway)
 	t.Cleanup(front.Close)
 	r.origin = front.URL
 
 	for _, dir := range []string{"home", "tmp", "config", "scratch", "work"} {
-		must(t, os.MkdirAll(r.path(dir), 0o700))
+		check(t, os.MkdirAll(r.path(dir), 0o700))
 	}
 	r.env = []string{"PATH=" + adaptertest.BinDir(t) + ":" + os.Getenv("PATH"), "HOME=" + r.path("home"), "TMPDIR=" + r.path("tmp")}
 	r.place, err = local.New(local.Config{Supervisor: runnerdtest.Path(t), StateDir: t.TempDir()})
-	must(t, err)
+	check(t, err)
 	t.Cleanup(r.place.Close)
 	return r
 }
@@ -113,7 +113,7 @@ func (r *rig) run(request adapter.Request) outcome {
 	result := r.program.Converse(ctx, request, process.Stdin(), process.Stdout(), got.Add)
 	got.stderr = string(<-stderr)
 	exit, err := process.Wait()
-	must(r.t, err)
+	check(r.t, err)
 	pass.Revoke()
 	got.Result = r.program.Conclude(result, exit.Code, got.stderr)
 	got.CheckTools(r.t)
@@ -123,7 +123,7 @@ func (r *rig) run(request adapter.Request) outcome {
 func (r *rig) start(request adapter.Request) environment.Process {
 	r.t.Helper()
 	launch, err := r.program.Launch(request)
-	must(r.t, err)
+	check(r.t, err)
 	spec := environment.Spec{Path: launch.Command, Args: launch.Args, Dir: r.path("work"), Files: launch.Files, Pipes: launch.Pipes, Grace: time.Second}
 	if !filepath.IsAbs(spec.Path) {
 		spec.Path = filepath.Join(adaptertest.BinDir(r.t), spec.Path)
@@ -134,7 +134,7 @@ func (r *rig) start(request adapter.Request) environment.Process {
 	}
 	spec.Env = append(spec.Env, r.detour...)
 	process, err := r.place.Start(r.t.Context(), spec)
-	must(r.t, err)
+	check(r.t, err)
 	return process
 }
 
@@ -160,7 +160,7 @@ func script(directives ...string) string {
 	return "# Task\n\nscript: " + strings.Join(directives, "\nscript: ") + "\n"
 }
 
-func must(t *testing.T, err error) {
+func check(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

@@ -76,7 +76,7 @@ func TestRealProgramOnASubscriptionMetersEachRunOnce(t *testing.T) {
 		request, _ := r.subscribe(r.model)
 		request.Subscription.ConfigDir = r.path("account")
 		adaptertest.StoreLogin(t, r.program.Provider(), r.path("account"))
-		must(t, os.RemoveAll(r.path("home")))
+		check(t, os.RemoveAll(r.path("home")))
 		request.Instructions, request.Prompt = "Mind \"quotes\" and \\.", script("run true", "say Done.")
 		first := r.succeed(request)
 		if first.Metered() != usageOf(2) || !strings.Contains(r.lastRequest().Instructions, request.Instructions) {
@@ -136,7 +136,7 @@ func TestRealProgramOnASubscriptionUsesNothingButItsLogin(t *testing.T) {
 		}
 		request.ScratchDir = r.path("scratch")
 		launch, err := r.program.Launch(request)
-		must(t, err)
+		check(t, err)
 		for path := range launch.Files {
 			if filepath.Dir(path) != request.ScratchDir {
 				t.Errorf("%s is written; the login is in %s", path, folder)
@@ -152,7 +152,7 @@ func TestRealProgramOnASubscriptionSaysWhenItIsSignedOut(t *testing.T) {
 		if got := r.run(request); !got.SignedOut || got.Offline || got.Metered() != (provider.Usage{}) {
 			t.Errorf("want an expired login noticed:\n%s", got)
 		}
-		must(t, os.RemoveAll(folder))
+		check(t, os.RemoveAll(folder))
 		if got := r.run(request); !got.SignedOut {
 			t.Errorf("want a missing login noticed:\n%s", got)
 		}

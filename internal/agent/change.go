@@ -48,15 +48,15 @@ func Changed(ctx context.Context, tx *store.Tx, before db.Agent, change Change) 
 		row.Metadata = change.Metadata
 	}
 	if row.AdapterType != before.AdapterType {
-		row.AdapterConfig, row.RuntimeConfig = nil, merged(row.RuntimeConfig, column.Object{"aiConnection": nil})
+		row.AdapterConfig, row.RuntimeConfig = nil, column.Merged(row.RuntimeConfig, column.Object{"aiConnection": nil})
 	} else if change.ReplaceAdapterConfig {
 		row.AdapterConfig = nil
 	}
-	row.AdapterConfig = merged(row.AdapterConfig, unredacted(change.AdapterConfig, before.AdapterConfig))
+	row.AdapterConfig = column.Merged(row.AdapterConfig, unredacted(change.AdapterConfig, before.AdapterConfig))
 	if ProviderOf(row) != ProviderOf(before) {
-		row.RuntimeConfig = merged(row.RuntimeConfig, column.Object{"aiConnection": nil})
+		row.RuntimeConfig = column.Merged(row.RuntimeConfig, column.Object{"aiConnection": nil})
 	}
-	row.RuntimeConfig = merged(row.RuntimeConfig, change.RuntimeConfig)
+	row.RuntimeConfig = column.Merged(row.RuntimeConfig, change.RuntimeConfig)
 	mode, err := ModeOf(before)
 	if err != nil {
 		return db.Agent{}, err

@@ -215,12 +215,3 @@ func unredacted(sent, stored column.Object) column.Object {
 	}
 	return restored
 }
-
-// merged returns base with the members of changes. A null removes a member.
-func merged(base, changes column.Object) column.Object {
-	result := column.Object{}
-	maps.Copy(result, base)
-	maps.Copy(result, changes)
-	maps.DeleteFunc(result, func(_ string, value any) bool { return value == nil })
-	return result
-}

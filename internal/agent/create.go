@@ -41,8 +41,8 @@ func Draft(ctx context.Context, tx *store.Tx, companyID string, input NewAgent, 
 	row := db.Agent{
 		ID: store.NewID(), CompanyID: companyID, Name: input.Name, Role: cmp.Or(input.Role, "general"),
 		Title: input.Title, Icon: input.Icon, Status: Idle, ReportsTo: input.ReportsTo, Capabilities: input.Capabilities,
-		AdapterType: cmp.Or(input.AdapterType, registry.Process), AdapterConfig: merged(nil, input.AdapterConfig),
-		RuntimeConfig: merged(nil, input.RuntimeConfig), BudgetMonthlyCents: input.BudgetMonthlyCents, Metadata: input.Metadata,
+		AdapterType: cmp.Or(input.AdapterType, registry.Process), AdapterConfig: column.Merged(nil, input.AdapterConfig),
+		RuntimeConfig: column.Merged(nil, input.RuntimeConfig), BudgetMonthlyCents: input.BudgetMonthlyCents, Metadata: input.Metadata,
 		CanCreateAgents: true, CanCreateSkills: true, CanAssignTasks: true,
 		DefaultEnvironmentID: input.DefaultEnvironmentID, InstructionsEntryFile: defaultEntryFile, CreatedAt: tx.Now,
 	}
@@ -85,7 +85,7 @@ func prepare(ctx context.Context, tx *store.Tx, before db.Agent, row *db.Agent) 
 		return fault.New(fault.Refused, "The timer's interval can be at most a year.")
 	}
 	heartbeat, _ := row.RuntimeConfig["heartbeat"].(map[string]any)
-	row.RuntimeConfig["heartbeat"] = map[string]any(merged(column.Object{"enabled": false, "maxConcurrentRuns": defaultRunsLimit}, heartbeat))
+	row.RuntimeConfig["heartbeat"] = map[string]any(column.Merged(column.Object{"enabled": false, "maxConcurrentRuns": defaultRunsLimit}, heartbeat))
 	row.NextTimerAt = runtime.Heartbeat.NextTimer(tx.Now)
 	if err := validateManager(ctx, tx, before, *row); err != nil || (row.Name == before.Name && before.ID != "") {
 		return err

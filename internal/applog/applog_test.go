@@ -20,7 +20,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/secret"
 )
 
-func must(t *testing.T, err error) {
+func check(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -99,10 +99,10 @@ func TestFilesRotateWithinTheirBoundAndKeepTheNewest(t *testing.T) {
 	const lines = 160
 	for n := range lines {
 		_, err := fmt.Fprintf(file, "%d %s\n", n, strings.Repeat("x", 50_000))
-		must(t, err)
+		check(t, err)
 	}
 	entries, err := os.ReadDir(file.folder)
-	must(t, err)
+	check(t, err)
 	for _, entry := range entries {
 		if info, err := entry.Info(); err != nil || info.Size() > fileBytes {
 			t.Errorf("%s is too large (%v)", entry.Name(), err)
@@ -133,11 +133,11 @@ func TestAHugeRecordIsClipped(t *testing.T) {
 func TestALogThatCannotBeWrittenSaysSoOnceAndRecovers(t *testing.T) {
 	t.Parallel()
 	folder := filepath.Join(t.TempDir(), "logs")
-	must(t, os.WriteFile(folder, nil, 0o600))
+	check(t, os.WriteFile(folder, nil, 0o600))
 	logger, read := start(t, folder)
 	logger.Error("first")
 	logger.Error("second")
-	must(t, os.Remove(folder))
+	check(t, os.Remove(folder))
 	logger.Error("third")
 	terminal, kept := read()
 	count(t, terminal, "cannot be written", 1)

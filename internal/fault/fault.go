@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"syscall"
 )
 
 // Kind says whose move it is, and decides the HTTP status.
@@ -70,4 +71,12 @@ func CodeOf(err error) string {
 		return known.Code
 	}
 	return ""
+}
+
+// Cause drops the name of a system call and its path from an error, for a message that names the file itself.
+func Cause(err error) error {
+	if errno, ok := errors.AsType[syscall.Errno](err); ok {
+		return errno
+	}
+	return err
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/agent"
@@ -44,14 +43,6 @@ type EnvironmentChange struct {
 	Metadata    column.Object          `json:"metadata,omitempty"`
 }
 
-func overlaid(base, changes column.Object) column.Object {
-	result := column.Object{}
-	maps.Copy(result, base)
-	maps.Copy(result, changes)
-	maps.DeleteFunc(result, func(_ string, value any) bool { return value == nil })
-	return result
-}
-
 func (f *Fleet) requireCompany(ctx context.Context, by actor.Actor, companyID string) error {
 	return cmp.Or(by.RequireBoard(), f.Store.Read(ctx, func(tx *store.Tx) error {
 		_, err := tx.RequireCompany(ctx, by, companyID)
@@ -68,7 +59,7 @@ func (f *Fleet) Create(ctx context.Context, by actor.Actor, companyID string, in
 	defer f.editing.Unlock()
 	return f.save(ctx, by, true, target{companyID: companyID, Environment: db.Environment{
 		ID: store.NewID(), Name: input.Name, Description: input.Description, Driver: input.Driver, Status: cmp.Or(input.Status, site.Active),
-		Config: overlaid(nil, input.Config), EnvVars: overlaid(nil, input.EnvVars), Metadata: input.Metadata,
+		Config: column.Merged(nil, input.Config), EnvVars: column.Merged(nil, input.EnvVars), Metadata: input.Metadata,
 	}})
 }
 
@@ -84,11 +75,11 @@ func (f *Fleet) Update(ctx context.Context, by actor.Actor, id, companyID string
 	optional.Apply(&t.Name, change.Name)
 	optional.Apply(&t.Status, change.Status)
 	change.Description.Apply(&t.Description)
-	if t.Config = overlaid(t.Config, change.Config); site.ProviderOf(t.Environment) != provider {
+	if t.Config = column.Merged(t.Config, change.Config); site.ProviderOf(t.Environment) != provider {
 		return site.Environment{}, fault.New(fault.Refused, "An environment's provider cannot change. Add another environment instead.")
 	}
 	if change.EnvVars != nil {
-		t.EnvVars = overlaid(nil, change.EnvVars)
+		t.EnvVars = column.Merged(nil, change.EnvVars)
 	}
 	if change.Metadata != nil {
 		t.Metadata = change.Metadata
@@ -185,7 +176,7 @@ func (f *Fleet) ProbeSettings(ctx context.Context, by actor.Actor, companyID, st
 			return Probe{}, err
 		}
 	}
-	t.Config = overlaid(t.Config, settings.Config)
+	t.Config = column.Merged(t.Config, settings.Config)
 	serving, err := f.kindOf(t.Environment)
 	if err == nil {
 		err = serving.prepare(ctx, by, &t, false)
@@ -218,9 +209,9 @@ func (f *Fleet) Probe(ctx context.Context, by actor.Actor, id, companyID string)
 // verdict turns a fault into a probe that failed.
 func verdict(t target, probe Probe, err error) (Probe, error) {
 	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Kind != fault.Internal {
-		probe, err = Probe{Summary: refusal.Message, Details: overlaid(refusal.Details, column.Object{"code": refusal.Code})}, nil
+		probe, err = Probe{Summary: refusal.Message, Details: column.Merged(refusal.Details, column.Object{"code": refusal.Code})}, nil
 	}
-	probe.Driver, probe.Details = t.Driver, overlaid(nil, probe.Details)
+	probe.Driver, probe.Details = t.Driver, column.Merged(nil, probe.Details)
 	return probe, err
 }
 

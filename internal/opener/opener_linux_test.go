@@ -17,12 +17,12 @@ func launcher(t *testing.T, script string) (log string) {
 	t.Helper()
 	dir := t.TempDir()
 	path := filepath.Join(dir, "xdg-open")
-	must(t, os.WriteFile(path, []byte("#!/bin/sh\n"+script+"\n"), 0o700))
+	check(t, os.WriteFile(path, []byte("#!/bin/sh\n"+script+"\n"), 0o700))
 	t.Setenv("PATH", dir)
 	return path + ".log"
 }
 
-func must(t *testing.T, err error) {
+func check(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -32,9 +32,9 @@ func must(t *testing.T, err error) {
 func TestTargetArrivesAsOneArgument(t *testing.T) {
 	log := launcher(t, `printf '%s:%s' "$#" "$1" > "$0.log"`)
 	folder := filepath.Join(t.TempDir(), "Équipe $HOME; 'x'")
-	must(t, os.Mkdir(folder, 0o700))
+	check(t, os.Mkdir(folder, 0o700))
 	for _, target := range []string{folder, "https://example.test/~a/(b)?c=$d;e!*#f", "http://127.0.0.1:3100/", "mailto:a@example.test"} {
-		must(t, opener.Open(t.Context(), target))
+		check(t, opener.Open(t.Context(), target))
 		if got, err := os.ReadFile(log); err != nil || string(got) != "1:"+target {
 			t.Errorf("opening %q passed %q, %v", target, got, err)
 		}
@@ -44,8 +44,8 @@ func TestTargetArrivesAsOneArgument(t *testing.T) {
 func TestRefusedTargetStartsNothing(t *testing.T) {
 	log := launcher(t, `: > "$0.log"`)
 	file := filepath.Join(t.TempDir(), "notes.desktop")
-	must(t, os.WriteFile(file, nil, 0o700))
-	must(t, os.Symlink(file, file+".link"))
+	check(t, os.WriteFile(file, nil, 0o700))
+	check(t, os.Symlink(file, file+".link"))
 	for target, want := range map[string]fault.Kind{
 		"":                        fault.Invalid,
 		"--help":                  fault.Invalid,
@@ -81,11 +81,11 @@ func TestFailureIsExplained(t *testing.T) {
 
 func TestLauncherOutlivesTheRequest(t *testing.T) {
 	fifo := launcher(t, `echo still running > "$0.log"`)
-	must(t, syscall.Mkfifo(fifo, 0o600))
+	check(t, syscall.Mkfifo(fifo, 0o600))
 	ctx, cancel := context.WithCancel(t.Context())
 	err := opener.Open(ctx, t.TempDir())
 	cancel()
-	must(t, err)
+	check(t, err)
 	if got, err := os.ReadFile(fifo); err != nil || string(got) != "still running\n" {
 		t.Errorf("the launcher wrote %q, %v", got, err)
 	}

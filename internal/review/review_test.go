@@ -30,7 +30,7 @@ func decide(t *testing.T, folder review.Folder, change review.Change, decision r
 	}
 }
 
-func must(t *testing.T, err error) {
+func check(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -45,8 +45,8 @@ func TestVerdictIsSavedAndTakenBack(t *testing.T) {
 
 	var saved map[string]review.Verdict
 	content, err := os.ReadFile(filepath.Join(string(folder), "verdicts.json"))
-	must(t, err)
-	must(t, json.Unmarshal(content, &saved))
+	check(t, err)
+	check(t, json.Unmarshal(content, &saved))
 	if len(saved) != 1 || saved["a"].Decision != review.Rejected || saved["a"].Note != "赤すぎる <b>" {
 		t.Errorf("verdicts.json holds %s", content)
 	}
@@ -155,7 +155,7 @@ func TestUnusableFolderIsExplained(t *testing.T) {
 	} {
 		folder := review.Folder(t.TempDir())
 		reviewtest.Write(t, folder, map[string]string{"a": "red"})
-		must(t, spoil(string(folder)))
+		check(t, spoil(string(folder)))
 		_, err := folder.Report()
 		if fault.KindOf(err) != fault.Unavailable || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), string(folder)) {
 			t.Errorf("got %v, want a fault that names the folder and says %q", err, want)
@@ -169,7 +169,7 @@ func TestDamagedVerdictsAreNotOverwritten(t *testing.T) {
 	reviewtest.Write(t, folder, map[string]string{"a": "red"})
 	verdict := review.Verdict{Decision: review.Accepted, Fingerprint: changes(t, folder)[0].Fingerprint}
 	file, damaged := filepath.Join(string(folder), "verdicts.json"), `{"b": {"note": "An hour's work"`
-	must(t, os.WriteFile(file, []byte(damaged), 0o600))
+	check(t, os.WriteFile(file, []byte(damaged), 0o600))
 	err := folder.Decide("a", verdict)
 	if content, _ := os.ReadFile(file); err == nil || string(content) != damaged {
 		t.Errorf("deciding gave %v, and left %s", err, content)
@@ -186,8 +186,8 @@ func TestOnlyImagesInsideTheFolderAreRead(t *testing.T) {
 	}
 
 	outside, link := filepath.Join(parent, "private.png"), "images/"+strings.Repeat("0", 64)+".png"
-	must(t, os.WriteFile(outside, []byte("private"), 0o600))
-	must(t, os.Symlink(outside, filepath.Join(string(folder), link)))
+	check(t, os.WriteFile(outside, []byte("private"), 0o600))
+	check(t, os.Symlink(outside, filepath.Join(string(folder), link)))
 	for _, name := range []string{link, outside, "../private.png", "images/../../private.png", "report.json"} {
 		if image, err := folder.Image(name); fault.KindOf(err) != fault.NotFound {
 			t.Errorf("%s gave %q, %v", name, image, err)

@@ -33,7 +33,7 @@ func launch(spec environment.Spec) (program, error) {
 	}
 	for path, content := range spec.Files {
 		if err := writeFile(path, content); err != nil {
-			return program{}, refusal("The file %s could not be written: %v.", path, cause(err))
+			return program{}, refusal("The file %s could not be written: %v.", path, fault.Cause(err))
 		}
 	}
 	if err := checkFolder(spec.Dir); err != nil {
@@ -120,7 +120,7 @@ func checkFolder(dir string) error {
 		err = unix.Access(dir, unix.X_OK)
 	}
 	if err != nil {
-		return refusal("The working folder %s cannot be entered: %v.", dir, cause(err))
+		return refusal("The working folder %s cannot be entered: %v.", dir, fault.Cause(err))
 	}
 	return nil
 }
@@ -137,19 +137,11 @@ func explain(path string, err error) error {
 	case errors.Is(err, syscall.ENOEXEC):
 		return refusal("%s is not a program for this computer. A script needs a first line such as #!/bin/sh.", path)
 	default:
-		return refusal("%s could not be started: %v.", path, cause(err))
+		return refusal("%s could not be started: %v.", path, fault.Cause(err))
 	}
 }
 
 func refusal(format string, args ...any) error { return fault.New(fault.Refused, format, args...) }
-
-// cause drops the name of the system call and its path from an error.
-func cause(err error) error {
-	if errno, ok := errors.AsType[syscall.Errno](err); ok {
-		return errno
-	}
-	return err
-}
 
 func hasNUL(text string) bool { return strings.ContainsRune(text, 0) }
 

@@ -40,7 +40,7 @@ func faulty(t *testing.T, script string) signin.Program {
 	// A process forked meanwhile would keep the file from running.
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
-	must(t, os.WriteFile(p.Path, []byte("#!/bin/sh\n[ \"$2\" = status ] && echo 'Not logged in' && exit 1\n"+script), 0o700))
+	check(t, os.WriteFile(p.Path, []byte("#!/bin/sh\n[ \"$2\" = status ] && echo 'Not logged in' && exit 1\n"+script), 0o700))
 	return p
 }
 
@@ -54,7 +54,7 @@ func start(t *testing.T, p signin.Program) watched {
 	t.Helper()
 	changes := make(chan struct{}, 64)
 	attempt, err := signin.Start(p, func() { changes <- struct{}{} })
-	must(t, err)
+	check(t, err)
 	t.Cleanup(attempt.Cancel)
 	return watched{attempt, t, changes}
 }
@@ -93,7 +93,7 @@ func checkSignedIn(t *testing.T, p signin.Program, want bool) {
 	}
 }
 
-func must(t *testing.T, err error) {
+func check(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -106,11 +106,11 @@ func TestRealClaudeShowsItsLinkAndJudgesCodes(t *testing.T) {
 	if state := attempt.until(asksForCode); !strings.HasPrefix(state.URL, "https://claude.") || strings.ContainsAny(state.URL, "\x1b\a ") {
 		t.Errorf("wrong link: %+v", state)
 	}
-	must(t, attempt.SubmitCode("half-a-code"))
+	check(t, attempt.SubmitCode("half-a-code"))
 	if state := attempt.until(asksForCode); !strings.Contains(state.Message, "not accepted") {
 		t.Errorf("want the code refused: %+v", state)
 	}
-	must(t, attempt.SubmitCode("made-up#code"))
+	check(t, attempt.SubmitCode("made-up#code"))
 	if state := attempt.end(); state.Phase != signin.Failed || !strings.Contains(state.Message, "sign-in service") || state.URL != "" {
 		t.Errorf("want the program's own reason: %+v", state)
 	}
@@ -133,8 +133,8 @@ func TestRealCodexChoosesItsFlowByItsPort(t *testing.T) {
 	}
 	first.Cancel()
 	listener, err := net.Listen("tcp", "127.0.0.1:1455")
-	must(t, err)
-	must(t, listener.Close())
+	check(t, err)
+	check(t, listener.Close())
 }
 
 func TestRealProgramsTellASubscriptionFromAKey(t *testing.T) {
@@ -151,9 +151,9 @@ func TestRealProgramsTellASubscriptionFromAKey(t *testing.T) {
 			checkSignedIn(t, p, false)
 			adaptertest.StoreLogin(t, id, p.ConfigDir)
 			checkSignedIn(t, p, true)
-			must(t, p.SignOut(t.Context()))
+			check(t, p.SignOut(t.Context()))
 			checkSignedIn(t, p, false)
-			must(t, p.SignOut(t.Context()))
+			check(t, p.SignOut(t.Context()))
 		})
 	}
 }
@@ -169,12 +169,12 @@ func TestAPastedCodeSignsIn(t *testing.T) {
 		}
 	}
 	for _, code := range []string{"https://pasted.invalid/", "ABCD-12345"} {
-		must(t, attempt.SubmitCode(code))
+		check(t, attempt.SubmitCode(code))
 		if state := attempt.until(asksForCode); state.URL != link || state.UserCode != "" || state.Message == "" {
 			t.Errorf("after %q: %+v", code, state)
 		}
 	}
-	must(t, attempt.SubmitCode(" "+signintest.GoodCode+"\n"))
+	check(t, attempt.SubmitCode(" "+signintest.GoodCode+"\n"))
 	if state := attempt.end(); state != (signin.State{Phase: signin.Done}) {
 		t.Errorf("want done: %+v", state)
 	}
@@ -200,7 +200,7 @@ func TestApprovalInTheBrowserSignsIn(t *testing.T) {
 	if state := attempt.end(); state.Phase != signin.Done {
 		t.Errorf("want done: %+v", state)
 	}
-	must(t, p.SignOut(t.Context()))
+	check(t, p.SignOut(t.Context()))
 	checkSignedIn(t, p, false)
 }
 
@@ -231,7 +231,7 @@ func TestCancelEndsEveryProcess(t *testing.T) {
 	t.Parallel()
 	attempt := start(t, faulty(t, `trap '' TERM HUP; set -m; sleep 600 & echo "https://a.invalid/$!"; wait`))
 	child, err := strconv.Atoi(strings.TrimPrefix(attempt.until(waits).URL, "https://a.invalid/"))
-	must(t, err)
+	check(t, err)
 	attempt.Cancel()
 	if process, found := proctree.Find(child); found && !process.Zombie {
 		t.Error("the program's child lives on")

@@ -16,7 +16,6 @@ import (
 // A lease is Active while its run has it, and then one of these.
 const (
 	Released = "released"
-	Failed   = "failed"
 	// Retained keeps a machine for a later run.
 	Retained = "retained"
 	// PendingCleanup has a machine that is still to be deleted.

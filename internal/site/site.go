@@ -30,11 +30,8 @@ const (
 // ThisComputer is the provider of the sandbox that is built in. Any other is a plugin's driver.
 const ThisComputer = "local"
 
-// The statuses of an environment.
-const (
-	Active   = "active"
-	Archived = "archived"
-)
+// Active is the status of an environment that is not archived, and of a lease that a run holds.
+const Active = "active"
 
 // Updated is the event that tells every company of a change to an environment or to a machine's lease.
 const Updated = "environment.updated"

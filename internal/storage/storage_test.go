@@ -19,7 +19,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 )
 
-func must(t *testing.T, err error) {
+func check(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -36,13 +36,13 @@ func TestSpaceIsCountedByKindOnceAndNotThroughLinks(t *testing.T) {
 	} {
 		content := make([]byte, size*mib)
 		_, _ = rand.Read(content) // So that no file system compresses it.
-		must(t, errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, content, 0o600)))
+		check(t, errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, content, 0o600)))
 	}
 	workspace := dir.Workspace("mara")
-	must(t, errors.Join(os.Link(filepath.Join(workspace, "x"), filepath.Join(workspace, "y")), os.Symlink(filepath.Dir(outside), filepath.Join(workspace, "z"))))
+	check(t, errors.Join(os.Link(filepath.Join(workspace, "x"), filepath.Join(workspace, "y")), os.Symlink(filepath.Dir(outside), filepath.Join(workspace, "z"))))
 
 	shares, err := storage.Measure(t.Context(), dir)
-	must(t, err)
+	check(t, err)
 	for i := range shares {
 		shares[i].Bytes /= mib
 	}
@@ -56,10 +56,10 @@ func TestEveryLogGoesOnTheFirstDailyLookAfterItsTime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		ctx, dir := t.Context(), datadir.Dir(t.TempDir())
 		data, err := store.Open(ctx, dir.Database())
-		must(t, err)
+		check(t, err)
 		defer data.Close()
 		const runs = 501 // More than one batch.
-		must(t, data.Write(ctx, func(tx *store.Tx) error {
+		check(t, data.Write(ctx, func(tx *store.Tx) error {
 			none := column.Object{}
 			err := errors.Join(
 				tx.SaveCompany(ctx, db.SaveCompanyParams{ID: "c"}),

@@ -26,11 +26,8 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/wake"
 )
 
-// The statuses of a secret.
-const (
-	Active   = "active"
-	Disabled = "disabled"
-)
+// Active is the status of a secret that is not turned off.
+const Active = "active"
 
 // Provider is Paperclip's name for a secret that the instance keeps itself.
 const Provider = "local_encrypted"

@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 )
 
 const (
@@ -83,7 +85,7 @@ func (f Folder) within(path string, use func(root *os.Root, name string) error) 
 	}
 	folder, err := filepath.EvalSymlinks(string(f))
 	if err != nil {
-		return cause(err)
+		return fault.Cause(err)
 	}
 	target, err := resolve(path)
 	name, inside := filepath.Rel(folder, target)
@@ -95,10 +97,10 @@ func (f Folder) within(path string, use func(root *os.Root, name string) error) 
 	}
 	root, err := os.OpenRoot(folder)
 	if err != nil {
-		return cause(err)
+		return fault.Cause(err)
 	}
 	defer root.Close()
-	return cause(use(root, name))
+	return fault.Cause(use(root, name))
 }
 
 // resolve follows the links in an absolute path whose end need not exist. os.Root follows none
@@ -168,13 +170,6 @@ func replace(root *os.Root, name string, content []byte, before fs.FileInfo) err
 	}
 	if err != nil {
 		_ = root.Remove(draft)
-	}
-	return err
-}
-
-func cause(err error) error {
-	if errno, ok := errors.AsType[syscall.Errno](err); ok {
-		return errno
 	}
 	return err
 }

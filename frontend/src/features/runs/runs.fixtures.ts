@@ -6,7 +6,7 @@ export const RUN_ID = idOf("shown run");
 const TESTS = "FAIL  src/PlanTable.test.tsx\n  Expected: $7.50\n  Received: $90.00\n\nTests: 1 failed, 11 passed";
 
 /** One entry of every kind. */
-export const EVERY_STEP = transcript(
+const EVERY_STEP = transcript(
   { kind: "notice", text: "The earlier conversation is gone, so a new one starts." },
   { kind: "thought", text: "**Planning.** The yearly price is stored whole, so the table has to divide it by twelve." },
   "I’ll show yearly prices **per month**, with the total beneath.",

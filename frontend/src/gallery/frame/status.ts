@@ -7,7 +7,7 @@ export function publish(): void {
   if (parent !== window) parent.postMessage(report, location.origin);
 }
 
-export function messageOf(error: unknown): string {
+function messageOf(error: unknown): string {
   return (error instanceof Error ? error.message : String(error)) || "The story failed without a message.";
 }
 
