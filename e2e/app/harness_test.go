@@ -7,14 +7,12 @@ import (
 	"cmp"
 	"crypto/rand"
 	"encoding/json"
-	"fmt"
 	"io"
 	"maps"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
 	"strconv"
-	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/fstest"
@@ -271,52 +269,3 @@ func (w *world) connect(id provider.ID) gjson.Result {
 }
 
 func id(record gjson.Result) string { return record.Get("id").Str }
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T comparable](t *testing.T, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Fatalf("got %v, want %v", got, want)
-	}
-}
-
-// has compares the values at the given paths, as text. A null is the empty string.
-func has(t *testing.T, record gjson.Result, want object) {
-	t.Helper()
-	for path, value := range want {
-		if got := record.Get(path).String(); got != fmt.Sprint(value) {
-			t.Fatalf("%s is %q, want %q in %s", path, got, fmt.Sprint(value), record.Raw)
-		}
-	}
-}
-
-func contains(t *testing.T, text, part string) {
-	t.Helper()
-	if !strings.Contains(text, part) {
-		t.Fatalf("%q is missing from:\n%s", part, text)
-	}
-}
-
-func lacks(t *testing.T, text, part string) {
-	t.Helper()
-	if strings.Contains(text, part) {
-		t.Fatalf("%q must not be in:\n%s", part, text)
-	}
-}
-
-func receive[T any](t *testing.T, from <-chan T) T {
-	t.Helper()
-	select {
-	case value := <-from:
-		return value
-	case <-time.After(patience):
-		t.Fatal("nothing arrived")
-		panic("unreachable")
-	}
-}

@@ -16,7 +16,6 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/plugin/source"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/text"
 )
 
 // CodeNewCapabilities marks the refusal of a plugin that asks for more than the user has agreed to.
@@ -172,16 +171,6 @@ func register(ctx context.Context, tx *store.Tx, c candidate) (db.Plugin, error)
 	return row, cmp.Or(err, save(ctx, tx, &row))
 }
 
-// activate starts a plugin and waits to see that it does. The caller holds its slot's changing.
-func (h *Host) activate(ctx context.Context, row db.Plugin) (Plugin, error) {
-	r := h.launch(row, false)
-	<-r.settled
-	if refusal, ok := errors.AsType[*fault.Error](r.failure); ok {
-		return Plugin{}, refusal.With("pluginId", row.ID)
-	}
-	return h.Get(ctx, actor.System(), row.ID)
-}
-
 func requireConsent(m manifest.Manifest, granted []string) error {
 	added := manifest.Describe(m.Beyond(granted))
 	if len(added) == 0 {
@@ -193,133 +182,4 @@ func requireConsent(m manifest.Manifest, granted []string) error {
 	}
 	return fault.New(fault.Invalid, "%s asks for capabilities that you have not agreed to: %s. Review them first.", m.DisplayName, strings.Join(names, ", ")).
 		WithCode(CodeNewCapabilities).With("added", added)
-}
-
-// checkSuccessor refuses a manifest that cannot take an installed one's place.
-func checkSuccessor(row db.Plugin, next manifest.Manifest, accepted []string) error {
-	if next.ID != row.PluginKey {
-		return fault.New(fault.Invalid, "Its manifest now has the id %q, not %q. Remove the plugin and install it again.", next.ID, row.PluginKey)
-	}
-	return requireConsent(next, slices.Concat(manifest.Stored(row.ManifestJSON).Capabilities, accepted))
-}
-
-// changing runs change on an installed plugin, alone and to its end.
-func changing[T any](ctx context.Context, h *Host, by actor.Actor, reference string, change func(context.Context, db.Plugin) (T, error)) (nothing T, err error) {
-	row, err := h.find(ctx, by, reference)
-	if err != nil {
-		return nothing, err
-	}
-	place := h.slot(row.PluginKey)
-	place.changing.Lock()
-	defer place.changing.Unlock()
-	ctx = context.WithoutCancel(ctx)
-	if row, err = h.find(ctx, by, row.ID); err != nil {
-		return nothing, err
-	}
-	return change(ctx, row)
-}
-
-func requireInstalled(row db.Plugin) error {
-	if row.Status == Uninstalled {
-		return fault.New(fault.Invalid, "%s was removed. Install it again first.", nameOf(row))
-	}
-	return nil
-}
-
-// Enable is for the board. It also restarts a plugin that is running.
-func (h *Host) Enable(ctx context.Context, by actor.Actor, reference string) (Plugin, error) {
-	return changing(ctx, h, by, reference, func(ctx context.Context, row db.Plugin) (Plugin, error) {
-		if err := requireInstalled(row); err != nil {
-			return Plugin{}, err
-		}
-		h.halt(row.PluginKey)
-		return h.activate(ctx, row)
-	})
-}
-
-// Disabling says why a plugin is turned off.
-type Disabling struct {
-	Reason string `json:"reason,omitempty" maxLength:"2000"`
-}
-
-// Disable is for the board.
-func (h *Host) Disable(ctx context.Context, by actor.Actor, reference string, input Disabling) (Plugin, error) {
-	return changing(ctx, h, by, reference, func(ctx context.Context, row db.Plugin) (Plugin, error) {
-		if err := requireInstalled(row); err != nil {
-			return Plugin{}, err
-		}
-		h.halt(row.PluginKey)
-		row, err := h.amend(ctx, row.ID, func(row *db.Plugin) {
-			row.Status, row.LastError = Disabled, optional.Of(strings.TrimSpace(input.Reason))
-		})
-		return h.show(row), err
-	})
-}
-
-// Upgrade is a request for another version. A local plugin is read again.
-type Upgrade struct {
-	Version string `json:"version,omitempty" maxLength:"200"`
-	Consent
-}
-
-// Upgrade is for the board. If the new version is refused or does not start, one from npm goes on as it was.
-func (h *Host) Upgrade(ctx context.Context, by actor.Actor, reference string, input Upgrade) (Plugin, error) {
-	return changing(ctx, h, by, reference, func(ctx context.Context, before db.Plugin) (Plugin, error) {
-		if err := requireInstalled(before); err != nil {
-			return Plugin{}, err
-		}
-		c, err := h.obtain(h.life, Origin{PackageName: *cmp.Or(before.PackagePath, &before.PackageName), Version: input.Version, IsLocalPath: before.PackagePath != nil})
-		if err != nil {
-			return Plugin{}, err
-		}
-		unused := c.folder
-		defer func() { h.removeFolder(unused) }()
-		if err := checkSuccessor(before, c.manifest, optional.Value(input.AcceptCapabilities)); err != nil {
-			return Plugin{}, err
-		}
-		h.halt(before.PluginKey)
-		after, err := h.amend(ctx, before.ID, c.applyTo)
-		shown := h.show(after)
-		if err == nil && before.Status != Disabled {
-			shown, err = h.activate(ctx, after)
-		}
-		if err == nil || c.folder == "" {
-			unused = before.Folder
-			return shown, err
-		}
-		return Plugin{}, h.rollBack(ctx, before, err, &unused)
-	})
-}
-
-// rollBack puts back the version that worked. If even that fails, it spares the new folder, which the record may name.
-func (h *Host) rollBack(ctx context.Context, before db.Plugin, cause error, unused *string) error {
-	h.halt(before.PluginKey)
-	if _, err := h.amend(ctx, before.ID, func(row *db.Plugin) { *row = before }); err != nil {
-		*unused = ""
-		return errors.Join(cause, err)
-	}
-	if before.Status == Ready {
-		<-h.launch(before, true).settled
-	}
-	return fault.New(fault.Invalid, "The new version did not start, so the old one stays. %s", text.Sentence(cause.Error()))
-}
-
-// Remove is for the board. Unless it purges, the plugin's settings and data wait for it to be installed again.
-func (h *Host) Remove(ctx context.Context, by actor.Actor, reference string, purge bool) (Plugin, error) {
-	return changing(ctx, h, by, reference, func(ctx context.Context, row db.Plugin) (Plugin, error) {
-		h.halt(row.PluginKey)
-		folder := row.Folder
-		row.Status, row.LastError, row.Folder = Uninstalled, nil, ""
-		err := h.Store.Write(ctx, func(tx *store.Tx) error {
-			if err := save(ctx, tx, &row); err != nil || !purge {
-				return err
-			}
-			return tx.DeletePlugin(ctx, row.ID)
-		})
-		if err == nil {
-			h.removeFolder(folder)
-			h.slot(row.PluginKey).log.clear()
-		}
-		return h.show(row), err
-	})
 }

@@ -4,7 +4,8 @@ import { ApiError } from "@/api/client";
 import type { SandboxProvider } from "@/api/types";
 import { KeychainTrouble } from "@/features/accounts/KeychainTrouble";
 import { useCompany } from "@/features/company/context";
-import { EditingContext, SchemaField } from "@/features/plugins/SchemaFields";
+import { SchemaField } from "@/features/plugins/SchemaFields";
+import { EditingContext } from "@/features/plugins/schemaFrame";
 import { hasSettings, type Member, memberOf, type Shape, shapeOf } from "@/features/plugins/shape";
 import {
   isWithin,

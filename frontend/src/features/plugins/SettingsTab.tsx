@@ -17,7 +17,8 @@ import { Section } from "@/ui/Page";
 import { SettingRow } from "@/ui/SettingRow";
 import { Loaded } from "@/ui/states";
 import { type Config, configQuery, type Plugin } from "./queries";
-import { EditingContext, SchemaField } from "./SchemaFields";
+import { SchemaField } from "./SchemaFields";
+import { EditingContext } from "./schemaFrame";
 import { hasSettings, type Shape, shapeOf } from "./shape";
 import { isWithin, type Path, type Problem, pointerOf, problemsIn, setAt, toConfig, withDefaults } from "./values";
 

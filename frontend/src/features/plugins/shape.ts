@@ -36,7 +36,7 @@ type Schema = Record<string, unknown>;
 const DEEPEST = 6;
 const COMBINATORS = ["allOf", "anyOf", "oneOf", "if", "$ref"];
 
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 const optionOf = (value: unknown, label?: string) => ({
   value,
   label: label ?? (typeof value === "string" ? value : JSON.stringify(value)),
