@@ -128,7 +128,7 @@ type world struct {
 	supervisor                              string
 	traceSQL                                func(string, []any)
 	// clockOffset is how far the clock of an app in this process is from the computer's.
-	clockOffset atomic.Int64
+	clockOffset *atomic.Int64
 	// stop quits the app, and start starts it again on the same data.
 	stop  func()
 	start func()
@@ -139,7 +139,7 @@ func newWorld(t *testing.T) *world {
 	w := &world{client: client{t: t}, model: scripted.New(nil, canary), dataDir: filepath.Join(t.TempDir(), "données #1 100%?")}
 	server := httptest.NewServer(w.model)
 	t.Cleanup(server.Close)
-	w.modelURL = server.URL
+	w.modelURL, w.clockOffset = server.URL, new(atomic.Int64)
 	return w
 }
 
