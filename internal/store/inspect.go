@@ -39,7 +39,7 @@ func OpenReadOnly(file string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Store{Now: time.Now, writer: view.sql, readers: view.sql}, nil
+	return &Store{Now: time.Now, writer: view.sql, readers: view.sql, prepared: newPreparedWrites()}, nil
 }
 
 // Close ends the look.

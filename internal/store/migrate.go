@@ -40,8 +40,15 @@ func migrate(ctx context.Context, database *sql.DB, file string) error {
 		return requireKnown(file, stored)
 	}
 	migrator, err := goose.NewProvider(goose.DialectSQLite3, database, Migrations())
+	// A new database has nothing to lose, so it need not wait for the disk after each step.
+	if err == nil && stored == 0 {
+		_, err = database.ExecContext(ctx, "PRAGMA synchronous = NORMAL")
+	}
 	if err == nil {
 		_, err = migrator.Up(ctx)
+	}
+	if err == nil {
+		_, err = database.ExecContext(ctx, "PRAGMA synchronous = FULL")
 	}
 	if err != nil {
 		return fmt.Errorf("upgrade the database %s: %w", file, err)

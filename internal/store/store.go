@@ -49,7 +49,8 @@ type Store struct {
 	// suspect says that something has met damage, so the next start must look for it.
 	suspect atomic.Bool
 	// writing is held from a write's start until its events have left, which keeps them in order.
-	writing sync.Mutex
+	writing  sync.Mutex
+	prepared preparedWrites
 	// lastWrite is when the latest write began, and setbacks how often one began before the one before. writing guards both.
 	lastWrite column.Time
 	setbacks  int
@@ -68,17 +69,18 @@ func Open(ctx context.Context, file string) (*Store, error) {
 	if err := migrate(ctx, writer, file); err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}
-	readers, err := sql.Open(driverName, dsn(file, "mode=ro"))
+	readers, err := sql.Open(driverName, dsn(file, "mode=ro&_cache_size=-8000"))
 	if err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}
 	readers.SetMaxOpenConns(maxReaders)
 	readers.SetMaxIdleConns(maxReaders)
-	return &Store{Now: time.Now, file: file, writer: writer, readers: readers, changed: make(chan struct{}, 1)}, nil
+	return &Store{Now: time.Now, file: file, writer: writer, readers: readers, prepared: newPreparedWrites(), changed: make(chan struct{}, 1)}, nil
 }
 
+// dsn turns off SQLite's lock on each connection, which database/sql never shares.
 func dsn(file, options string) string {
-	return (&url.URL{Scheme: "file", Path: file, RawQuery: options + "&_stmt_cache_size=128"}).String()
+	return (&url.URL{Scheme: "file", Path: file, RawQuery: options + "&_stmt_cache_size=128&_mutex=no"}).String()
 }
 
 // Close closes the writer last, so that it folds the write-ahead log into the database.

@@ -1,9 +1,11 @@
 package store_test
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 
@@ -80,5 +82,32 @@ func TestConcurrentWritersLoseNothing(t *testing.T) {
 	writers.Wait()
 	if after, err := store.Value(ctx, data.Read, read); err != nil || after.MaxConcurrentRuns != before.MaxConcurrentRuns+50 {
 		t.Fatalf("went from %d to %d (%v)", before.MaxConcurrentRuns, after.MaxConcurrentRuns, err)
+	}
+}
+
+func TestAWriteKeepsItsChecksAndItsRollbackOnceItIsPrepared(t *testing.T) {
+	t.Parallel()
+	data, ctx := open(t), t.Context()
+	errUndo := errors.New("undo")
+	for round := range int64(3) {
+		err := data.Write(ctx, func(tx *store.Tx) error {
+			return tx.InsertIssueLabel(ctx, db.InsertIssueLabelParams{IssueID: "missing", LabelID: "missing"})
+		})
+		if err == nil || !strings.Contains(err.Error(), "FOREIGN KEY") {
+			t.Errorf("round %d: a dangling reference gave %v", round, err)
+		}
+		for _, result := range []error{nil, errUndo} {
+			runs := round + 1
+			if result != nil {
+				runs = 99
+			}
+			err := data.Write(ctx, func(tx *store.Tx) error {
+				return cmp.Or(tx.SaveInstance(ctx, db.SaveInstanceParams{MaxConcurrentRuns: runs}), result)
+			})
+			stored, _ := store.Value(ctx, data.Read, func(tx *store.Tx) (db.Instance, error) { return tx.GetInstance(ctx) })
+			if !errors.Is(err, result) || stored.MaxConcurrentRuns != round+1 {
+				t.Errorf("round %d: got %v, with %d stored", round, err, stored.MaxConcurrentRuns)
+			}
+		}
 	}
 }

@@ -46,7 +46,9 @@ func (tx *Tx) Publish(companyID, eventType string, payload any) {
 func (s *Store) Write(ctx context.Context, do func(*Tx) error) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	return s.transact(ctx, s.writer, func(tx *Tx) error {
+	defer s.prepared.catchUp(ctx, s.writer)
+	through := func(tx *sql.Tx) db.DBTX { return writeTx{tx, &s.prepared} }
+	return s.transact(ctx, s.writer, through, func(tx *Tx) error {
 		if tx.Now < s.lastWrite {
 			s.setbacks++
 			s.Nudge()
@@ -58,19 +60,19 @@ func (s *Store) Write(ctx context.Context, do func(*Tx) error) error {
 
 // Read gives do one consistent view of the database.
 func (s *Store) Read(ctx context.Context, do func(*Tx) error) error {
-	return s.transact(ctx, s.readers, do)
+	return s.transact(ctx, s.readers, func(tx *sql.Tx) db.DBTX { return tx }, do)
 }
 
-func (s *Store) transact(ctx context.Context, pool *sql.DB, do func(*Tx) error) (err error) {
+func (s *Store) transact(ctx context.Context, pool *sql.DB, through func(*sql.Tx) db.DBTX, do func(*Tx) error) (err error) {
 	defer func() { s.Observe(err) }()
 	inner, err := pool.BeginTx(ctx, nil)
 	if err != nil {
 		return fmt.Errorf("begin a transaction: %w", err)
 	}
 	defer func() { _ = inner.Rollback() }() // Does nothing after a commit.
-	var statements db.DBTX = inner
+	statements := through(inner)
 	if s.Trace != nil {
-		statements = traced{inner, s.Trace}
+		statements = traced{statements, s.Trace}
 	}
 	tx := &Tx{Queries: db.New(statements), SQL: statements, Now: column.At(s.Now()), store: s}
 	if err := do(tx); err != nil {

@@ -23,7 +23,11 @@ func (t Time) Add(duration time.Duration) Time { return t + Time(duration.Millis
 
 // MarshalText always writes three digits of milliseconds.
 func (t Time) MarshalText() ([]byte, error) {
-	return t.Time().AppendFormat(nil, "2006-01-02T15:04:05.000Z"), nil
+	// Go writes RFC 3339 several times faster than any other layout, and a list has thousands of times.
+	moment := t.Time()
+	text := moment.AppendFormat(make([]byte, 0, len("2006-01-02T15:04:05.000Z")), time.RFC3339)
+	ms := moment.Nanosecond() / int(time.Millisecond)
+	return append(text[:len(text)-1], '.', byte('0'+ms/100), byte('0'+ms/10%10), byte('0'+ms%10), 'Z'), nil
 }
 
 // UnmarshalText reads an RFC 3339 time or a bare date.
