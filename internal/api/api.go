@@ -69,12 +69,16 @@ type Server struct {
 	mux         *http.ServeMux
 	huma        huma.API
 	largeBodies turns
+	// describesReplies is set only for Document. Serving needs no reply's schema, and they are slow to make.
+	describesReplies bool
 }
 
 // New registers every route.
-func New(config Config) *Server {
+func New(config Config) *Server { return newServer(config, false) }
+
+func newServer(config Config, describesReplies bool) *Server {
 	configureHuma()
-	s := &Server{Config: config, mux: http.NewServeMux(), largeBodies: make(turns, 2)}
+	s := &Server{Config: config, mux: http.NewServeMux(), largeBodies: make(turns, 2), describesReplies: describesReplies}
 	s.huma = humago.New(s.mux, huma.Config{
 		OpenAPI: &huma.OpenAPI{
 			Info:       &huma.Info{Title: "Paperclip Desktop", Version: cmp.Or(config.Version, "1")},
@@ -120,7 +124,7 @@ func New(config Config) *Server {
 
 // Document returns the OpenAPI document.
 func (s *Server) Document() ([]byte, error) {
-	return json.MarshalIndent(s.huma.OpenAPI(), "", "  ")
+	return json.MarshalIndent(newServer(s.Config, true).huma.OpenAPI(), "", "  ")
 }
 
 func unknownRoute(w http.ResponseWriter, r *http.Request) {

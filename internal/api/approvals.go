@@ -81,9 +81,12 @@ func (s *Server) Conform(payload column.Object, target any) error {
 	if err != nil {
 		return err
 	}
-	schemas := s.huma.OpenAPI().Components.Schemas
+	// The routes' own schemas are being read by other requests, so none may be added to them.
+	schemas := newSchemas()
+	schema := schemas.Schema(reflect.TypeOf(target), true, "")
+	finishSchemas(schemas)
 	var result huma.ValidateResult
-	huma.Validate(schemas, schemas.Schema(reflect.TypeOf(target), true, ""), huma.NewPathBuffer(nil, 0), huma.ModeWriteToServer, map[string]any(decoded), &result)
+	huma.Validate(schemas, schema, huma.NewPathBuffer(nil, 0), huma.ModeWriteToServer, map[string]any(decoded), &result)
 	if detail, ok := errors.AsType[*huma.ErrorDetail](errors.Join(result.Errors...)); ok {
 		return fault.New(fault.Invalid, "In the payload, %s is not valid: %s.", detail.Location, detail.Message)
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"reflect"
+	"strconv"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -42,9 +44,9 @@ func (r route) operation() huma.Operation {
 	}
 }
 
-type reply[T any] struct {
+type reply struct {
 	Status int
-	Body   T
+	Body   any
 }
 
 // acknowledged is the body of a reply that has nothing else to say.
@@ -56,28 +58,42 @@ func acknowledge(err error) (acknowledged, error) { return acknowledged{OK: true
 
 // call registers a handler that opens its own transactions.
 func call[In, Out any](s *Server, r route, handle func(context.Context, actor.Actor, *In) (Out, error)) {
-	huma.Register(s.huma, r.operation(), func(ctx context.Context, in *In) (*reply[Out], error) {
-		body, err := handle(ctx, callerOf(ctx), in)
-		if err != nil {
-			return nil, present(ctx, r.pattern, err)
-		}
-		return &reply[Out]{Status: cmp.Or(statusOf(body), r.status), Body: body}, nil
-	})
+	register(s, r, reflect.TypeFor[Out](), func(ctx context.Context, by actor.Actor, in *In) (any, error) { return handle(ctx, by, in) })
 }
 
 // inTx registers a handler that runs in one transaction: a reading one for GET, else a writing
 // one. It is not abandoned when the caller hangs up, since it takes no time worth saving.
 func inTx[In, Out any](s *Server, r route, handle func(context.Context, *store.Tx, actor.Actor, *In) (Out, error)) {
-	call(s, r, func(ctx context.Context, by actor.Actor, in *In) (nothing Out, err error) {
-		if err := s.screen(ctx, in); err != nil {
-			return nothing, err
+	register(s, r, reflect.TypeFor[Out](), func(ctx context.Context, by actor.Actor, in *In) (any, error) {
+		return s.transact(ctx, r, in, func(ctx context.Context, tx *store.Tx) (any, error) { return handle(ctx, tx, by, in) })
+	})
+}
+
+func (s *Server) transact(ctx context.Context, r route, in any, handle func(context.Context, *store.Tx) (any, error)) (any, error) {
+	if err := s.screen(ctx, in); err != nil {
+		return nil, err
+	}
+	within := s.Store.Write
+	if strings.HasPrefix(r.pattern, http.MethodGet) {
+		within = s.Store.Read
+	}
+	ctx = context.WithoutCancel(ctx)
+	return store.Value(ctx, within, func(tx *store.Tx) (any, error) { return handle(ctx, tx) })
+}
+
+// register takes the reply's type as a value, since a copy of this code for each would swell the program.
+func register[In any](s *Server, r route, out reflect.Type, handle func(context.Context, actor.Actor, *In) (any, error)) {
+	operation := r.operation()
+	if s.describesReplies {
+		schema := huma.SchemaFromField(s.huma.OpenAPI().Components.Schemas, reflect.StructField{Name: "Body", Type: out}, r.id+"Response")
+		operation.Responses = map[string]*huma.Response{strconv.Itoa(r.status): {Content: map[string]*huma.MediaType{"application/json": {Schema: schema}}}}
+	}
+	huma.Register(s.huma, operation, func(ctx context.Context, in *In) (*reply, error) {
+		body, err := handle(ctx, callerOf(ctx), in)
+		if err != nil {
+			return nil, present(ctx, r.pattern, err)
 		}
-		within := s.Store.Write
-		if strings.HasPrefix(r.pattern, http.MethodGet) {
-			within = s.Store.Read
-		}
-		ctx = context.WithoutCancel(ctx)
-		return store.Value(ctx, within, func(tx *store.Tx) (Out, error) { return handle(ctx, tx, by, in) })
+		return &reply{Status: cmp.Or(statusOf(body), r.status), Body: body}, nil
 	})
 }
 
