@@ -25,7 +25,11 @@ type figures struct {
 
 // measureAPI puts paperclip-server through the workload, and then Paperclip if that was asked for.
 func measureAPI(ctx context.Context, b *bench) error {
-	ours, err := runWorkload(ctx, b, func() (*server, error) { return b.newServer() })
+	installed, err := b.install("paperclip-server", "paperclip-runnerd")
+	if err != nil {
+		return err
+	}
+	ours, err := runWorkload(ctx, b, func() (*server, error) { return installed.newServer() })
 	if err != nil {
 		return err
 	}
@@ -108,8 +112,11 @@ func (w *workload) timeGet(ctx context.Context, route, path string, want any) (t
 
 func (w *workload) startAfresh(ctx context.Context) (err error) {
 	w.found.firstStart, err = warmMedian(3, func(int) (time.Duration, error) {
+		if err := w.stop(); err != nil {
+			return 0, err
+		}
 		next, err := w.prepare()
-		if err = errors.Join(err, w.stop()); err != nil {
+		if err != nil {
 			return 0, err
 		}
 		w.server = next

@@ -5,13 +5,16 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
+	"sync"
 
 	"github.com/tidwall/gjson"
 )
 
 type object = map[string]any
+
+// replyBuffers keeps the client's own garbage out of the figures.
+var replyBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // client calls the API as the board, over connections that it keeps open. It is safe for concurrent use.
 type client struct {
@@ -58,12 +61,14 @@ func (c *client) call(ctx context.Context, method, route string, body any) (gjso
 		return gjson.Result{}, err
 	}
 	defer response.Body.Close()
-	reply, err := io.ReadAll(response.Body)
-	if err != nil {
+	reply := replyBuffers.Get().(*bytes.Buffer)
+	defer replyBuffers.Put(reply)
+	reply.Reset()
+	if _, err := reply.ReadFrom(response.Body); err != nil {
 		return gjson.Result{}, err
 	}
 	if response.StatusCode/100 != 2 {
 		return gjson.Result{}, fmt.Errorf("%s %s: %s: %s", method, route, response.Status, reply)
 	}
-	return gjson.ParseBytes(reply), nil
+	return gjson.Parse(reply.String()), nil
 }

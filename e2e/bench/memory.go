@@ -1,10 +1,12 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -35,6 +37,25 @@ func treeMemory(pid int) (size, error) {
 
 func processMemory(pid int) (size, error) {
 	return procSize(fmt.Sprintf("/proc/%d/smaps_rollup", pid), "Pss")
+}
+
+// install returns a bench on copies of the programs, unpacked from a tarball as a user's are.
+// The originals would distort PSS both ways: another process may share their pages, and Linux can
+// cache a file that was just linked in pages of 2 MB, all of which count once a byte is read.
+func (b *bench) install(programs ...string) (*bench, error) {
+	installed := *b
+	var err error
+	if installed.bin, err = b.folder("bin"); err != nil {
+		return nil, err
+	}
+	pack := exec.Command("tar", append([]string{"-C", b.bin, "-cf", "-"}, programs...)...)
+	archive, err := pack.Output()
+	if err != nil {
+		return nil, fmt.Errorf("pack the programs in %s: %w", b.bin, err)
+	}
+	unpack := exec.Command("tar", "-C", installed.bin, "-xf", "-")
+	unpack.Stdin = bytes.NewReader(archive)
+	return &installed, unpack.Run()
 }
 
 // processTree returns a process and all its descendants.
