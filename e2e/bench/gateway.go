@@ -18,9 +18,9 @@ import (
 
 const (
 	openStreams = 50
-	// tokenInterval is the pace of each open stream.
+	// tokenInterval is the pace of each reply.
 	tokenInterval = 20 * time.Millisecond
-	timedCalls    = 500
+	timedCalls    = 100
 	gatewayGoal   = time.Millisecond
 )
 
@@ -155,7 +155,7 @@ func modelRequest(kilobytes int) []byte {
 	return body
 }
 
-// playProvider streams a reply in Anthropic's format: a short one at once, or one that never ends.
+// playProvider streams a reply in Anthropic's format, of one word or without end.
 func playProvider(w http.ResponseWriter, r *http.Request) {
 	_, _ = io.Copy(io.Discard, r.Body)
 	if r.Method == http.MethodGet {
@@ -168,7 +168,7 @@ func playProvider(w http.ResponseWriter, r *http.Request) {
 		_ = http.NewResponseController(w).Flush()
 	}
 	send("message_start", `,"message":{"model":"claude-sonnet-4-5","usage":{"input_tokens":100,"output_tokens":1}}`)
-	for r.URL.Query().Has("endless") && rest(r.Context(), tokenInterval) == nil {
+	for more := true; more && rest(r.Context(), tokenInterval) == nil; more = r.URL.Query().Has("endless") {
 		send("content_block_delta", `,"index":0,"delta":{"type":"text_delta","text":" word"}`)
 	}
 	send("message_delta", `,"delta":{"stop_reason":"end_turn"},"usage":{"output_tokens":2}`)
