@@ -12,6 +12,7 @@ import (
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/trim"
 )
 
 const (
@@ -112,12 +113,15 @@ func (s *Service) announce() { s.Store.Events.Publish("", Updated, struct{}{}) }
 
 // Run takes the daily backups until ctx ends.
 func (s *Service) Run(ctx context.Context) {
-	for nap := settleTime; ; nap = s.Pass(ctx, time.Now()) {
+	for nap := settleTime; ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-time.After(nap):
 		}
+		nap = s.Pass(ctx, time.Now())
+		// A backup, like the start before it, leaves megabytes of garbage that an idle process would keep.
+		trim.Memory()
 	}
 }
 
