@@ -84,7 +84,7 @@ func newServer(config Config, describesReplies bool) *Server {
 			Info:       &huma.Info{Title: "Paperclip Desktop", Version: cmp.Or(config.Version, "1")},
 			Components: &huma.Components{Schemas: newSchemas()},
 		},
-		Formats:       map[string]huma.Format{"application/json": {Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: unmarshal}},
+		Formats:       map[string]huma.Format{"application/json": {Marshal: encodeReply, Unmarshal: unmarshal}},
 		DefaultFormat: "application/json",
 	})
 	s.instanceRoutes()

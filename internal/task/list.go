@@ -32,17 +32,22 @@ func List(ctx context.Context, tx *store.Tx, by actor.Actor, companyID string, f
 	if _, err := tx.RequireCompany(ctx, by, companyID); err != nil {
 		return nil, err
 	}
-	from, order := filter.selection(companyID), filter.order()
+	from, order, limit := filter.selection(companyID), filter.order(), min(filter.Limit, maxPage)
 	if filter.AfterID != "" {
 		from = from.and("id > ?", filter.AfterID)
 	}
 	if len(from.conditions) == 1 && order == listOrder {
-		from.source = through("issues_in_list_order")
-	} else if index := filter.updateIndex(); index != "" {
+		rows, err := tx.ListIssuesInListOrder(ctx, db.ListIssuesInListOrderParams{CompanyID: companyID, Limit: limit, Offset: filter.Offset})
+		if err != nil {
+			return nil, err
+		}
+		return showBriefly(ctx, tx, rows, listedDescriptionBytes)
+	}
+	if index := filter.updateIndex(); index != "" {
 		from.source = through(index)
 	}
 	ids, err := store.Collect(store.Rows(ctx, tx, func(id *string) []any { return []any{id} },
-		"SELECT id"+from.sql()+" ORDER BY "+order+" LIMIT ? OFFSET ?", append(from.args, min(filter.Limit, maxPage), filter.Offset)...))
+		"SELECT id"+from.sql()+" ORDER BY "+order+" LIMIT ? OFFSET ?", append(from.args, limit, filter.Offset)...))
 	if err != nil {
 		return nil, err
 	}
@@ -63,6 +68,10 @@ func listed(ctx context.Context, tx *store.Tx, ids []string, descriptionBytes in
 	for _, row := range unordered {
 		rows[position[row.ID]] = row
 	}
+	return showBriefly(ctx, tx, rows, descriptionBytes)
+}
+
+func showBriefly(ctx context.Context, tx *store.Tx, rows []db.Issue, descriptionBytes int) ([]Issue, error) {
 	shown, err := Show(ctx, tx, rows)
 	for i, issue := range shown {
 		if description := optional.Value(issue.Description); len(description) > descriptionBytes {
@@ -84,6 +93,7 @@ func (f Filter) updateIndex() string {
 	}[f.index()]
 }
 
+// listOrder is also that of the query ListIssuesInListOrder.
 const listOrder = "priority_rank, last_activity_at DESC, issue_number DESC"
 
 func (f Filter) order() string {

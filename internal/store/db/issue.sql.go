@@ -528,6 +528,77 @@ func (q *Queries) ListIssuesHeldByRun(ctx context.Context, executionRunID *strin
 	return items, nil
 }
 
+const listIssuesInListOrder = `-- name: ListIssuesInListOrder :many
+SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues INDEXED BY issues_in_list_order WHERE company_id = ? AND hidden_at IS NULL
+ORDER BY priority_rank, last_activity_at DESC, issue_number DESC LIMIT ? OFFSET ?
+`
+
+type ListIssuesInListOrderParams struct {
+	CompanyID string `json:"companyId"`
+	Limit     int64  `json:"limit"`
+	Offset    int64  `json:"offset"`
+}
+
+func (q *Queries) ListIssuesInListOrder(ctx context.Context, arg ListIssuesInListOrderParams) ([]Issue, error) {
+	rows, err := q.db.QueryContext(ctx, listIssuesInListOrder, arg.CompanyID, arg.Limit, arg.Offset)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []Issue{}
+	for rows.Next() {
+		var i Issue
+		if err := rows.Scan(
+			&i.ID,
+			&i.CompanyID,
+			&i.Identifier,
+			&i.IssueNumber,
+			&i.Title,
+			&i.TitleKey,
+			&i.Description,
+			&i.Status,
+			&i.Priority,
+			&i.PriorityRank,
+			&i.WorkMode,
+			&i.ProjectID,
+			&i.GoalID,
+			&i.ParentID,
+			&i.AssigneeAgentID,
+			&i.AssigneeUserID,
+			&i.CheckoutRunID,
+			&i.ExecutionRunID,
+			&i.ExecutionLockedAt,
+			&i.CreatedByAgentID,
+			&i.CreatedByUserID,
+			&i.ResponsibleUserID,
+			&i.OriginKind,
+			&i.OriginID,
+			&i.OriginRunID,
+			&i.RequestDepth,
+			&i.BillingCode,
+			&i.UnblockDescriptor,
+			&i.IdempotencyKey,
+			&i.StartedAt,
+			&i.CompletedAt,
+			&i.CancelledAt,
+			&i.HiddenAt,
+			&i.LastActivityAt,
+			&i.CreatedAt,
+			&i.UpdatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listOpenIssuesOfAgent = `-- name: ListOpenIssuesOfAgent :many
 SELECT id, company_id, identifier, issue_number, title, title_key, description, status, priority, priority_rank, work_mode, project_id, goal_id, parent_id, assignee_agent_id, assignee_user_id, checkout_run_id, execution_run_id, execution_locked_at, created_by_agent_id, created_by_user_id, responsible_user_id, origin_kind, origin_id, origin_run_id, request_depth, billing_code, unblock_descriptor, idempotency_key, started_at, completed_at, cancelled_at, hidden_at, last_activity_at, created_at, updated_at FROM issues
 WHERE assignee_agent_id = ? AND status IN ('backlog', 'todo', 'in_progress', 'in_review', 'blocked') AND hidden_at IS NULL

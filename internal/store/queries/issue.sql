@@ -34,6 +34,10 @@ SELECT * FROM issues WHERE company_id = ? AND idempotency_key = ?;
 -- name: ListIssuesByID :many
 SELECT * FROM issues WHERE id IN (sqlc.slice('ids'));
 
+-- name: ListIssuesInListOrder :many
+SELECT * FROM issues INDEXED BY issues_in_list_order WHERE company_id = ? AND hidden_at IS NULL
+ORDER BY priority_rank, last_activity_at DESC, issue_number DESC LIMIT ? OFFSET ?;
+
 -- name: ListRecentIssuesByTitle :many
 SELECT * FROM issues
 WHERE company_id = ? AND title_key = ? AND created_at > ? AND hidden_at IS NULL
