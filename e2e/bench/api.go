@@ -49,7 +49,7 @@ func measureAPI(ctx context.Context, b *bench) error {
 	results.add(compare("Search", ours.search, theirs.search, 25)...)
 	results.add(compare("Open a task", ours.open, theirs.open, 30)...)
 	results.add(compare("Wake to process start", ours.wake, theirs.wake, 10)...)
-	results.print()
+	results.show()
 	return nil
 }
 

@@ -70,7 +70,7 @@ func measureGateway(ctx context.Context, b *bench) (err error) {
 		added := median(relayed) - median(straight)
 		results.add(fmt.Sprintf("A request of %d kB", kilobytes), median(straight), median(relayed), added, gatewayGoal, verdict(added < gatewayGoal))
 	}
-	results.print()
+	results.show()
 	return nil
 }
 

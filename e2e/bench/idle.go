@@ -34,9 +34,10 @@ func measureIdle(ctx context.Context, b *bench) error {
 		pids = append(pids, pid)
 	}
 	used := make([]time.Duration, len(pids))
-	for _, step := range []struct{ wait, sign time.Duration }{{idleDelay, -1}, {idleStretch, +1}} {
+	// The first pass notes each clock, and the second leaves the difference.
+	for _, wait := range []time.Duration{idleDelay, idleStretch} {
 		select {
-		case <-time.After(step.wait):
+		case <-time.After(wait):
 		case <-ctx.Done():
 			return ctx.Err()
 		}
@@ -45,14 +46,14 @@ func measureIdle(ctx context.Context, b *bench) error {
 			if err != nil {
 				return err
 			}
-			used[at] += step.sign * sofar
+			used[at] = sofar - used[at]
 		}
 	}
 	results := table{{fmt.Sprintf("Left alone for %v", idleStretch), "CPU time, all processes", "Of one core"}}
 	for at, one := range cases {
 		results.add(one.name, used[at], figure(100*used[at].Seconds()/idleStretch.Seconds())+"%")
 	}
-	results.print()
+	results.show()
 	return nil
 }
 

@@ -45,7 +45,7 @@ func measureLoad(ctx context.Context, b *bench) error {
 		}
 		results.add(row...)
 	}
-	results.print()
+	results.show()
 	return nil
 }
 

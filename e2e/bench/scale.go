@@ -61,7 +61,7 @@ func measureScale(ctx context.Context, b *bench) (err error) {
 		results.add(work.row(samples)...)
 	}
 	results.add(chore{name: "Start to healthy"}.row(starts)...)
-	results.print()
+	results.show()
 	return nil
 }
 

@@ -13,7 +13,7 @@ type table [][]any
 
 func (t *table) add(cells ...any) { *t = append(*t, cells) }
 
-func (t table) print() { fmt.Print("\n", t) }
+func (t table) show() { fmt.Print("\n", t) }
 
 func (t table) String() string {
 	var text strings.Builder

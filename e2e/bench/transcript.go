@@ -79,7 +79,7 @@ func measureTranscript(ctx context.Context, b *bench) (err error) {
 			return err
 		}
 	}
-	results.print()
+	results.show()
 	return nil
 }
 

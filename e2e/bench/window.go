@@ -60,7 +60,7 @@ func measureWindow(ctx context.Context, b *bench) error {
 		{fmt.Sprintf("Medians of %d starts", windowStarts), "Bare window", "The app", "Ratio", "Goal", ""},
 		{"Start to the whole screen drawn", median(times[0]), median(times[1]), slower, ratio(timeGoal), verdict(slower <= timeGoal)},
 		{"Memory, all processes (PSS)", median(memories[0]), median(memories[1]), larger, ratio(memoryGoal), verdict(larger <= memoryGoal)},
-	}.print()
+	}.show()
 	return nil
 }
 
