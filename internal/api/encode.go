@@ -16,7 +16,28 @@ func encodeReply(w io.Writer, body any) error {
 	if !isList {
 		return huma.DefaultJSONFormat.Marshal(w, body)
 	}
-	encoder := quickjson.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(tasks)
+	return encodeTasks(w, tasks)
+}
+
+// partBytes is how much of a list is sent at a time, so that the client reads while the rest is encoded.
+const partBytes = 64 << 10
+
+func encodeTasks(w io.Writer, tasks []task.Issue) (err error) {
+	part := append(make([]byte, 0, partBytes+partBytes/4), '[')
+	for i := range tasks {
+		if i > 0 {
+			part = append(part, ',')
+		}
+		if part, err = quickjson.Append(part, &tasks[i], quickjson.SortMapKeys); err != nil {
+			return err
+		}
+		if len(part) >= partBytes {
+			if _, err := w.Write(part); err != nil {
+				return err
+			}
+			part = part[:0]
+		}
+	}
+	_, err = w.Write(append(part, "]\n"...))
+	return err
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -42,7 +43,7 @@ func TestAListOfTasksIsEncodedAsAnyOtherReplyWouldBe(t *testing.T) {
 	t.Parallel()
 	var full task.Issue
 	fill(reflect.ValueOf(&full).Elem())
-	for _, tasks := range [][]task.Issue{{}, {full, {}, {ActiveRun: &task.ActiveRun{}}}} {
+	for _, tasks := range [][]task.Issue{{}, {full, {}, {ActiveRun: &task.ActiveRun{}}}, slices.Repeat([]task.Issue{full}, 100)} {
 		var quick, standard bytes.Buffer
 		var got, want any
 		for _, err := range []error{
