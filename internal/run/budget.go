@@ -71,6 +71,8 @@ func (j *job) startWithinBudget(ctx context.Context, tx *store.Tx, pending db.Wa
 // allowance ends the run if it may make no more calls. It reads the run afresh, since that can
 // take up a task, and the board can move the task to another project.
 func (p *performance) allowance(ctx context.Context) (budget.Allowance, error) {
+	// A model call waits for these few look-ups, and watching for a cancel would take longer than they do.
+	ctx = context.WithoutCancel(ctx)
 	left, err := store.Value(ctx, p.Store.Read, func(tx *store.Tx) (budget.Allowance, error) {
 		row, runErr := tx.GetRun(ctx, p.row.ID)
 		payer, err := cost.PayerOf(ctx, tx, row.CompanyID, row.AgentID, row.IssueID)

@@ -2,6 +2,7 @@ package store_test
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -40,6 +41,34 @@ func TestAReadCannotWrite(t *testing.T) {
 	t.Parallel()
 	if err := open(t).Read(t.Context(), func(tx *store.Tx) error { return tx.SaveInstance(t.Context(), db.SaveInstanceParams{}) }); err == nil {
 		t.Fatal("the write went through")
+	}
+}
+
+func TestAReadKeepsOneViewAndLetsGoOfItHoweverItEnds(t *testing.T) {
+	t.Parallel()
+	data := open(t)
+	version := func(tx *store.Tx) (number int) {
+		if err := tx.SQL.QueryRowContext(t.Context(), "PRAGMA user_version").Scan(&number); err != nil {
+			t.Fatal(err)
+		}
+		return number
+	}
+	// There are more rounds than readers, so one that was not given back would show.
+	for round := range 30 {
+		ctx, cancel := context.WithCancel(t.Context())
+		ending := []func() error{func() error { return nil }, func() error { return errors.New("refused") }, func() error { cancel(); return ctx.Err() }}[round%3]
+		_ = data.Read(ctx, func(view *store.Tx) error {
+			before := version(view)
+			err := data.Write(ctx, func(tx *store.Tx) error {
+				_, err := tx.SQL.ExecContext(ctx, fmt.Sprintf("PRAGMA user_version = %d", round+1))
+				return err
+			})
+			if after := version(view); err != nil || before != round || after != round {
+				t.Errorf("read %d saw %d and then %d (%v)", round, before, after, err)
+			}
+			return ending()
+		})
+		cancel()
 	}
 }
 

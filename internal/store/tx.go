@@ -47,8 +47,7 @@ func (s *Store) Write(ctx context.Context, do func(*Tx) error) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	defer s.prepared.catchUp(ctx, s.writer)
-	through := func(tx *sql.Tx) db.DBTX { return writeTx{tx, &s.prepared} }
-	return s.transact(ctx, s.writer, through, func(tx *Tx) error {
+	return s.transact(ctx, s.beginWrite, func(tx *Tx) error {
 		if tx.Now < s.lastWrite {
 			s.setbacks++
 			s.Nudge()
@@ -60,17 +59,28 @@ func (s *Store) Write(ctx context.Context, do func(*Tx) error) error {
 
 // Read gives do one consistent view of the database.
 func (s *Store) Read(ctx context.Context, do func(*Tx) error) error {
-	return s.transact(ctx, s.readers, func(tx *sql.Tx) db.DBTX { return tx }, do)
+	return s.transact(ctx, s.beginRead, do)
 }
 
-func (s *Store) transact(ctx context.Context, pool *sql.DB, through func(*sql.Tx) db.DBTX, do func(*Tx) error) (err error) {
+type transaction interface {
+	db.DBTX
+	Commit() error
+	Rollback() error
+}
+
+func (s *Store) beginWrite(ctx context.Context) (transaction, error) {
+	tx, err := s.writer.BeginTx(ctx, nil)
+	return writeTx{tx, &s.prepared}, err
+}
+
+func (s *Store) transact(ctx context.Context, begin func(context.Context) (transaction, error), do func(*Tx) error) (err error) {
 	defer func() { s.Observe(err) }()
-	inner, err := pool.BeginTx(ctx, nil)
+	inner, err := begin(ctx)
 	if err != nil {
 		return fmt.Errorf("begin a transaction: %w", err)
 	}
 	defer func() { _ = inner.Rollback() }() // Does nothing after a commit.
-	statements := through(inner)
+	var statements db.DBTX = inner
 	if s.Trace != nil {
 		statements = traced{statements, s.Trace}
 	}
