@@ -73,6 +73,17 @@ func TestWailsAndTheKeyringEachHaveOneImporter(t *testing.T) {
 	}
 }
 
+// Templates call methods by name, so the linker would keep every exported one: 3.5 MB more in the server.
+func TestTheAppUsesNoTemplates(t *testing.T) {
+	t.Parallel()
+	for file, imports := range importsByFile(t) {
+		shipped := within(file, "internal") && !within(file, "internal/den/standin") && !strings.HasSuffix(file, "_test.go")
+		if shipped && (slices.Contains(imports, "html/template") || slices.Contains(imports, "text/template")) {
+			t.Errorf("%s imports a template package; write its markup with gomponents", file)
+		}
+	}
+}
+
 func depth(path string) int {
 	// The column types sit beside the schema, but are values that know no database.
 	if within(path, "internal/store/column") {

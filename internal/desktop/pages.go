@@ -2,10 +2,10 @@ package desktop
 
 import (
 	"context"
-	_ "embed"
-	"html/template"
 	"net/http"
 	"time"
+
+	g "maragu.dev/gomponents"
 )
 
 // Trouble is why the instance did not start, in whole sentences.
@@ -15,29 +15,16 @@ type Trouble struct {
 	Restore func(context.Context) error
 }
 
-//go:embed pages.html
-var pagesSource string
-
-var pages = template.Must(template.New("").Parse(pagesSource))
-
 // Hop serves a page that moves on to address. The toolkit has no start-URL option, and its own
 // scheme carries neither WebSockets nor uploads.
 func Hop(address string) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { render(w, "hop", address) })
+	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { render(w, hopPage(address)) })
 }
 
-func render(w http.ResponseWriter, name string, data any) {
+func render(w http.ResponseWriter, page g.Node) {
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Cache-Control", "no-store")
-	_ = pages.ExecuteTemplate(w, name, data) // It fails only if the window has gone.
-}
-
-// failurePage needs no port, database or front end, since any of them may be what failed.
-type failurePage struct {
-	Trouble
-	DataDir string
-	// Tried is the time of an attempt that the user asked for, so that the same failure twice shows a change.
-	Tried string
+	_ = page.Render(w) // It fails only if the window has gone.
 }
 
 // pages leads to the instance, or says why there is none and takes the user's answer.
@@ -46,14 +33,15 @@ func (s *Shell) pages(ctx context.Context) http.Handler {
 	mux.HandleFunc("GET /", func(w http.ResponseWriter, r *http.Request) {
 		failure := s.failed()
 		if failure == nil {
-			render(w, "hop", s.firstAddress(ctx))
+			render(w, hopPage(s.firstAddress(ctx)))
 			return
 		}
-		page := failurePage{Trouble: s.config.Explain(failure), DataDir: s.config.DataDir}
+		var outcome string
 		if r.URL.Query().Has("tried") {
-			page.Tried = time.Now().Format(time.TimeOnly)
+			// The time makes the same failure twice show a change.
+			outcome = "Tried again at " + time.Now().Format(time.TimeOnly) + ", without success."
 		}
-		render(w, "failure", page)
+		render(w, failurePage(s.config.Explain(failure), s.config.DataDir, outcome))
 	})
 	action := func(path string, act func() error) {
 		mux.HandleFunc("POST "+path, func(w http.ResponseWriter, _ *http.Request) {

@@ -69,7 +69,7 @@ func Write(folder string, found Evidence, redactor Redactor) error {
 		return err
 	}
 	var page bytes.Buffer
-	if err := pageTemplate.Execute(&page, redacted); err != nil {
+	if err := redacted.page().Render(&page); err != nil {
 		return err
 	}
 	root, err := datadir.OpenRoot(folder)

@@ -14,7 +14,7 @@ import (
 func TestNoKeyOrTokenIsWritten(t *testing.T) {
 	t.Parallel()
 	const key = `odd"key<SECRET>&`
-	said := "task-list-of-things " + key + "\nsk-proj-SECRET123\tpcr_SECRET1234 (pcgw_SECRET1234) pcp_SECRET1234"
+	said := "<script>task-list-of-things " + key + "\nsk-proj-SECRET123\tpcr_SECRET1234 (pcgw_SECRET1234) pcp_SECRET1234"
 	found := evidence.Evidence{State: trial.Failed, Failure: said, Stories: []trial.Report{{Records: trial.Records{
 		Tasks: []trial.Task{{Comments: []trial.Comment{{Body: said}}}}, Runs: []trial.Run{{Error: said}},
 	}}}}
@@ -27,7 +27,7 @@ func TestNoKeyOrTokenIsWritten(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if text := string(written); strings.Contains(text, "SECRET") || strings.Count(text, "task-list-of-things [redacted]") != 3 {
+		if text := string(written); strings.Contains(text, "SECRET") || strings.Contains(text, "<script>") || strings.Count(text, "task-list-of-things [redacted]") != 3 {
 			t.Errorf("%s is not redacted as it should be:\n%s", name, text)
 		}
 	}
