@@ -3,8 +3,8 @@
 set -eu
 cd "$(dirname "$0")/.."
 
-# Without the tag "production", Wails leaves out its Objective-C.
-CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet -tags desktop ./...
+# Without the tag "production", Wails leaves out its Objective-C. Nothing is run, so nothing is optimised.
+CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet -gcflags='all=-N -l -dwarf=false' -tags desktop ./...
 
 # That skips the keychain's cgo file. So it is vetted as a file of this system, against
 # declarations of the little that it uses.
