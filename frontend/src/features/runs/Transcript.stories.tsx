@@ -68,6 +68,52 @@ export const Interrupted: StoryObj = {
   },
 };
 
+const ROUTES = JSON.stringify(Array.from({ length: 120 }, (_, index) => ({ path: `/plans/${index}`, cached: true })));
+const REPORT = `## Every plan, checked\n\n${"The **monthly** price matches the yearly one. ".repeat(500)}`;
+
+export const LongLines: StoryObj = {
+  parameters: {
+    world: world(
+      {},
+      { kind: "output", text: "Writing the list of routes" },
+      { kind: "output", text: ROUTES },
+      { kind: "output", text: "Wrote 120 routes" },
+      REPORT,
+      "Nothing needs to change.",
+    ),
+  },
+  play: async ({ canvas, userEvent }) => {
+    expect(await canvas.findByRole("button", { name: /Every plan, checked/, expanded: false })).toBeVisible();
+    await userEvent.click(canvas.getByRole("button", { name: /plans\/0/, expanded: false }));
+    expect(await canvas.findByRole("figure", { name: "Output" })).toHaveTextContent(ROUTES);
+  },
+};
+
+const checks = (count: number) =>
+  Array.from({ length: count }, (_, index) => ({ kind: "output" as const, text: `Checked plan ${index + 1}` }));
+
+export const LeftBehind: StoryObj = {
+  parameters: { world: world({ status: "running" }, ...checks(205)) },
+  play: async ({ canvas, userEvent, world, emit }) => {
+    await userEvent.click(await canvas.findByRole("button", { name: "Show 5 earlier steps" }));
+    world.transcripts[RUN_ID] = transcript(...checks(3000));
+    emit({ type: "heartbeat.run.output", payload: { runId: RUN_ID } });
+    (await canvas.findByRole("button", { name: "Skip to the latest steps" })).scrollIntoView({ block: "center" });
+    expect(canvas.getByText("Checked plan 1")).toBeInTheDocument();
+  },
+};
+
+export const SkippedToTheLatest: StoryObj = {
+  parameters: LeftBehind.parameters,
+  play: async (context) => {
+    const { canvas, userEvent } = context;
+    await LeftBehind.play?.(context);
+    await userEvent.click(canvas.getByRole("button", { name: "Skip to the latest steps" }));
+    expect(await canvas.findByText("Checked plan 3000")).toBeInTheDocument();
+    expect(canvas.queryByText("Checked plan 1")).toBeNull();
+  },
+};
+
 const LONG = "価格表の年額を月額に直して、合計を下に表示する".repeat(4);
 
 export const CrowdedNarrow: StoryObj = {

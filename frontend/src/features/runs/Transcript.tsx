@@ -36,7 +36,7 @@ export function Transcript({ run, latest }: { run: Run; latest: number }) {
             ),
           )}
           {backToEnd && (
-            <Button variant="ghost" size="small" onClick={backToEnd}>
+            <Button size="small" className="m-1.5" onClick={backToEnd}>
               Skip to the latest steps
             </Button>
           )}
