@@ -1,4 +1,5 @@
 import type { Agent } from "@/api/types";
+import { stopped } from "@/features/costs/costs.fixtures";
 import { INSTALL_FAILED, withoutPrograms } from "@/features/programs/programs.fixtures";
 import {
   agent,
@@ -8,8 +9,10 @@ import {
   expect,
   type Fixtures,
   failing,
+  idOf,
   loading,
   type Meta,
+  run,
   type StoryObj,
   staff,
   typical,
@@ -32,6 +35,23 @@ export const Loading: StoryObj = { parameters: { api: loading } };
 export const Failed: StoryObj = { parameters: { api: failing } };
 
 export const NoSuchAgent: StoryObj = { parameters: { world: empty } };
+
+const overBudget = run({
+  id: idOf("stop"),
+  issueId: idOf("ACME-1"),
+  agentId: staff.ada.id,
+  status: "cancelled",
+  errorCode: "budget_exceeded",
+});
+
+export const WorkOverBudget: StoryObj = {
+  parameters: { world: { ...stopped, runs: [overBudget, ...stopped.runs] }, viewport: { width: 1200, height: 1000 } },
+  play: async ({ canvas }) => {
+    const badge = await canvas.findByText("Over budget");
+    const cause = badge.parentElement?.nextElementSibling;
+    expect(cause?.getBoundingClientRect().left).toBeGreaterThan(badge.getBoundingClientRect().right);
+  },
+};
 
 export const WorkLoading: StoryObj = { parameters: { api: inTab(loading) } };
 

@@ -3,9 +3,8 @@ import { Bot, CircleAlert, Pause } from "lucide-react";
 import { useEffect, useState } from "react";
 import { textOf } from "@/api/client";
 import type { Agent } from "@/api/types";
-import { BudgetNotices } from "@/features/budgets/BudgetNotice";
+import { BudgetStops } from "@/features/budgets/BudgetNotice";
 import { BudgetPanel } from "@/features/budgets/BudgetPanel";
-import { budgetsOn } from "@/features/budgets/queries";
 import { useAgents } from "@/features/company/context";
 import { ModelName } from "@/features/models/ModelName";
 import { Avatar } from "@/ui/marks";
@@ -116,7 +115,7 @@ function Profile({ agent }: { agent: Agent }) {
       )}
       {agent.pauseReason === "budget" && (
         <div className="mb-5">
-          <BudgetNotices show={(policy, overview) => policy.paused && budgetsOn(overview, agent.id).includes(policy)} />
+          <BudgetStops agentId={agent.id} />
         </div>
       )}
       {agent.status === "paused" && agent.pauseReason !== "budget" && (

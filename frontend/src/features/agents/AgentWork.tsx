@@ -91,7 +91,7 @@ function RunRow({ run, urlKey }: { run: Run; urlKey: string }) {
         params={{ ...usePrefix(), urlKey, runId: run.id }}
         className="row tabular-nums"
       >
-        <span className="flex w-22 shrink-0">
+        <span className="flex min-w-22 shrink-0">
           <Badge tone={tone}>{label}</Badge>
         </span>
         <span className="flex min-w-0 flex-1 gap-2 normal-nums">

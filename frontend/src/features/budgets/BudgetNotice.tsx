@@ -3,7 +3,7 @@ import { useAction } from "@/api/useAction";
 import { Button } from "@/ui/Button";
 import { isolated } from "@/ui/format";
 import { Notice } from "@/ui/Notice";
-import { dismissIncident, type Overview, type Policy, useBudgets } from "./queries";
+import { budgetsOn, dismissIncident, type Overview, type Policy, useBudgets } from "./queries";
 import { RaiseForm } from "./RaiseForm";
 import { nameOf, resetOf, usageOf, WINDOWS } from "./vocabulary";
 
@@ -58,6 +58,11 @@ export function BudgetNotices({ show }: { show?: (policy: Policy, overview: Over
         ))}
     </div>
   );
+}
+
+/** The stops that keep an agent paused. */
+export function BudgetStops({ agentId }: { agentId: string }) {
+  return <BudgetNotices show={(policy, overview) => policy.paused && budgetsOn(overview, agentId).includes(policy)} />;
 }
 
 /** The warnings that are not yet dismissed, for a screen that shows the stops as approvals. */

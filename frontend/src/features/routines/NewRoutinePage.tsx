@@ -68,7 +68,7 @@ function NewRoutineForm() {
   );
   return (
     <Form onSubmit={create.run} busy={create.busy} className="space-y-7">
-      <TaskFields form={draft.value} onChange={draft.change} />
+      <TaskFields autoFocus form={draft.value} onChange={draft.change} />
       <div className="space-y-4">
         <Choices
           label="When it runs"

@@ -21,7 +21,7 @@ function binder({ form, onChange }: Props) {
 }
 
 /** The task that a routine makes. */
-export function TaskFields({ form, onChange }: Props) {
+export function TaskFields({ form, onChange, autoFocus }: Props & { autoFocus?: boolean }) {
   const bind = binder({ form, onChange });
   const staff = useStaff();
   const assignee = useAgent(form.assigneeAgentId);
@@ -31,6 +31,7 @@ export function TaskFields({ form, onChange }: Props) {
       <TextField
         label="Title"
         required
+        autoFocus={autoFocus}
         maxLength={200}
         placeholder="Review last week’s bug reports"
         {...bind("title")}

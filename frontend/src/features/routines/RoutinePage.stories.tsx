@@ -1,4 +1,5 @@
-import { expect, failing, idOf, loading, type Meta, type StoryObj } from "@/gallery";
+import { stopped } from "@/features/costs/costs.fixtures";
+import { expect, failing, idOf, loading, type Meta, type StoryObj, staff } from "@/gallery";
 import { crowdedHistory, crowdedRoutine, history, preview, routines, webhook } from "./routines.fixtures";
 
 export default {
@@ -29,11 +30,25 @@ export const CrowdedNarrow: StoryObj = {
   },
 };
 
+export const HeldUpByABudget: StoryObj = {
+  parameters: {
+    world: stopped,
+    api: {
+      "GET /api/companies/{companyId}/routines": () =>
+        routines.map((routine) => ({ ...routine, assigneeAgentId: staff.ada.id, obstacle: "Ada is paused." })),
+    },
+  },
+  play: async ({ canvas }) => {
+    expect(await canvas.findByRole("button", { name: /^Raise/ })).toBeVisible();
+  },
+};
+
 export const Editing: StoryObj = { parameters: { address: "/ACME/routines/triage?tab=edit" } };
 
 export const New: StoryObj = {
   parameters: { address: "/ACME/new-routine", viewport: { width: 1200, height: 1050 } },
   play: async ({ canvas, userEvent }) => {
+    expect(canvas.getByLabelText("Title")).toHaveFocus();
     await userEvent.selectOptions(canvas.getByLabelText("Repeats"), "Every week");
     expect(await canvas.findByText("Every Monday at 09:00")).toBeVisible();
   },

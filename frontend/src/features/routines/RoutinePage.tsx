@@ -5,6 +5,7 @@ import { api, byId, reply } from "@/api/client";
 import { undecidedApprovalsQuery } from "@/api/queries";
 import { useAction } from "@/api/useAction";
 import { ApprovalCard } from "@/features/approvals/ApprovalCard";
+import { BudgetStops } from "@/features/budgets/BudgetNotice";
 import { useAgent, useAgentName, useCompany, usePrefix } from "@/features/company/context";
 import { useDraft } from "@/ui/drafts";
 import { Form } from "@/ui/Form";
@@ -58,6 +59,7 @@ export function RoutinePage() {
 function Profile({ routine }: { routine: Routine }) {
   const { tab } = useSearch({ from: ROUTE });
   const navigate = useNavigate({ from: "/$prefix/routines/$id" });
+  const assignee = useAgent(routine.assigneeAgentId);
   const overview = (
     <>
       <Triggers routine={routine} />
@@ -83,9 +85,10 @@ function Profile({ routine }: { routine: Routine }) {
       {routine.pendingApprovalId && <Request id={routine.pendingApprovalId} />}
       {routine.obstacle && routine.status === "active" && (
         <Notice tone="warn" icon={CircleAlert} title={routine.obstacle}>
-          <p>Its schedules are skipped for as long as that lasts.</p>
+          <p>The routine’s schedules are skipped for as long as that lasts.</p>
         </Notice>
       )}
+      {assignee?.pauseReason === "budget" && <BudgetStops agentId={assignee.id} />}
       <Tabs
         label="About this routine"
         selected={tab}

@@ -24,7 +24,7 @@ const RUN_STATES: Record<Run["status"], RunState> = {
 const NOT_STARTED: RunState = { label: "Not started", verb: "couldn’t start", tone: "plain" };
 const LACKS = ["configuration_incomplete", "program_missing", "keychain_unavailable", "environment_unusable"];
 const CUT_SHORT: RunState = { label: "Cut short", verb: "had to stop", tone: "warn" };
-const OVER_BUDGET: RunState = { label: "Stopped for budget", verb: "was stopped for budget", tone: "warn" };
+const OVER_BUDGET: RunState = { label: "Over budget", verb: "was stopped for budget", tone: "warn" };
 const OUTSIDE_CAUSES = [
   "provider_key_refused",
   "provider_no_credit",
