@@ -45,7 +45,7 @@ test("a sandbox is added and tested, a hire works in it, and it is removed", asy
   await remove();
   await expect(dialog).toContainText("another environment first: Ida");
   await button(page, "Cancel").click();
-  await row.getByRole("button", { name: "Latest leases" }).click();
+  await row.getByRole("button", { name: "Latest runs" }).click();
   await expect(row).toContainText("Ended");
   await row.getByRole("link", { name: "A run by Ida" }).click();
   await expect(page.getByText("EnvironmentWorkshop")).toBeVisible();

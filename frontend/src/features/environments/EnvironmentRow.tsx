@@ -89,7 +89,7 @@ export function EnvironmentRow({ environment, provider }: { environment: Environ
       <div className="space-y-2 pr-1 sm:pl-7">
         {probe && <Verdict probe={probe} onTrust={test.run} onDismiss={() => setProbe(undefined)} />}
         {kind === "provided" && <StuckMachines environmentId={id} />}
-        <Fold summary={<span className="text-soft">Latest leases</span>} className="-ml-2">
+        <Fold summary={<span className="text-soft">Latest runs</span>} className="-ml-2">
           <Leases environmentId={id} />
         </Fold>
       </div>

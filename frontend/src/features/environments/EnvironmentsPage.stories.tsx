@@ -47,8 +47,8 @@ export const Typical: StoryObj = {
   play: async ({ canvas, userEvent }) => {
     const row = within(await canvas.findByRole("listitem", { name: "Cloud" }));
     expect(await row.findByText(/1 machine couldn’t be deleted/)).toBeVisible();
-    await userEvent.click(row.getByRole("button", { name: "Latest leases" }));
-    expect(await row.findByText("Not deleted")).toBeVisible();
+    await userEvent.click(row.getByRole("button", { name: "Latest runs" }));
+    expect(await row.findByText("Machine not deleted")).toBeVisible();
   },
 };
 

@@ -19,9 +19,12 @@ const isUnfinished = ({ status }: Lease) => ["active", "retained", "pending_clea
 
 function standingOf(lease: Lease): [string, BadgeTone] {
   if (lease.status === "active") return ["In use", "accent"];
-  if (lease.status === "pending_cleanup") return isStuck(lease) ? ["Not deleted", "bad"] : ["Being deleted", "plain"];
+  if (lease.status === "pending_cleanup")
+    return isStuck(lease) ? ["Machine not deleted", "bad"] : ["Deleting its machine", "plain"];
   if (lease.status === "retained") {
-    return lease.leasePolicy === "retain_on_failure" ? ["Kept, with work on it", "warn"] : ["Kept", "good"];
+    return lease.leasePolicy === "retain_on_failure"
+      ? ["Machine kept, with work on it", "warn"]
+      : ["Machine kept", "good"];
   }
   return lease.status === "failed" ? ["Failed", "warn"] : ["Ended", "plain"];
 }
@@ -29,10 +32,10 @@ function standingOf(lease: Lease): [string, BadgeTone] {
 /** The latest leases, and the older ones that still have a machine. */
 export function Leases({ environmentId }: { environmentId: string }) {
   return (
-    <Loaded query={useQuery(leasesQuery(environmentId))} what="its leases">
+    <Loaded query={useQuery(leasesQuery(environmentId))} what="its runs">
       {(leases) =>
         leases.length === 0 ? (
-          <p className="py-1 pl-7 text-muted">None yet. Each run here takes one.</p>
+          <p className="py-1 pl-7 text-muted">Nothing has run here yet.</p>
         ) : (
           <ul className="divide-y pl-7">
             {leases

@@ -18,7 +18,7 @@ function consequences(environment: Environment, machines: number): string {
     return `It still has ${plural(machines, "machine")}, which will be deleted for good, with any work that hasn’t come back.`;
   }
   const host = kindOf(environment) === "ssh" ? " Files on the host stay there." : "";
-  return `No agent uses it. Its settings${environment.hasKey ? ", its key" : ""} and its list of leases are deleted.${host}`;
+  return `No agent uses it. Its settings${environment.hasKey ? ", its key" : ""} and its list of runs are deleted. The runs themselves stay.${host}`;
 }
 
 export function RemoveDialog({ environment, onClose }: { environment: Environment; onClose: () => void }) {

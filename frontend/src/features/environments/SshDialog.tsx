@@ -56,8 +56,8 @@ export function SshDialog(opening: Opening) {
       <TextField
         label="Folder on the host"
         literal
-        placeholder="~/.paperclip-desktop"
-        hint="A full path, where the workspaces and the agents’ programs go."
+        placeholder="The user’s home folder"
+        hint="A full path. The workspaces and the agents’ programs go in .paperclip-desktop there."
         {...bind("folder")}
       />
       <Choices
