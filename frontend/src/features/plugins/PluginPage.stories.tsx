@@ -31,7 +31,7 @@ export const NothingToSetUp: StoryObj = {
 };
 
 export const UndescribedSettings: StoryObj = {
-  parameters: NothingToSetUp.parameters,
+  parameters: { ...NothingToSetUp.parameters, viewport: "phone" },
   play: async ({ canvas, userEvent }) => {
     await userEvent.click(canvas.getByRole("button", { name: "Write settings" }));
     expect(await canvas.findByRole("textbox", { name: "Settings" })).toHaveAccessibleDescription(/give its id/);

@@ -24,8 +24,8 @@ import { isWithin, type Path, type Problem, pointerOf, problemsIn, setAt, toConf
 
 /** Some plugins take settings that their manifest does not describe. */
 function undescribed(secrets: Secret[]): Shape {
-  const ids = secrets.map((secret) => ` ${isolated(secret.name)} is ${secret.id}.`).join("");
-  const description = `Its own documentation says what goes here. For a token, add a secret and give its id.${ids}`;
+  const ids = secrets.map((secret) => `\n“${isolated(secret.name)}” is ${secret.id}`).join("");
+  const description = `The plugin’s documentation says what goes here. For a token, add a secret to the company and give its id.${ids}`;
   return { kind: "json", confidential: true, description };
 }
 

@@ -35,7 +35,7 @@ export function useNotes({ shape, path, required }: Props, hint = shape.descript
   const notes = (said.length > 0 || hint) && (
     <div id={`${id}-notes`} className="space-y-0.5 text-xs wrap-anywhere">
       {said.length > 0 && <p className="font-medium text-bad">{[...new Set(said)].join("; ")}.</p>}
-      {hint && <p className="text-muted">{hint}</p>}
+      {hint && <p className="whitespace-pre-line text-muted">{hint}</p>}
     </div>
   );
   const control = {

@@ -184,7 +184,7 @@ export function SecretInput(field: Props<"secret">) {
 export function JsonField(field: Props) {
   const { set } = use(EditingContext);
   const { value, path, shape } = field;
-  const about = useNotes(field, [shape.description, "Written as JSON."].filter(Boolean).join(" "));
+  const about = useNotes(field, ["Written as JSON.", shape.description].filter(Boolean).join(" "));
   return (
     <Labelled field={field} about={about}>
       <TextArea
