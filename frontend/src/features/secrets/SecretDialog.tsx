@@ -1,4 +1,4 @@
-import { type ComponentProps, useState } from "react";
+import { type ComponentProps, type KeyboardEvent, useState } from "react";
 import { api, byId, inCompany, reply } from "@/api/client";
 import { useAction } from "@/api/useAction";
 import { KeychainTrouble } from "@/features/accounts/KeychainTrouble";
@@ -6,6 +6,7 @@ import { useCompany } from "@/features/company/context";
 import { FormDialog } from "@/ui/FormDialog";
 import { Field, TextArea, TextField } from "@/ui/fields";
 import { isolated } from "@/ui/format";
+import { isEnter } from "@/ui/keyboard";
 import type { Secret } from "./queries";
 
 /** Copying adds space around a token. A value of several lines, such as a private key, is kept whole. */
@@ -13,7 +14,13 @@ export function tidied(value: string): string {
   return value.trim().includes("\n") ? value : value.trim();
 }
 
-/** A masked field that, unlike a password field, keeps line breaks. */
+function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>) {
+  if (!isEnter(event) || event.shiftKey) return;
+  event.preventDefault();
+  event.currentTarget.form?.requestSubmit();
+}
+
+/** A password field that keeps line breaks, whether pasted or typed with Shift-Enter. */
 export function MaskedArea(props: ComponentProps<"textarea">) {
   return (
     <TextArea
@@ -21,6 +28,7 @@ export function MaskedArea(props: ComponentProps<"textarea">) {
       spellCheck={false}
       autoCapitalize="off"
       autoCorrect="off"
+      onKeyDown={submitOnEnter}
       className="control max-h-40 min-h-9 py-1.75 font-mono [-webkit-text-security:disc]"
       {...props}
     />

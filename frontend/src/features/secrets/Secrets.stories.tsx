@@ -1,4 +1,4 @@
-import { expect, failing, idOf, loading, type Meta, refusal, type StoryObj, staff, TEXT } from "@/gallery";
+import { expect, failing, idOf, loading, type Meta, refusal, type StoryObj, staff, TEXT, waitFor } from "@/gallery";
 import { Secrets } from "./Secrets";
 import { secret } from "./secrets.fixtures";
 import { Variables } from "./Variables";
@@ -25,6 +25,20 @@ export const Loading: StoryObj = { parameters: { api: loading } };
 export const Empty: StoryObj = { parameters: { api: { "GET /api/companies/{companyId}/secrets": () => [] } } };
 
 export const Failed: StoryObj = { parameters: { api: failing } };
+
+export const SavedWithEnter: StoryObj = {
+  parameters: { api: { "POST /api/companies/{companyId}/secrets": () => secret("Deploy key") } },
+  play: async ({ canvas, screen, userEvent, requests }) => {
+    await userEvent.click(canvas.getByRole("button", { name: "Add a secret" }));
+    await userEvent.type(screen.getByLabelText("Name"), "Deploy key");
+    await userEvent.type(screen.getByLabelText("Value"), "first{Shift>}{Enter}{/Shift}second{Enter}");
+    await waitFor(() => expect(screen.queryByRole("dialog")).toBeNull());
+    expect(requests.find(({ method }) => method === "POST")?.body).toEqual({
+      name: "Deploy key",
+      value: "first\nsecond",
+    });
+  },
+};
 
 export const CrowdedNarrow: StoryObj = {
   parameters: {
