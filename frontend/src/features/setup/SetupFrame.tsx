@@ -22,7 +22,7 @@ export const exitLook = "rounded-sm text-muted underline-offset-2 hover:text-ink
 export function SetupScreen({ children }: { children: ReactNode }) {
   return (
     <main className="min-h-0 flex-1 overflow-y-auto">
-      <div className="mx-auto max-w-[35rem] px-4 pt-[clamp(1.5rem,9vh,6rem)] pb-12">
+      <div className="mx-auto max-w-[35rem] px-4 pt-[clamp(1.5rem,5vh,6rem)] pb-12">
         <p className="mb-7 flex items-center gap-2.5 text-base font-semibold">
           <img src={`${import.meta.env.BASE_URL}icon.svg`} alt="" className="size-7" /> Paperclip Desktop
         </p>

@@ -9,11 +9,7 @@ import { useStartTrial } from "./useStartTrial";
 export function TrialOffer({ earlier }: { earlier?: Company }) {
   const start = useStartTrial();
   return (
-    <Offer
-      icon={FlaskConical}
-      title="Just looking?"
-      detail="Watch a simulated company hire and work. It is free and offline."
-    >
+    <Offer icon={FlaskConical} title="Just looking?" detail="Watch a simulated company at work, free and offline.">
       <Button busy={start.busy} onClick={() => start.run()}>
         Try it without a key
       </Button>
