@@ -94,8 +94,10 @@ func (p Private) CheckAdded(folder string, toWrite bool) error {
 }
 
 func (p Private) checkReadable(folder string) error {
-	if withinAny(folder, p.credentials) && !within(folder, p.data) {
-		return fault.New(fault.Refused, "%s is a place for credentials, which the sandbox keeps from agents.", folder)
+	for _, place := range p.credentials {
+		if within(folder, place) && !within(folder, p.data) {
+			return fault.New(fault.Refused, "%s is a place for credentials, so the sandbox keeps agents from all that is in it.", place)
+		}
 	}
 	if held := heldBy(folder, p.shared); held != "" {
 		return fault.New(fault.Refused, "A sandbox cannot be given all of %s, since other programs can be reached through %s. Choose a folder inside it.", folder, held)
