@@ -128,7 +128,7 @@ test: server desktop plugins scripted-model $(E2E_MODULES)
 	@scripts/system-packages.sh test
 	scripts/install-agents.sh
 	scripts/install-pinned.sh paperclipai plugin-sdk
-	go test -race -timeout 30m ./...
+	go test -race -parallel 3 -timeout 30m ./...
 	cd frontend && npm test
 	cd e2e && npm test
 

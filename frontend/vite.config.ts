@@ -34,7 +34,7 @@ const LIST = /src\/features\/tasks\/TasksPage\.tsx$/;
 const TASK = /src\/features\/(task\/TaskPage|changes\/Changes)\.tsx$/;
 
 /** Whether loading a screen loads the module `id`. */
-function neededBy(screen: RegExp, id: string, graph: Rolldown.ChunkingContext): boolean {
+export function neededBy(screen: RegExp, id: string, graph: Rolldown.ChunkingContext): boolean {
   const importers = new Set([id]);
   for (const importer of importers) {
     if (screen.test(importer)) return true;
