@@ -46,7 +46,9 @@ export default defineConfig({
       input: readdirSync(pages)
         .filter((name) => name.endsWith(".html"))
         .map((name) => join(pages, name)),
-      output: { codeSplitting: { includeDependenciesRecursively: false, groups: [{ name: chunkOf, debugName: "story" }] } },
+      output: {
+        codeSplitting: { includeDependenciesRecursively: false, groups: [{ name: chunkOf, debugName: "story" }] },
+      },
     },
   },
 });
