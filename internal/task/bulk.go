@@ -77,7 +77,8 @@ func refusedAt(reference string, err error) error {
 	if !forPeople {
 		return err
 	}
+	reference = text.Clip(reference, 100)
 	named := refusal.With("issue", reference)
-	named.Message = "Nothing was changed, because of " + text.Clip(reference, 100) + ". " + refusal.Message
+	named.Message = "Nothing was changed, because of " + reference + ". " + refusal.Message
 	return named
 }
