@@ -277,7 +277,10 @@ func (r *records) makeChangedTask() string {
 	user := gittest.New(r.t, "map", "one\n")
 	project := r.create(r.company+"/projects", object{"name": r.text(), "useWorktrees": true, "workspace": object{"cwd": user.Path}})
 	p := gitProject{world: r.world, user: user, mara: r.addPuppet(r.text()), route: "/projects/" + id(project)}
-	return path.Base(p.complete(r.text(), "map", r.text()))
+	issue := p.complete(r.text(), "map", r.text())
+	// Sending the work back would start a run that nothing ends, and enough of those take every slot.
+	r.post("/agents/"+p.mara.id+"/pause", nil)
+	return path.Base(issue)
 }
 
 func (r *records) makeIncident() string {
