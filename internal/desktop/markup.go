@@ -2,7 +2,6 @@ package desktop
 
 import (
 	_ "embed"
-	"encoding/json"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -29,8 +28,7 @@ func document(head g.Group, body ...g.Node) g.Node {
 }
 
 func hopPage(address string) g.Node {
-	quoted, _ := json.Marshal(address) // Text always encodes, and with < escaped, so it cannot end the script.
-	return document(g.Group{h.StyleEl(g.Raw(hopStyles)), h.Script(g.Rawf("location.replace(%s)", quoted))})
+	return document(g.Group{h.StyleEl(g.Raw(hopStyles)), h.Script(g.Rawf("location.replace(%s)", quote(address)))})
 }
 
 // failurePage needs no port, database or front end, since any of them may be what failed.

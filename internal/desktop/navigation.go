@@ -93,6 +93,7 @@ func command(name, value string) string {
 	return fmt.Sprintf(`dispatchEvent(new CustomEvent("desktop", {cancelable: true, detail: {%s: %s}}))`, name, quote(value))
 }
 
+// quote escapes "<" too, so the result cannot end a script element.
 func quote(value string) string {
 	quoted, _ := json.Marshal(value) // A string always has an encoding.
 	return string(quoted)
