@@ -33,11 +33,7 @@ func environmentUses(ctx context.Context, tx *store.Tx) (map[string][]string, er
 	all, err := tx.ListEnvironments(ctx)
 	uses := map[string][]string{}
 	for _, row := range all {
-		for _, value := range row.Config.Strings() {
-			if !slices.Contains(uses[value], row.Name) {
-				uses[value] = append(uses[value], row.Name)
-			}
-		}
+		addUser(uses, row.Name, row.Config.Strings())
 	}
 	return uses, err
 }
@@ -46,13 +42,18 @@ func pluginUses(ctx context.Context, tx *store.Tx, companyID string) (map[string
 	configs, err := tx.ListCompanyPluginConfigs(ctx, companyID)
 	uses := map[string][]string{}
 	for _, config := range configs {
-		for _, value := range config.ConfigJSON.Strings() {
-			if !slices.Contains(uses[value], config.DisplayName) {
-				uses[value] = append(uses[value], config.DisplayName)
-			}
-		}
+		addUser(uses, config.DisplayName, config.ConfigJSON.Strings())
 	}
 	return uses, err
+}
+
+// addUser notes name, once, under each text of its settings.
+func addUser(uses map[string][]string, name string, texts []string) {
+	for _, value := range texts {
+		if !slices.Contains(uses[value], name) {
+			uses[value] = append(uses[value], name)
+		}
+	}
 }
 
 func agentUses(ctx context.Context, tx *store.Tx, companyID string) (map[string][]Use, error) {
