@@ -3,13 +3,8 @@
 package api
 
 import (
-	"cmp"
-	"encoding/json"
 	"io/fs"
 	"net/http"
-
-	"github.com/danielgtaylor/huma/v2"
-	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/backup"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/datadir"
@@ -67,26 +62,13 @@ type Server struct {
 	Config
 
 	mux         *http.ServeMux
-	huma        huma.API
+	endpoints   []endpoint
 	largeBodies turns
-	// describesReplies is set only for Document. Serving needs no reply's schema, and they are slow to make.
-	describesReplies bool
 }
 
 // New registers every route.
-func New(config Config) *Server { return newServer(config, false) }
-
-func newServer(config Config, describesReplies bool) *Server {
-	configureHuma()
-	s := &Server{Config: config, mux: http.NewServeMux(), largeBodies: make(turns, 2), describesReplies: describesReplies}
-	s.huma = humago.New(s.mux, huma.Config{
-		OpenAPI: &huma.OpenAPI{
-			Info:       &huma.Info{Title: "Paperclip Desktop", Version: cmp.Or(config.Version, "1")},
-			Components: &huma.Components{Schemas: newSchemas()},
-		},
-		Formats:       map[string]huma.Format{"application/json": {Marshal: encodeReply, Unmarshal: unmarshal}},
-		DefaultFormat: "application/json",
-	})
+func New(config Config) *Server {
+	s := &Server{Config: config, mux: http.NewServeMux(), largeBodies: make(turns, 2)}
 	s.instanceRoutes()
 	s.healthRoutes()
 	s.desktopRoutes()
@@ -118,13 +100,7 @@ func newServer(config Config, describesReplies bool) *Server {
 	s.mux.HandleFunc("GET /api/companies/{companyId}/events/ws", s.serveEvents)
 	s.mux.HandleFunc("GET /api/events/ws", s.serveEvents)
 	s.mux.HandleFunc("/", unknownRoute)
-	finishSchemas(s.huma.OpenAPI().Components.Schemas)
 	return s
-}
-
-// Document returns the OpenAPI document.
-func (s *Server) Document() ([]byte, error) {
-	return json.MarshalIndent(newServer(s.Config, true).huma.OpenAPI(), "", "  ")
 }
 
 func unknownRoute(w http.ResponseWriter, r *http.Request) {

@@ -44,18 +44,14 @@ type contentQuery struct {
 
 func (s *Server) attachmentRoutes() {
 	upload := on("POST /companies/{companyId}/issues/{id}/attachments", "addAttachment", "Attach a file to a task").creating()
-	call(s, upload, s.addAttachment)
-	s.huma.OpenAPI().Paths[upload.operation().Path].Post.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
-		"multipart/form-data": {Schema: &huma.Schema{
-			Type: huma.TypeObject, Required: []string{"file"}, Properties: map[string]*huma.Schema{"file": {Type: huma.TypeString, Format: "binary"}},
-		}},
-	}}
+	form := &huma.Schema{Type: huma.TypeObject, Required: []string{"file"}, Properties: map[string]*huma.Schema{"file": binary()}}
+	call(s, upload.taking("multipart/form-data", form), s.addAttachment)
 	inTx(s, on("GET /issues/{id}/attachments", "listAttachments", "List a task's attachments"), forID(task.Attachments))
 	inTx(s, on("DELETE /attachments/{id}", "deleteAttachment", "Remove an attachment"),
 		func(ctx context.Context, tx *store.Tx, by actor.Actor, in *ByID) (acknowledged, error) {
 			return acknowledge(task.DeleteAttachment(ctx, tx, s.Dir, by, in.ID))
 		})
-	huma.Register(s.huma, on("GET /attachments/{id}/content", "getAttachmentContent", "Download an attachment").operation(),
+	mount(s, on("GET /attachments/{id}/content", "getAttachmentContent", "Download an attachment"),
 		func(_ context.Context, in *contentQuery) (*huma.StreamResponse, error) {
 			return &huma.StreamResponse{Body: func(ctx huma.Context) {
 				r, w := humago.Unwrap(ctx)

@@ -52,13 +52,10 @@ func (s *Server) backupRoutes() {
 		}))
 
 	upload := on("POST /instance/backups/upload", "uploadBackup", "Check a backup from elsewhere and add it to the list").creating()
-	call(s, upload, boardOnly(func(ctx context.Context, in *backupUpload) (backup.Backup, error) {
+	call(s, upload.taking("application/octet-stream", binary()), boardOnly(func(ctx context.Context, in *backupUpload) (backup.Backup, error) {
 		return s.Backups.Upload(ctx, uploadReader{in.request.Body})
 	}))
-	s.huma.OpenAPI().Paths[backupUploadPath].Post.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
-		"application/octet-stream": {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
-	}}
-	huma.Register(s.huma, on("GET /instance/backups/{name}", "downloadBackup", "Download a backup").operation(),
+	mount(s, on("GET /instance/backups/{name}", "downloadBackup", "Download a backup"),
 		func(_ context.Context, in *backupName) (*huma.StreamResponse, error) {
 			return &huma.StreamResponse{Body: func(ctx huma.Context) {
 				r, w := humago.Unwrap(ctx)

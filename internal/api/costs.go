@@ -3,8 +3,6 @@ package api
 import (
 	"context"
 
-	"github.com/danielgtaylor/huma/v2"
-
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/budget"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/cost"
@@ -52,12 +50,12 @@ func (s *Server) costRoutes() {
 	lines("by-agent-model", "listCostsByAgentModel", "Add up each agent's spend on each model", cost.Grouping{Agent: true, Provider: true, Model: true, Billing: true})
 
 	export := on("GET /companies/{companyId}/costs/export", "exportCosts", "Download spend as CSV")
-	huma.Register(s.huma, export.operation(), func(ctx context.Context, in *costFileQuery) (*costFile, error) {
+	mount(s, export, func(ctx context.Context, in *costFileQuery) (*costFile, error) {
 		content, err := store.Value(ctx, s.Store.Read, func(tx *store.Tx) ([]byte, error) {
 			return cost.CSV(ctx, tx, callerOf(ctx), in.CompanyID, in.Period, in.By)
 		})
 		if err != nil {
-			return nil, present(ctx, export.pattern, err)
+			return nil, err
 		}
 		return &costFile{ContentType: "text/csv; charset=utf-8", Disposition: `attachment; filename="costs-by-` + in.By + `.csv"`, Body: content}, nil
 	})

@@ -4,8 +4,6 @@ import (
 	"context"
 	"mime"
 
-	"github.com/danielgtaylor/huma/v2"
-
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/doctor"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/settings"
@@ -36,10 +34,10 @@ func (s *Server) healthRoutes() {
 		})
 
 	download := on("GET /instance/support-bundle", "downloadSupportBundle", "Download a redacted support bundle as a zip archive")
-	huma.Register(s.huma, download.operation(), func(ctx context.Context, _ *struct{}) (*bundleFile, error) {
+	mount(s, download, func(ctx context.Context, _ *struct{}) (*bundleFile, error) {
 		bundle, err := s.Doctor.Bundle(ctx, callerOf(ctx))
 		if err != nil {
-			return nil, present(ctx, download.pattern, err)
+			return nil, err
 		}
 		disposition := mime.FormatMediaType("attachment", map[string]string{"filename": bundle.Name})
 		return &bundleFile{ContentType: "application/zip", Disposition: disposition, Body: bundle.Content}, nil

@@ -45,9 +45,6 @@ func (s *Server) inboxRoutes() {
 	inTx(s, on(card+"/accept", "acceptInteraction", "Confirm, or create the suggested tasks"), forCardWith(task.Accept))
 	inTx(s, on(card+"/reject", "rejectInteraction", "Decline a card"), forCardWith(task.Reject))
 	inTx(s, on(card+"/withdraw", "withdrawInteraction", "Take a card back"), forCardWith(task.Withdraw))
-	if s.describesReplies {
-		describeCardShapes(s.huma.OpenAPI().Components.Schemas)
-	}
 }
 
 // describeCardShapes documents a card's payload and result, which are open objects in its record.

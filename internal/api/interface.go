@@ -20,6 +20,12 @@ const (
 	cacheForever = "max-age=31536000, immutable"
 )
 
+// builtTypes spares reading the system's list of types, which is slow and may be wrong.
+var builtTypes = map[string]string{
+	".html": "text/html; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8",
+	".json": "application/json", ".svg": "image/svg+xml", ".woff2": "font/woff2",
+}
+
 // serveInterface serves the built front end, and its page for every address that is a screen's.
 func (s *Server) serveInterface(w http.ResponseWriter, r *http.Request) {
 	if within(r.URL.Path, "/gallery") {
@@ -64,6 +70,9 @@ func serveBuilt(w http.ResponseWriter, r *http.Request, files fs.FS, name string
 	if reads != nil {
 		header.Set("Cache-Control", "no-store")
 		content = reads.addTo(content)
+	}
+	if mediaType, isKnown := builtTypes[path.Ext(name)]; isKnown {
+		header.Set("Content-Type", mediaType)
 	}
 	header.Set("Content-Security-Policy", policy)
 	header.Set("Referrer-Policy", "same-origin")

@@ -5,7 +5,6 @@ import (
 	"context"
 	"net/http"
 	"reflect"
-	"strconv"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -22,6 +21,9 @@ type route struct {
 	pattern, id, summary string
 	// status is 200 unless set.
 	status int
+	// reply and upload are only for the OpenAPI document.
+	reply  reflect.Type
+	upload *huma.RequestBody
 }
 
 func on(pattern, id, summary string) route {
@@ -34,6 +36,14 @@ func (r route) answering(status int) route {
 }
 
 func (r route) creating() route { return r.answering(http.StatusCreated) }
+
+func binary() *huma.Schema { return &huma.Schema{Type: huma.TypeString, Format: "binary"} }
+
+// taking describes a body that the handler reads for itself.
+func (r route) taking(mediaType string, schema *huma.Schema) route {
+	r.upload = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{mediaType: {Schema: schema}}}
+	return r
+}
 
 func (r route) operation() huma.Operation {
 	method, path, _ := strings.Cut(r.pattern, " ")
@@ -83,15 +93,11 @@ func (s *Server) transact(ctx context.Context, r route, in any, handle func(cont
 
 // register takes the reply's type as a value, since a copy of this code for each would swell the program.
 func register[In any](s *Server, r route, out reflect.Type, handle func(context.Context, actor.Actor, *In) (any, error)) {
-	operation := r.operation()
-	if s.describesReplies {
-		schema := huma.SchemaFromField(s.huma.OpenAPI().Components.Schemas, reflect.StructField{Name: "Body", Type: out}, r.id+"Response")
-		operation.Responses = map[string]*huma.Response{strconv.Itoa(r.status): {Content: map[string]*huma.MediaType{"application/json": {Schema: schema}}}}
-	}
-	huma.Register(s.huma, operation, func(ctx context.Context, in *In) (*reply, error) {
+	r.reply = out
+	mount(s, r, func(ctx context.Context, in *In) (*reply, error) {
 		body, err := handle(ctx, callerOf(ctx), in)
 		if err != nil {
-			return nil, present(ctx, r.pattern, err)
+			return nil, err
 		}
 		return &reply{Status: cmp.Or(statusOf(body), r.status), Body: body}, nil
 	})

@@ -14,6 +14,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/run"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/transfer"
 )
 
 // configureHuma sets huma's package-level options.
@@ -27,6 +28,7 @@ func newSchemas() huma.Registry {
 	schemas.RegisterTypeAlias(reflect.TypeFor[optional.Field[string]](), reflect.TypeFor[*string]())
 	schemas.RegisterTypeAlias(reflect.TypeFor[optional.Field[column.Time]](), reflect.TypeFor[*time.Time]())
 	schemas.RegisterTypeAlias(reflect.TypeFor[run.Woken](), reflect.TypeFor[wakeReply]())
+	schemas.RegisterTypeAlias(reflect.TypeFor[transfer.File](), reflect.TypeFor[packageFile]())
 	return schemas
 }
 

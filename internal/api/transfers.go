@@ -66,7 +66,6 @@ func importRoutes[Out any](s *Server, whole, forCompany, uploaded route, rule fu
 }
 
 func (s *Server) transferRoutes() {
-	s.huma.OpenAPI().Components.Schemas.RegisterTypeAlias(reflect.TypeFor[transfer.File](), reflect.TypeFor[packageFile]())
 	importRoutes(s,
 		on("POST /companies/import/preview", "previewImport", "Say what importing a package would do"),
 		on("POST /companies/{companyId}/imports/preview", "previewImportIntoCompany", "Say what adding a package to a company would do"),
@@ -83,12 +82,9 @@ func (s *Server) transferRoutes() {
 			return s.Transfers.StartUpload(by, in.Body)
 		})
 	part := on("PUT /companies/import/transfers/{id}/parts/{index}", "putUploadPart", "Upload one part of a zip archive")
-	call(s, part, func(_ context.Context, by actor.Actor, in *partRequest) (acknowledged, error) {
+	call(s, part.taking("application/octet-stream", binary()), func(_ context.Context, by actor.Actor, in *partRequest) (acknowledged, error) {
 		return acknowledge(s.Transfers.PutPart(by, in.ID, in.Index, uploadReader{in.request.Body}))
 	})
-	s.huma.OpenAPI().Paths[part.operation().Path].Put.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
-		"application/octet-stream": {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
-	}}
 	s.exportRoutes()
 }
 
@@ -111,10 +107,10 @@ func (s *Server) exportRoutes() {
 			return exported.ExportSummary, err
 		})
 	archive := on("GET /companies/{companyId}/export/zip", "downloadExport", "Download a company as a zip archive")
-	huma.Register(s.huma, archive.operation(), func(ctx context.Context, in *archiveQuery) (*huma.StreamResponse, error) {
+	mount(s, archive, func(ctx context.Context, in *archiveQuery) (*huma.StreamResponse, error) {
 		exported, err := export(ctx, callerOf(ctx), in)
 		if err != nil {
-			return nil, present(ctx, archive.pattern, err)
+			return nil, err
 		}
 		return &huma.StreamResponse{Body: func(ctx huma.Context) {
 			ctx.SetHeader("Content-Type", "application/zip")
