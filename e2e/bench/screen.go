@@ -30,6 +30,8 @@ type screen struct {
 	server  *exec.Cmd
 	// file is the server's frame buffer, and pixels the part after its header, at four bytes each.
 	file, pixels []byte
+	// settings are further variables for the programs on it.
+	settings []string
 }
 
 // newScreen starts a display. Unless it fails, the caller must call close.
@@ -90,7 +92,15 @@ func (s *screen) command(home, program string, args ...string) *exec.Cmd {
 		"DISPLAY=" + s.display, "HOME=" + home, "XDG_RUNTIME_DIR=" + home, "SHELL=/bin/sh", "PATH=/usr/bin:/bin",
 		"LANG=C.UTF-8", "GSETTINGS_BACKEND=memory", "DBUS_SESSION_BUS_ADDRESS=disabled:", "NO_AT_BRIDGE=1",
 	}
+	command.Env = append(command.Env, s.settings...)
 	return command
+}
+
+// with returns the same display, for programs that are given more variables.
+func (s *screen) with(settings ...string) *screen {
+	other := *s
+	other.settings = settings
+	return &other
 }
 
 // picture sums up every sixth row, which no line of text fits between. It leaves out the right

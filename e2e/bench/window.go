@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	windowStarts           = 9
+	windowStarts           = 25
 	timeGoal, memoryGoal   = 1.3, 1.4
 	studioTasks, studioKey = 200, "LAN"
 	// finishTask ends a shell agent's script, so that its task does not wake it again.
@@ -29,23 +29,24 @@ func measureWindow(ctx context.Context, b *bench) error {
 	if err != nil {
 		return err
 	}
-	var times [2][]time.Duration
-	var memories [2][]size
+	bare, tuned, untuned := &starts{}, &starts{}, &starts{}
+	bare.open = func() (window, error) { return b.openBare(display, app.home, filepath.Join(b.tools, "bare", "page")) }
+	tuned.open = func() (window, error) { return b.openApp(display, app, "/issues") }
+	untuned.open = func() (window, error) {
+		return b.openApp(display.with("WEBKIT_DISABLE_COMPOSITING_MODE=0"), app, "/issues")
+	}
 	// The first round fills the system's and WebKit's caches, and checks that the app's picture is its data.
 	for round := range windowStarts + 1 {
-		for which, open := range []func() (window, error){
-			func() (window, error) { return b.openBare(display, app.home, filepath.Join(b.tools, "bare", "page")) },
-			func() (window, error) { return b.openApp(display, app, "/issues") },
-		} {
-			opened, err := open()
+		for _, of := range []*starts{bare, tuned, untuned} {
+			opened, err := of.open()
 			if err != nil {
 				return err
 			}
 			drawn, err := display.drawn(ctx)
 			memory, memoryErr := treeMemory(opened.Process.Pid)
 			if round > 0 {
-				times[which], memories[which] = append(times[which], drawn.Sub(opened.began)), append(memories[which], memory)
-			} else if which == 1 && err == nil {
+				of.times, of.memories = append(of.times, drawn.Sub(opened.began)), append(of.memories, memory)
+			} else if of == tuned && err == nil {
 				err = app.checkListIsShown(ctx, display)
 			}
 			opened.close()
@@ -54,14 +55,27 @@ func measureWindow(ctx context.Context, b *bench) error {
 			}
 		}
 	}
-	slower := ratio(median(times[1])) / ratio(median(times[0]))
-	larger := ratio(median(memories[1])) / ratio(median(memories[0]))
+	slower, larger := tuned.over(bare)
+	slowerUntuned, largerUntuned := untuned.over(bare)
 	table{
 		{fmt.Sprintf("Medians of %d starts", windowStarts), "Bare window", "The app", "Ratio", "Goal", ""},
-		{"Start to the whole screen drawn", median(times[0]), median(times[1]), slower, ratio(timeGoal), verdict(slower <= timeGoal)},
-		{"Memory, all processes (PSS)", median(memories[0]), median(memories[1]), larger, ratio(memoryGoal), verdict(larger <= memoryGoal)},
+		{"Start to the whole screen drawn", median(bare.times), median(tuned.times), slower, ratio(timeGoal), verdict(slower <= timeGoal)},
+		{"…if the app too loads graphics drivers", "", median(untuned.times), slowerUntuned, "", ""},
+		{"Memory, all processes (PSS)", median(bare.memories), median(tuned.memories), larger, ratio(memoryGoal), verdict(larger <= memoryGoal)},
+		{"…if the app too loads graphics drivers", "", median(untuned.memories), largerUntuned, "", ""},
 	}.show()
 	return nil
+}
+
+// starts is what was measured of one kind of window.
+type starts struct {
+	open     func() (window, error)
+	times    []time.Duration
+	memories []size
+}
+
+func (s *starts) over(other *starts) (slower, larger ratio) {
+	return ratio(median(s.times)) / ratio(median(other.times)), ratio(median(s.memories)) / ratio(median(other.memories))
 }
 
 func (b *bench) openBare(display *screen, home, page string) (window, error) {

@@ -12,10 +12,15 @@ rememberShell();
 const client = createQueryClient();
 takeFirstReads(client);
 
-createRoot(document.getElementById("root") as HTMLElement).render(
-  <StrictMode>
-    <QueryClientProvider client={client}>
-      <RouterProvider router={createAppRouter()} />
-    </QueryClientProvider>
-  </StrictMode>,
+const router = createAppRouter();
+
+// With its screen loaded first, the page is rendered once and in one piece.
+void router.load().then(() =>
+  createRoot(document.getElementById("root") as HTMLElement).render(
+    <StrictMode>
+      <QueryClientProvider client={client}>
+        <RouterProvider router={router} />
+      </QueryClientProvider>
+    </StrictMode>,
+  ),
 );

@@ -6,7 +6,12 @@ import { duration, fullTime, relativeTime } from "./format";
 export function Time({ at, ticking, className }: { at: string; ticking?: boolean; className?: string }) {
   const words = useClock(ticking ? 1000 : 30_000, (now) => relativeTime(at, now));
   return (
-    <time dateTime={at} title={fullTime(at)} className={clsx("whitespace-nowrap tabular-nums", className)}>
+    <time
+      dateTime={at}
+      // Wording the whole date is the slowest part of drawing a line of a list.
+      onPointerEnter={({ currentTarget }) => currentTarget.setAttribute("title", fullTime(at))}
+      className={clsx("whitespace-nowrap tabular-nums", className)}
+    >
       {words}
     </time>
   );

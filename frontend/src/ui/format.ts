@@ -3,6 +3,9 @@ const MINUTE = 60 * SECOND;
 const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
 
+// What a list shows on every line is worded without Intl, whose first use in a window takes tens of milliseconds.
+const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+
 /** "just now", "5m ago" or "in 2h", and the date itself beyond a week. */
 export function relativeTime(iso: string, now: number): string {
   const date = new Date(iso);
@@ -10,8 +13,8 @@ export function relativeTime(iso: string, now: number): string {
   const distance = Math.abs(ahead);
   if (distance < MINUTE) return ahead > 2 * SECOND ? `in ${Math.ceil(ahead / SECOND)}s` : "just now";
   if (distance >= 7 * DAY) {
-    const year = date.getFullYear() === new Date(now).getFullYear() ? undefined : "numeric";
-    return date.toLocaleDateString("en", { month: "short", day: "numeric", year });
+    const day = `${MONTHS[date.getMonth()]} ${date.getDate()}`;
+    return date.getFullYear() === new Date(now).getFullYear() ? day : `${day}, ${date.getFullYear()}`;
   }
   const [size, unit] = distance < HOUR ? [MINUTE, "m"] : distance < DAY ? [HOUR, "h"] : [DAY, "d"];
   const amount = `${Math.floor(distance / size)}${unit}`;
@@ -58,8 +61,19 @@ export function fileSize(bytes: number): string {
   return `${(bytes / 1_000_000).toFixed(1)} MB`;
 }
 
+export function wholeNumber(count: number): string {
+  return count.toFixed(0).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
 export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${wholeNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Two characters of ASCII never join, whereas a flag, an accent or a family of emoji is several code points. */
+export function initial(name: string): string {
+  const text = name.trim();
+  const first = /^[ -~]([ -~]|$)/.test(text) ? text[0] : new Intl.Segmenter().segment(text).containing(0)?.segment;
+  return first?.toUpperCase() ?? "";
 }
 
 /** Turns a name such as `hire_agent` or `dueDate` into lower-case words. */

@@ -1,5 +1,6 @@
 import { clsx } from "clsx";
 import type { ReactNode } from "react";
+import { initial } from "./format";
 
 const badgeTones = {
   plain: "bg-pressed text-soft",
@@ -43,9 +44,6 @@ const avatarSizes = {
   large: "size-11 text-lg",
 };
 
-/** A flag or a joined emoji is several code points. */
-const GRAPHEMES = new Intl.Segmenter();
-
 interface AvatarProps {
   name: string;
   size?: keyof typeof avatarSizes;
@@ -59,7 +57,7 @@ export function Avatar({ name, size = "small", square }: AvatarProps) {
   return (
     <span
       aria-hidden
-      data-initial={GRAPHEMES.segment(name.trim()).containing(0)?.segment.toUpperCase()}
+      data-initial={initial(name)}
       style={{ background: `oklch(0.54 0.1 ${hue})` }}
       className={clsx(
         "grid shrink-0 place-items-center leading-none font-semibold text-white before:content-[attr(data-initial)]",

@@ -6,6 +6,7 @@ package gtk
 
 /*
 #cgo pkg-config: gtk+-3.0 webkit2gtk-4.1
+#cgo LDFLAGS: -ldl
 #include <stdlib.h>
 #include "window.h"
 */
@@ -18,6 +19,9 @@ import (
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/desktop"
 )
+
+// Go keeps its own copy of the environment, so no program that it starts inherits what this sets.
+func init() { C.avoid_gl() }
 
 // Window is the process's one window. Its methods may be called from any goroutine but GTK's,
 // and do nothing once its event loop has ended.

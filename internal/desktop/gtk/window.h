@@ -2,6 +2,9 @@
 #include <gtk/gtk.h>
 #include <webkit2/webkit2.h>
 
+// Changes the environment, so it must run before any other thread can read that.
+void avoid_gl(void);
+
 // Only call_on_loop may be called from another thread than GTK's.
 void call_on_loop(uintptr_t handle);
 

@@ -42,11 +42,27 @@ static gboolean pass_editing_keys(GtkWindow *window, GdkEventKey *key, gpointer 
 
 GtkWindow *window_of(WebKitWebView *view) { return GTK_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(view))); }
 
+static void show_at_commit(WebKitWebView *view, WebKitLoadEvent event, gpointer unused) {
+    if (event != WEBKIT_LOAD_STARTED && event != WEBKIT_LOAD_REDIRECTED && !gtk_widget_get_visible(GTK_WIDGET(view))) {
+        gtk_widget_show(GTK_WIDGET(view));
+        gtk_widget_grab_focus(GTK_WIDGET(view));
+    }
+}
+
+// Painting an empty view would hold up the request for its first page.
+static void hide_until_commit(WebKitWebView *view) {
+    if (webkit_web_view_is_loading(view)) {
+        gtk_widget_hide(GTK_WIDGET(view));
+        g_signal_connect(view, "load-changed", G_CALLBACK(show_at_commit), NULL);
+    }
+}
+
 WebKitWebView *adopt_view(void) {
     WebKitWebView *view = NULL;
     GList *windows = gtk_window_list_toplevels();
     g_list_foreach(windows, (GFunc)find_view, &view);
     g_list_free(windows);
+    hide_until_commit(view);
     g_signal_connect(window_of(view), "key-press-event", G_CALLBACK(pass_editing_keys), NULL);
     return view;
 }

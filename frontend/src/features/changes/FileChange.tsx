@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { Chevron } from "@/ui/Fold";
-import { fileSize } from "@/ui/format";
+import { fileSize, wholeNumber } from "@/ui/format";
 import { Loaded } from "@/ui/states";
 import { type ChangedFile, patchQuery, visible } from "./diff";
 import { Lines } from "./Lines";
@@ -16,8 +16,8 @@ const STATUS_WORDS: Record<ChangedFile["status"], string> = {
 export function LineCounts({ of: { additions, deletions } }: { of: { additions: number; deletions: number } }) {
   return (
     <span className="flex shrink-0 items-center gap-1.5 text-xs font-normal tabular-nums empty:hidden">
-      {additions > 0 && <span className="text-good">+{additions.toLocaleString()}</span>}
-      {deletions > 0 && <span className="text-bad">−{deletions.toLocaleString()}</span>}
+      {additions > 0 && <span className="text-good">+{wholeNumber(additions)}</span>}
+      {deletions > 0 && <span className="text-bad">−{wholeNumber(deletions)}</span>}
     </span>
   );
 }

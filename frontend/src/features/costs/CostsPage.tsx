@@ -9,7 +9,7 @@ import type { CostReport } from "@/features/budgets/queries";
 import { useCompany } from "@/features/company/context";
 import { Button, buttonLook } from "@/ui/Button";
 import { useNow } from "@/ui/clock";
-import { compactNumber, dollars } from "@/ui/format";
+import { compactNumber, dollars, wholeNumber } from "@/ui/format";
 import { Column, Figures, Page, Section } from "@/ui/Page";
 import { Loaded, Nothing } from "@/ui/states";
 import { Breakdown, type Noun } from "./Breakdown";
@@ -93,7 +93,7 @@ function Charts({ report }: { report: CostReport & { period: Period } }) {
       <Figures
         figures={{
           Spent: dollars(total.costUsd),
-          Runs: (total.apiRunCount + total.subscriptionRunCount).toLocaleString("en"),
+          Runs: wholeNumber(total.apiRunCount + total.subscriptionRunCount),
           "All tokens": compactNumber(tokens),
           ...(total.subscriptionTokens > 0 && {
             "Subscription tokens": compactNumber(total.subscriptionTokens),

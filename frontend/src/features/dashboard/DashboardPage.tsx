@@ -8,7 +8,7 @@ import { useCompany, usePrefix } from "@/features/company/context";
 import { InboxList } from "@/features/inbox/InboxList";
 import { inboxQuery } from "@/features/inbox/queries";
 import { buttonLook } from "@/ui/Button";
-import { dollars } from "@/ui/format";
+import { dollars, wholeNumber } from "@/ui/format";
 import { Column, Figures, Page, Section } from "@/ui/Page";
 import { Loaded, Nothing } from "@/ui/states";
 import { RunChart } from "./RunChart";
@@ -44,16 +44,16 @@ export function DashboardPage() {
             <>
               <Figures
                 figures={{
-                  "Waiting for you": total.toLocaleString("en"),
+                  "Waiting for you": wholeNumber(total),
                   "Being worked on": working.length,
-                  "Open tasks": tasks.open.toLocaleString("en"),
+                  "Open tasks": wholeNumber(tasks.open),
                   "Spent this month": dollars(costs.monthSpendUsd),
                 }}
               />
               <BudgetWarnings />
               <Section
                 title="Waiting for you"
-                action={total > ROWS && more("/$prefix/inbox", `See all ${total.toLocaleString("en")}`)}
+                action={total > ROWS && more("/$prefix/inbox", `See all ${wholeNumber(total)}`)}
               >
                 {entries.length > 0 ? <InboxList entries={entries} /> : <Nothing>Nothing needs you.</Nothing>}
               </Section>

@@ -1,5 +1,5 @@
 import type { components } from "@/api/schema";
-import { plural } from "@/ui/format";
+import { plural, wholeNumber } from "@/ui/format";
 import { Section } from "@/ui/Page";
 
 type Day = components["schemas"]["RunsOfDay"];
@@ -8,7 +8,7 @@ const dateOf = ({ date }: Day) =>
   new Date(date).toLocaleDateString("en", { month: "short", day: "numeric", timeZone: "UTC" });
 
 const tally = (total: number, failed: number) =>
-  `${plural(total, "run")}${failed > 0 ? `, of which ${failed.toLocaleString("en")} failed` : ""}`;
+  `${plural(total, "run")}${failed > 0 ? `, of which ${wholeNumber(failed)} failed` : ""}`;
 
 /** Runs by day, with the failed ones set apart. */
 export function RunChart({ days }: { days: Day[] }) {

@@ -5,6 +5,7 @@ import { ApprovalHistory } from "@/features/approvals/ApprovalHistory";
 import { useCompany } from "@/features/company/context";
 import { Button } from "@/ui/Button";
 import { FormError } from "@/ui/Form";
+import { wholeNumber } from "@/ui/format";
 import { Column, Page } from "@/ui/Page";
 import { Empty, Loaded } from "@/ui/states";
 import { Tabs } from "@/ui/Tabs";
@@ -48,7 +49,7 @@ function Waiting() {
             {query.isFetchNextPageError && <FormError error={query.error} />}
             {query.hasNextPage && (
               <Button busy={query.isFetchingNextPage} onClick={() => query.fetchNextPage()}>
-                Show more ({(total - entries.length).toLocaleString("en")})
+                Show more ({wholeNumber(total - entries.length)})
               </Button>
             )}
           </div>

@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
 import { Check } from "lucide-react";
 import { Clipped } from "@/ui/Clipped";
-import { isolated } from "@/ui/format";
+import { isolated, wholeNumber } from "@/ui/format";
 import { ListOption } from "@/ui/ListOption";
 import { Badge } from "@/ui/marks";
 import { type Choice, canChoose, type Group } from "./choices";
@@ -59,7 +59,7 @@ export function ChoiceList({ id, groups, value, active, onPoint, onChoose }: Pro
 function Wording({ choice }: { choice: Choice }) {
   if (choice.type === "default") return <span className="flex-1">{DEFAULT_MODEL}</span>;
   if (choice.type === "more") {
-    return <span className="text-accent-ink">Show more ({choice.hidden.toLocaleString("en")})</span>;
+    return <span className="text-accent-ink">Show more ({wholeNumber(choice.hidden)})</span>;
   }
   if (choice.type === "typed") {
     return (

@@ -1,6 +1,7 @@
 import { clsx } from "clsx";
 import { type ReactNode, useState } from "react";
 import { Button } from "@/ui/Button";
+import { wholeNumber } from "@/ui/format";
 import { spellOut } from "./request";
 
 /** A program's text in the order of its bytes, with a name in place of each character that would not be seen. */
@@ -39,7 +40,7 @@ export function Lines({ text, children }: { text: string; children: (shown: stri
       {children(lines.slice(0, count))}
       {hidden > 0 && (
         <div className="flex items-center justify-between gap-3 border-t bg-warn-wash py-1 pr-1 pl-3">
-          {hidden === 1 ? "1 more line is" : `${hidden.toLocaleString()} more lines are`} not shown
+          {hidden === 1 ? "1 more line is" : `${wholeNumber(hidden)} more lines are`} not shown
           <Button size="small" onClick={() => setCount(count + LINES_AT_A_TIME)}>
             {hidden > LINES_AT_A_TIME ? "Show more" : "Show all"}
           </Button>

@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
 import { type DragEvent, type KeyboardEvent, useRef, useState } from "react";
 import type { Task, TaskStatus } from "@/api/types";
-import { plural } from "@/ui/format";
+import { plural, wholeNumber } from "@/ui/format";
 import { useShortcut } from "@/ui/keyboard";
 import { readGroup } from "./groups";
 import { StatusIcon } from "./icons";
@@ -144,7 +144,7 @@ export function TaskBoard(browsing: Browsing) {
             <h2 className="flex h-10 shrink-0 items-center gap-2 px-3 font-semibold text-soft">
               <StatusIcon status={status} />
               {STATUS_NAMES[status]}{" "}
-              <span className="font-normal text-muted tabular-nums">{countOf(status).toLocaleString("en")}</span>
+              <span className="font-normal text-muted tabular-nums">{wholeNumber(countOf(status))}</span>
             </h2>
             <VirtualTasks
               {...browsing}

@@ -1,5 +1,6 @@
 import type { TaskStatus } from "@/api/types";
 import { Chevron } from "@/ui/Fold";
+import { wholeNumber } from "@/ui/format";
 import { useShortcut } from "@/ui/keyboard";
 import { toLines } from "./lines";
 import { TaskRow } from "./TaskRow";
@@ -54,7 +55,7 @@ export function TaskList({ folded, onFold, ...browsing }: Props) {
             </span>
             {STATUS_NAMES[status]}
             <span className="font-normal text-muted tabular-nums">
-              {groups.find((group) => group.status === status)?.count.toLocaleString("en")}
+              {wholeNumber(groups.find((group) => group.status === status)?.count ?? 0)}
             </span>
           </button>
         );

@@ -1,7 +1,7 @@
 import { useLocation } from "@tanstack/react-router";
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { clsx } from "clsx";
-import { type KeyboardEvent, type MouseEvent, type ReactNode, useLayoutEffect, useRef } from "react";
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useDeferredValue, useLayoutEffect, useRef } from "react";
 import type { Task, TaskStatus } from "@/api/types";
 import type { CursorState } from "./cursor";
 import type { Group, Source } from "./groups";
@@ -56,7 +56,8 @@ export function VirtualTasks({ label, lines, lineHeight, className, renderTask, 
 
   // The cursor's line stays in the page however far it is scrolled away, or the keyboard would lose its place.
   const { startIndex = 0, endIndex = 0 } = virtualizer.range ?? {};
-  const inView = near.filter((line) => line >= startIndex - DRAWN_BEYOND_VIEW && line <= endIndex + DRAWN_BEYOND_VIEW);
+  const beyond = useDeferredValue(DRAWN_BEYOND_VIEW, 0);
+  const inView = near.filter((line) => line >= startIndex - beyond && line <= endIndex + beyond);
   const drawn = [...new Set([...inView, cursorLine])].sort((a, b) => a - b);
 
   useLayoutEffect(() => {

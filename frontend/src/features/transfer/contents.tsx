@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { Button } from "@/ui/Button";
-import { plural } from "@/ui/format";
+import { plural, wholeNumber } from "@/ui/format";
 import type { Counts } from "./source";
 
 const NOUNS: Record<keyof Counts, string> = {
@@ -40,7 +40,7 @@ export function LeftOut({ sentences }: { sentences: string[] }) {
       </ul>
       {hidden > 0 && (
         <Button size="small" onClick={() => setShown(shown + NEXT_PAGE)}>
-          Show {Math.min(hidden, NEXT_PAGE)} more{hidden > NEXT_PAGE && ` of ${hidden.toLocaleString("en")}`}
+          Show {Math.min(hidden, NEXT_PAGE)} more{hidden > NEXT_PAGE && ` of ${wholeNumber(hidden)}`}
         </Button>
       )}
     </>
