@@ -65,7 +65,9 @@ export default defineConfig({
         codeSplitting: {
           groups: [
             { name: (id, graph) => (isCommon(id, graph) ? "app" : null), priority: 1 },
+            // internal/api/firstreads.go finds these two by their names.
             { name: "task", test: TASK },
+            { name: "list", test: LIST },
           ],
         },
       },

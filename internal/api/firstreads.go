@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
+	"io/fs"
 	"net/http"
 	"net/url"
+	"path"
 	"strings"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/actor"
@@ -20,16 +23,47 @@ type firstReads struct {
 	Replies map[string]json.RawMessage `json:"replies"`
 }
 
-// firstReadsOf returns nil for a request that the API would refuse.
-func (s *Server) firstReadsOf(r *http.Request) *firstReads {
-	from, _ := r.Context().Value(connectionKey{}).(*client)
+// readerOf returns who asks for a page, unless the API would refuse them.
+func (s *Server) readerOf(r *http.Request) (by actor.Actor, admitted bool) {
 	if checkSite(r) != nil {
-		return nil
+		return by, false
 	}
+	from, _ := r.Context().Value(connectionKey{}).(*client)
 	by, err := s.identify(r, from, true)
-	if err != nil {
-		return nil
+	return by, err == nil
+}
+
+// sendWithReads sends the top of the page before it makes the reads, so that the scripts load meanwhile.
+// A write fails only if the caller has gone.
+func (s *Server) sendWithReads(w http.ResponseWriter, r *http.Request, by actor.Actor, page []byte) {
+	w.Header().Set("Cache-Control", "no-store")
+	top, rest, _ := bytes.Cut(page, []byte("</body>"))
+	_, _ = fmt.Fprintf(w, "%s%s", top, s.preloadOf(r.URL.Path))
+	_ = http.NewResponseController(w).Flush()
+	// Marshal escapes every "<", so no record's text can end the element. The screen asks for what is absent.
+	if encoded, err := json.Marshal(s.firstReadsOf(r, by)); err == nil {
+		_, _ = fmt.Fprintf(w, `<script type="application/json" id="first-reads">%s</script>`, encoded)
 	}
+	_, _ = fmt.Fprintf(w, "</body>%s", rest)
+}
+
+// screenScripts holds the script of each screen that has reads of its own. frontend/vite.config.ts names them.
+var screenScripts = map[string]string{"/*/issues": "assets/list-*.js", "/*/issues/*": "assets/task-*.js"}
+
+// preloadOf returns the element that fetches a screen's script before the entry asks for it, or nothing.
+func (s *Server) preloadOf(address string) string {
+	for screen, script := range screenScripts {
+		// These fail only for a malformed pattern.
+		if isShown, _ := path.Match(screen, address); isShown {
+			if found, _ := fs.Glob(s.Interface, script); len(found) == 1 {
+				return `<link rel="modulepreload" crossorigin href="/` + found[0] + `">`
+			}
+		}
+	}
+	return ""
+}
+
+func (s *Server) firstReadsOf(r *http.Request, by actor.Actor) *firstReads {
 	reads := &firstReads{LastEvent: s.Store.Events.LastID(), Replies: map[string]json.RawMessage{}}
 	readScreen(r.URL.Path, func(address string) json.RawMessage {
 		body := s.getAs(r.Context(), by, address)
@@ -41,10 +75,10 @@ func (s *Server) firstReadsOf(r *http.Request) *firstReads {
 	return reads
 }
 
-// readScreen makes the reads of the screen at path. Only those that are always quick belong here:
+// readScreen makes the reads of the screen whose path is page. Only those that are always quick belong here:
 // none may wait for the keychain, git or another program.
-func readScreen(path string, read func(address string) json.RawMessage) {
-	prefix, screen, _ := strings.Cut(strings.Trim(path, "/"), "/")
+func readScreen(page string, read func(address string) json.RawMessage) {
+	prefix, screen, _ := strings.Cut(strings.Trim(page, "/"), "/")
 	// A reply that is absent decodes to nothing, and so leads to no other read.
 	var companies []struct{ ID, IssuePrefix string }
 	_ = json.Unmarshal(read("/companies"), &companies)
@@ -97,14 +131,3 @@ type keptReply struct {
 
 func (k *keptReply) Header() http.Header    { return k.header }
 func (k *keptReply) WriteHeader(status int) { k.status = status }
-
-// addTo returns page with the reads at the end of its body.
-func (f *firstReads) addTo(page []byte) []byte {
-	// Marshal escapes every "<", so no record's text can end the element.
-	encoded, err := json.Marshal(f)
-	if err != nil {
-		return page
-	}
-	element := `<script type="application/json" id="first-reads">` + string(encoded) + `</script>`
-	return bytes.Replace(page, []byte("</body>"), []byte(element+"</body>"), 1)
-}

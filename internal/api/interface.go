@@ -33,13 +33,23 @@ func (s *Server) serveInterface(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	name := strings.TrimPrefix(r.URL.Path, "/")
-	var reads *firstReads
-	if !isFile(s.Interface, name) && !strings.HasPrefix(name, "assets/") {
-		name, reads = "index.html", s.firstReadsOf(r)
+	isScreen := !isFile(s.Interface, name) && !strings.HasPrefix(name, "assets/")
+	if isScreen {
+		name = "index.html"
 	}
 	// Safari 16 does not count a WebSocket as 'self'. The gate has checked Host.
-	serveBuilt(w, r, s.Interface, name, reads, "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "+
+	content, found := readBuilt(w, r, s.Interface, name, "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "+
 		"connect-src 'self' ws://"+r.Host+"; "+sharedPolicy)
+	if !found {
+		return
+	}
+	if isScreen {
+		if by, admitted := s.readerOf(r); admitted {
+			s.sendWithReads(w, r, by, content)
+			return
+		}
+	}
+	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))
 }
 
 // serveGallery serves the gallery's files at their exact addresses. Its pages can load from and
@@ -48,35 +58,35 @@ func serveGallery(w http.ResponseWriter, r *http.Request, files fs.FS, beyond ..
 	origin := "http://" + r.Host
 	sources := origin + strings.Join(append([]string{GalleryPath}, beyond...), " "+origin)
 	_, name, _ := strings.Cut(r.URL.Path, GalleryPath)
-	serveBuilt(w, r, files, "gallery/"+cmp.Or(name, "index.html"), nil, "default-src "+sources+
-		"; style-src "+sources+" 'unsafe-inline'; img-src "+sources+" data:; "+sharedPolicy)
+	name = "gallery/" + cmp.Or(name, "index.html")
+	policy := "default-src " + sources + "; style-src " + sources + " 'unsafe-inline'; img-src " + sources + " data:; " + sharedPolicy
+	if content, found := readBuilt(w, r, files, name, policy); found {
+		http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))
+	}
 }
 
-func serveBuilt(w http.ResponseWriter, r *http.Request, files fs.FS, name string, reads *firstReads, policy string) {
+// readBuilt sets the headers that go with a file, or else answers that there is none.
+func readBuilt(w http.ResponseWriter, r *http.Request, files fs.FS, name, policy string) (content []byte, found bool) {
 	content, err := fs.ReadFile(files, name)
 	if err != nil && (name == "index.html" || name == "gallery/index.html") {
 		writeError(w, r, fault.New(fault.Unavailable, "This build has no interface. Build it with `make build`."))
-		return
+		return nil, false
 	}
 	if err != nil || (r.Method != http.MethodGet && r.Method != http.MethodHead) {
 		unknownRoute(w, r)
-		return
+		return nil, false
 	}
 	header := w.Header()
 	header.Set("Cache-Control", "no-cache")
 	if path.Base(path.Dir(name)) == "assets" {
 		header.Set("Cache-Control", "public, "+cacheForever)
 	}
-	if reads != nil {
-		header.Set("Cache-Control", "no-store")
-		content = reads.addTo(content)
-	}
 	if mediaType, isKnown := builtTypes[path.Ext(name)]; isKnown {
 		header.Set("Content-Type", mediaType)
 	}
 	header.Set("Content-Security-Policy", policy)
 	header.Set("Referrer-Policy", "same-origin")
-	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))
+	return content, true
 }
 
 func isFile(files fs.FS, name string) bool {
