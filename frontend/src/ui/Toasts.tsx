@@ -22,9 +22,9 @@ export function Toasts({ children }: { children: ReactNode }) {
   );
   return (
     <ToastContext value={show}>
-      <Toast.Provider>
-        {children}
-        {message && (
+      {children}
+      {message && (
+        <Toast.Provider>
           <Toast.Root
             key={message.serial}
             duration={message.tone === "bad" ? 12_000 : 5000}
@@ -40,9 +40,9 @@ export function Toasts({ children }: { children: ReactNode }) {
               <IconButton icon={X} label="Dismiss" />
             </Toast.Close>
           </Toast.Root>
-        )}
-        <Toast.Viewport className="fixed right-4 bottom-4 z-60 w-88 max-w-[calc(100vw-2rem)] outline-none" />
-      </Toast.Provider>
+          <Toast.Viewport className="fixed right-4 bottom-4 z-60 w-88 max-w-[calc(100vw-2rem)] outline-none" />
+        </Toast.Provider>
+      )}
     </ToastContext>
   );
 }

@@ -63,6 +63,9 @@ WebKitWebView *adopt_view(void) {
     g_list_foreach(windows, (GFunc)find_view, &view);
     g_list_free(windows);
     hide_until_commit(view);
+    // The view shows only this computer's instance, which no proxy could reach.
+    WebKitWebsiteDataManager *data = webkit_web_view_get_website_data_manager(view);
+    webkit_website_data_manager_set_network_proxy_settings(data, WEBKIT_NETWORK_PROXY_MODE_NO_PROXY, NULL);
     g_signal_connect(window_of(view), "key-press-event", G_CALLBACK(pass_editing_keys), NULL);
     return view;
 }

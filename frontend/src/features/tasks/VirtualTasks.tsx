@@ -43,6 +43,7 @@ export function VirtualTasks({ label, lines, lineHeight, className, renderTask, 
     estimateSize: () => lineHeight,
     overscan: LOADED_BEYOND_VIEW,
     initialOffset: scrolled.get(visit),
+    initialRect: { width: 0, height: innerHeight },
   });
   const near = virtualizer.getVirtualItems().map(({ index }) => index);
   const lastKnown = lines.spotAt(lines.lineOf(cursor.at));
@@ -54,10 +55,13 @@ export function VirtualTasks({ label, lines, lineHeight, className, renderTask, 
   );
   const cursorLine = lastKnown ? lines.lineOf(pages.spotOf(cursor.at?.taskId) ?? lastKnown) : -1;
 
-  // The cursor's line stays in the page however far it is scrolled away, or the keyboard would lose its place.
   const { startIndex = 0, endIndex = 0 } = virtualizer.range ?? {};
-  const beyond = useDeferredValue(DRAWN_BEYOND_VIEW, 0);
-  const inView = near.filter((line) => line >= startIndex - beyond && line <= endIndex + beyond);
+  // The first picture is of the lines that the window could hold, so that it is laid out once.
+  const [first, last] = useDeferredValue(true, false)
+    ? [startIndex - DRAWN_BEYOND_VIEW, endIndex + DRAWN_BEYOND_VIEW]
+    : [startIndex, startIndex + innerHeight / lineHeight];
+  const inView = near.filter((line) => line >= first && line <= last);
+  // The cursor's line stays in the page however far it is scrolled away, or the keyboard would lose its place.
   const drawn = [...new Set([...inView, cursorLine])].sort((a, b) => a - b);
 
   useLayoutEffect(() => {
