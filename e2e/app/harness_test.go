@@ -150,7 +150,7 @@ func (w *world) config() instance.Config {
 		SyncInterval: w.syncInterval, SyncTimeout: cmp.Or(w.syncTimeout, patience), PluginPolicy: w.pluginPolicy, LinkPatience: w.linkPatience,
 		Policy:    run.Policy{Retries: []time.Duration{time.Millisecond, time.Millisecond}, FirstDelay: 20 * time.Millisecond, LongestDelay: 100 * time.Millisecond},
 		TraceSQL:  w.traceSQL,
-		Interface: fstest.MapFS{"index.html": {Data: []byte("<title>page</title><body></body>")}},
+		Interface: fstest.MapFS{"index.html": {Data: []byte("<title>page</title><body></body>")}, "assets/list-a.js": {}, "assets/task-b.js": {}},
 		Clock:     func() time.Time { return time.Now().Add(time.Duration(w.clockOffset.Load())) },
 	}
 }

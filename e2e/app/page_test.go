@@ -13,8 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// firstReads returns what the page of a screen carries, which is nothing for a caller whom the API refuses.
-func (c client) firstReads(screen string) gjson.Result {
+func (c client) pageOf(screen string) string {
 	c.t.Helper()
 	request, err := http.NewRequestWithContext(c.t.Context(), http.MethodGet, c.origin+screen, nil)
 	check(c.t, err)
@@ -25,8 +24,14 @@ func (c client) firstReads(screen string) gjson.Result {
 	page, err := io.ReadAll(response.Body)
 	check(c.t, err)
 	equal(c.t, response.StatusCode, http.StatusOK)
-	_, reads, found := strings.Cut(string(page), `id="first-reads">`)
-	equal(c.t, response.Header.Get("Cache-Control") == "no-store", found)
+	equal(c.t, response.Header.Get("Cache-Control") == "no-store", strings.Contains(string(page), "first-reads"))
+	return string(page)
+}
+
+// firstReads returns what the page of a screen carries, which is nothing for a caller whom the API refuses.
+func (c client) firstReads(screen string) gjson.Result {
+	c.t.Helper()
+	_, reads, _ := strings.Cut(c.pageOf(screen), `id="first-reads">`)
 	reads, _, _ = strings.Cut(reads, "</script>")
 	return gjson.Parse(reads)
 }
@@ -54,6 +59,17 @@ func TestAScreensPageCarriesWhatItsCallerMayRead(t *testing.T) {
 	}
 	outsider := w.create(w.addCompany("Other")+"/agents", object{"name": "Ivo", "adapterType": "process", "adapterConfig": object{"command": "true"}})
 	lacks(t, w.keyOf(id(outsider)).firstReads("/LAN/issues/LAN-1").Raw, "Noor")
+}
+
+func TestAScreensPageFetchesItsScriptAtOnce(t *testing.T) {
+	t.Parallel()
+	w := startApp(t)
+
+	for screen, preloaded := range map[string]string{"/LAN/issues": "/assets/list-a.js", "/LAN/issues/LAN-1": "/assets/task-b.js", "/LAN/agents": ""} {
+		_, link, _ := strings.Cut(w.pageOf(screen), `<link rel="modulepreload" crossorigin href="`)
+		link, _, _ = strings.Cut(link, `"`)
+		equal(t, link, preloaded)
+	}
 }
 
 func TestASocketIsToldIfItHasMissedAnEvent(t *testing.T) {

@@ -130,7 +130,15 @@ func TestMalformedRequestsAreRefusedWithACause(t *testing.T) {
 	p := startShutIn(t)
 	r := newRecords(p.world, "Lantern")
 	operations, chosen, sent := r.operations(), regexp.MustCompile(*malformedRoutes), 0
+	var current operation
+	defer func() {
+		if t.Failed() {
+			t.Logf("at %s, with the instance as %.1500s\nits latest task as %s\nand its live runs as %.3000s", current.name, r.get("/instance").Raw,
+				r.get(r.company+"/issues?limit=1000").Get("@reverse.#(wait.kind)#.wait").Raw, r.get(r.company+"/live-runs").Raw)
+		}
+	}()
 	for _, o := range operations {
+		current = o
 		if !chosen.MatchString(o.name) {
 			continue
 		}

@@ -53,13 +53,14 @@ func startDesktop(t *testing.T) *desktop {
 	return d
 }
 
-// installBrowser stands in for the user's browser with a script that notes what it is given.
+// installBrowser stands in for the user's browser with a script that notes what it is given,
+// and any of the window's own settings that it has inherited.
 func (d *desktop) installBrowser() {
 	d.t.Helper()
 	d.must(os.Mkdir(filepath.Join(d.home, "bin"), 0o700))
 	script := filepath.Join(d.home, "bin", "xdg-open")
 	// Another process writes it: a descriptor of ours could be in a child of a parallel test, and make it busy.
-	d.run("sh", "-c", `printf '%s\n' '#!/bin/sh' 'printf %s "$1" > "$HOME/browsed"' > "$0" && chmod +x "$0"`, script)
+	d.run("sh", "-c", `printf '%s\n' '#!/bin/sh' 'printf %s "$1$GDK_GL$WEBKIT_DISABLE_COMPOSITING_MODE" > "$HOME/browsed"' > "$0" && chmod +x "$0"`, script)
 }
 
 // awaitFile waits until a file in the home folder holds content.
