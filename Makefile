@@ -17,8 +17,9 @@ ACTIONLINT := .tools/actionlint-$(ACTIONLINT_VERSION)/bin/actionlint
 SHELLCHECK := .tools/shellcheck-$(SHELLCHECK_VERSION)/bin/shellcheck
 SQLC := .tools/sqlc-$(SQLC_VERSION)/bin/sqlc
 NFPM := .tools/nfpm-$(NFPM_VERSION)/bin/nfpm
-# For tools that run for a second and take minutes to compile with optimisation.
-INSTALL_UNOPTIMISED = CGO_ENABLED=0 GOBIN="$$PWD/$(@D)" go install -gcflags='all=-N -l -dwarf=false' -ldflags=-s
+# For tools that run for seconds and take minutes to compile with optimisation. Compression keeps it.
+INSTALL_UNOPTIMISED = CGO_ENABLED=0 GOBIN="$$PWD/$(@D)" go install -ldflags=-s -gcflags='all=-N -l -dwarf=false' \
+	-gcflags=std=-dwarf=false -gcflags=github.com/klauspost/...=-dwarf=false
 
 # Without cgo the SQLite driver compiles to a stub that fails only when it is run.
 export CGO_ENABLED := 1
@@ -128,7 +129,7 @@ test: server desktop plugins scripted-model $(E2E_MODULES)
 	@scripts/system-packages.sh test
 	scripts/install-agents.sh
 	scripts/install-pinned.sh paperclipai plugin-sdk
-	go test -race -parallel 3 -timeout 30m ./...
+	GORACE=atexit_sleep_ms=0 go test -race -parallel 3 -timeout 30m ./...
 	cd frontend && npm test
 	cd e2e && npm test
 

@@ -3,7 +3,8 @@ import { chromiumPath } from "./support/programs";
 
 export default defineConfig({
   testDir: "tests",
-  workers: 2,
+  // A test waits a good part of its time, so three keep two cores busy.
+  workers: 3,
   forbidOnly: true,
   timeout: 120_000,
   expect: { timeout: 30_000 },

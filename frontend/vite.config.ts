@@ -64,7 +64,7 @@ export default defineConfig({
         // The other screens are split as Rolldown sees fit, and load as they are opened.
         codeSplitting: {
           groups: [
-            { name: (id, graph) => (isCommon(id, graph) ? "app" : null), priority: 1 },
+            { name: (id, graph) => (isCommon(id, graph) ? "app" : null), debugName: "app", priority: 1 },
             // internal/api/firstreads.go finds these two by their names.
             { name: "task", test: TASK },
             { name: "list", test: LIST },
@@ -73,5 +73,5 @@ export default defineConfig({
       },
     },
   },
-  test: { environment: "jsdom", setupFiles: "src/testSetup.ts", pool: "threads" },
+  test: { environment: "jsdom", setupFiles: "src/testSetup.ts", pool: "vmThreads" },
 });
