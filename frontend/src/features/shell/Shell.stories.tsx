@@ -1,4 +1,15 @@
-import { crowded, expect, instance, type Meta, pending, type StoryObj, typical, unreachable } from "@/gallery";
+import {
+  crowded,
+  expect,
+  instance,
+  type Meta,
+  pending,
+  type StoryObj,
+  staff,
+  typical,
+  unreachable,
+  within,
+} from "@/gallery";
 
 export default {
   title: "Shell/Window",
@@ -10,6 +21,31 @@ export const Starting: StoryObj = { parameters: { api: { "GET /api/companies": p
 export const NotAnswering: StoryObj = { parameters: { address: "/", api: { "GET /api/companies": unreachable } } };
 
 export const NotFound: StoryObj = { parameters: { address: "/ACME/nowhere" } };
+
+const marks =
+  (name: string): StoryObj["play"] =>
+  ({ canvas }) => {
+    const links = within(canvas.getByRole("navigation", { name: "Main" })).getAllByRole("link");
+    expect(links.filter(({ ariaCurrent }) => ariaCurrent).map(({ textContent }) => textContent?.trim())).toEqual([
+      name,
+    ]);
+  };
+
+export const OnANewRoutine: StoryObj = {
+  parameters: { address: "/ACME/new-routine", api: { "GET /api/schedule-preview": pending } },
+  play: marks("Routines"),
+};
+
+export const OnANewAgent: StoryObj = { parameters: { address: "/ACME/new-agent" }, play: marks("Agents") };
+
+export const OnAnAgent: StoryObj = { parameters: { address: "/ACME/agents/ada" }, play: marks("Ada") };
+
+const former = { ...staff.ada, status: "terminated" } as const;
+
+export const OnAFormerAgent: StoryObj = {
+  parameters: { address: "/ACME/agents/ada", world: { ...typical, agents: [former, staff.grace] } },
+  play: marks("Agents"),
+};
 
 export const Paused: StoryObj = {
   parameters: { api: { "PATCH /api/instance": ({ world, body }) => Object.assign(world.instance, body) } },

@@ -1,4 +1,4 @@
-import { Link } from "@tanstack/react-router";
+import { Link, useLocation } from "@tanstack/react-router";
 import { Pause, Play, Search, SquarePen } from "lucide-react";
 import { CompanySwitcher } from "@/features/company/CompanySwitcher";
 import { usePrefix, useStaff } from "@/features/company/context";
@@ -20,6 +20,16 @@ export function Sidebar({ onSearch, onNavigate }: { onSearch: () => void; onNavi
   const newTask = useNewTask();
   const pause = usePause();
   const staff = useStaff().slice(0, STAFF_SHOWN);
+  // The router marks a link by its address, which leaves out the forms and the agents that have no link here.
+  const section = useLocation({
+    select: ({ pathname }) => {
+      const [, , screen, key] = pathname.split("/");
+      if (screen === "new-routine") return "Routines";
+      return screen === "new-agent" || (screen === "agents" && !staff.some(({ urlKey }) => urlKey === key))
+        ? "Agents"
+        : "";
+    },
+  });
 
   const links = (destinations: typeof WORK | typeof UPKEEP) =>
     destinations.map(({ label, to, icon: Icon }) => (
@@ -28,6 +38,7 @@ export function Sidebar({ onSearch, onNavigate }: { onSearch: () => void; onNavi
         to={to}
         params={params}
         activeOptions={{ exact: to === "/$prefix/agents", includeSearch: false }}
+        aria-current={label === section || undefined}
         onClick={onNavigate}
         className={item}
       >
