@@ -76,6 +76,21 @@ export const AnsweringOpensTheNext: StoryObj = {
   },
 };
 
+export const OpenedAgain: StoryObj = {
+  play: async ({ canvas, userEvent, step, world, emit }) => {
+    await step("Something arrives while the user is elsewhere", async () => {
+      await userEvent.click(canvas.getByRole("link", { name: "Tasks" }));
+      await canvas.findByRole("heading", { name: "Tasks", level: 1 });
+      const chore = { issueNumber: 26, title: "Sign the lease", assigneeUserId: "local-board", updatedAt: ago({}) };
+      world.tasks.push(task({ ...chore, status: "todo" }));
+      emit({ type: "issue.wait", payload: {} });
+      await canvas.findByRole("link", { name: /Sign the lease/ });
+    });
+    await userEvent.click(canvas.getByRole("link", { name: /^Inbox/ }));
+    expect(await canvas.findByRole("button", { name: /Sign the lease/ })).toHaveAttribute("aria-expanded", "true");
+  },
+};
+
 export const BlockedTask: StoryObj = {
   play: async ({ canvas, userEvent }) => {
     await userEvent.click(await canvas.findByRole("button", { name: /logos in the footer/ }));

@@ -35,7 +35,8 @@ export function InboxPage() {
 }
 
 function Waiting() {
-  const query = useInfiniteQuery(inboxQuery(useCompany().id, PAGE));
+  // The first item opens and stays open, so it must not come from the list of an earlier visit.
+  const query = useInfiniteQuery({ ...inboxQuery(useCompany().id, PAGE), gcTime: 0 });
   return (
     <Loaded query={query} what="the inbox">
       {({ entries, total }) =>
