@@ -33,6 +33,15 @@ test("hires wait for the board, which answers in the task or on the agent’s pa
   await expect(page.getByRole("navigation").getByRole("link", { name: "Ida" })).toBeVisible();
 });
 
+test("a choice that has the focus shows a ring, however it got it", async ({ page, company }) => {
+  await company.connect("anthropic");
+  await page.goto("/LAN/new-agent");
+  // In Chromium a click leaves a radio button as an arrow key does in WebKit: focused, but not :focus-visible.
+  const careful = page.getByRole("radio", { name: "Be more careful" });
+  await careful.click();
+  await expect(careful).toHaveCSS("outline-style", "solid");
+});
+
 test("an org chart of 100 agents, wide and deep, is searched and folded from the keyboard", async ({
   page,
   company,
