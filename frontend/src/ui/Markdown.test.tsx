@@ -1,6 +1,6 @@
 import { render, screen } from "@testing-library/react";
 import { expect, test } from "vitest";
-import { Markdown } from "./Markdown";
+import { Markdown, MarkdownOpening } from "./Markdown";
 
 const shown = (text: string) => render(<Markdown text={text} />).container;
 
@@ -22,4 +22,18 @@ test("a script address and a mention are not links", () => {
   const page = shown("[Run](javascript:void(0)) [@Noor](agent://1)");
   expect(page.querySelector("a")).toBeNull();
   expect(page.textContent).toBe("Run @Noor");
+});
+
+test.each([
+  ["## Every **plan**\n\nThe rest", "Every plan"],
+  [
+    "---\n\n> See [the list](https://example.com) and ![a chart](https://example.com/c.png)",
+    "See the list and a chart",
+  ],
+  ["- 2 * 3 in `snake_case`\n- ~~five~~", "2 * 3 in snake_case five"],
+  ["```sh\nls *.ts\n\nrm x\n```", "ls *.ts"],
+])("the opening of %j is its words alone", (text, words) => {
+  const { container } = render(<MarkdownOpening text={text} />);
+  expect(container.children).toHaveLength(0);
+  expect(container.textContent?.replace(/\s+/g, " ").trim()).toBe(words);
 });

@@ -59,3 +59,21 @@ export const Markdown = memo(function Markdown({ text, small }: { text: string; 
     </div>
   );
 });
+
+/** More than fits on a line, even with the addresses of a few links. */
+const OPENING_LENGTH = 600;
+
+const wordsOnly: Components = { img: ({ alt }) => alt };
+
+/** The words of a text's first paragraph or heading, with no markup, to stand for the text on one line. */
+export function MarkdownOpening({ text }: { text: string }) {
+  const blocks = text
+    .trimStart()
+    .slice(0, OPENING_LENGTH)
+    .split(/\n\s*\n/);
+  return (
+    <ReactMarkdown remarkPlugins={plugins} components={wordsOnly} allowedElements={["img"]} unwrapDisallowed>
+      {blocks.find((block) => /[\p{L}\p{N}]/u.test(block)) ?? blocks[0]}
+    </ReactMarkdown>
+  );
+}

@@ -73,17 +73,20 @@ const REPORT = `## Every plan, checked\n\n${"The **monthly** price matches the y
 
 export const LongLines: StoryObj = {
   parameters: {
+    viewport: { width: 1280, height: 940 },
     world: world(
       {},
       { kind: "output", text: "Writing the list of routes" },
       { kind: "output", text: ROUTES },
       { kind: "output", text: "Wrote 120 routes" },
+      { kind: "thought", text: "**Checking `price_of`** against [the plans](https://example.com)\n\nAll of them." },
       REPORT,
       "Nothing needs to change.",
     ),
   },
   play: async ({ canvas, userEvent }) => {
-    expect(await canvas.findByRole("button", { name: /Every plan, checked/, expanded: false })).toBeVisible();
+    expect(await canvas.findByRole("button", { name: "Every plan, checked", expanded: false })).toBeVisible();
+    expect(canvas.getByRole("button", { name: "Checking price_of against the plans" })).toBeVisible();
     await userEvent.click(canvas.getByRole("button", { name: /plans\/0/, expanded: false }));
     expect(await canvas.findByRole("figure", { name: "Output" })).toHaveTextContent(ROUTES);
   },

@@ -1,3 +1,4 @@
+import { clsx } from "clsx";
 import { Info } from "lucide-react";
 import { memo } from "react";
 import type { Run, TranscriptEntry } from "@/api/types";
@@ -5,7 +6,7 @@ import { Button } from "@/ui/Button";
 import { Clipped } from "@/ui/Clipped";
 import { Fold } from "@/ui/Fold";
 import { plural } from "@/ui/format";
-import { Markdown } from "@/ui/Markdown";
+import { Markdown, MarkdownOpening } from "@/ui/Markdown";
 import { Loaded } from "@/ui/states";
 import { isLive } from "./facts";
 import { Output } from "./Output";
@@ -56,37 +57,40 @@ export function Transcript({ run, latest }: { run: Run; latest: number }) {
 }
 
 const Step = memo(function Step({ kind, text = "" }: Pick<TranscriptEntry, "kind" | "text">) {
-  if (kind === "output" ? text.length > LONGEST_OPEN_LINE : text.length > LONGEST_OPEN_TEXT && kind !== "thought") {
-    return (
+  if (kind === "output") {
+    return text.length > LONGEST_OPEN_LINE ? (
       <Fold summary={<Clipped className="font-mono text-xs text-soft">{text.slice(0, 200)}</Clipped>}>
         <div className="pt-0.5 pr-1.5 pb-2 pl-7">
-          {kind === "output" ? <Output label="Output">{text}</Output> : <Markdown text={text} small />}
+          <Output label="Output">{text}</Output>
+        </div>
+      </Fold>
+    ) : (
+      <pre className="px-1.5 font-mono text-xs wrap-anywhere whitespace-pre-wrap text-soft">{text}</pre>
+    );
+  }
+  const thought = kind === "thought";
+  if (thought || text.length > LONGEST_OPEN_TEXT) {
+    return (
+      <Fold
+        summary={
+          <Clipped className={clsx(thought && "text-muted italic")}>
+            <MarkdownOpening text={text} />
+          </Clipped>
+        }
+      >
+        <div className={clsx("py-1 pr-1.5 pl-7", thought && "text-soft")}>
+          <Markdown text={text} small />
         </div>
       </Fold>
     );
   }
-  switch (kind) {
-    case "thought":
-      return (
-        <Fold summary={<Clipped className="text-muted italic">{text.slice(0, 200).replaceAll("*", "")}</Clipped>}>
-          <div className="py-1 pr-1.5 pl-7 text-soft">
-            <Markdown text={text} small />
-          </div>
-        </Fold>
-      );
-    case "notice":
-      return (
-        <p className="flex gap-2 px-1.5 py-1 wrap-anywhere text-muted">
-          <Info className="mt-0.75 size-3.5" /> {text}
-        </p>
-      );
-    case "output":
-      return <pre className="px-1.5 font-mono text-xs wrap-anywhere whitespace-pre-wrap text-soft">{text}</pre>;
-    default:
-      return (
-        <div className="px-1.5 py-1">
-          <Markdown text={text} small />
-        </div>
-      );
-  }
+  return kind === "notice" ? (
+    <p className="flex gap-2 px-1.5 py-1 wrap-anywhere text-muted">
+      <Info className="mt-0.75 size-3.5" /> {text}
+    </p>
+  ) : (
+    <div className="px-1.5 py-1">
+      <Markdown text={text} small />
+    </div>
+  );
 });
