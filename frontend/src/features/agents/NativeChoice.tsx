@@ -1,4 +1,4 @@
-import { Choice } from "@/features/interactions/Choice";
+import { Choice } from "@/ui/Choice";
 import type { Kind } from "./programs";
 
 /** Each program that can be driven both ways: from its command line, and natively. */
@@ -18,6 +18,7 @@ export function NativeChoice({ kind, onChange }: { kind: Kind; onChange: (kind: 
   const asks = plain === "opencode" ? "" : " It can also ask you before commands and edits.";
   return (
     <Choice
+      roomy
       label="Use the native runner"
       detail={`It handles tasks with the app’s own tools, and its report is checked before a task counts as done.${asks}`}
       checked={kind === native}

@@ -1,8 +1,8 @@
 import type { Card } from "@/api/types";
+import { Choice } from "@/ui/Choice";
 import { useDraft } from "@/ui/drafts";
 import { Markdown } from "@/ui/Markdown";
 import { AnswerForm } from "./AnswerForm";
-import { Choice } from "./Choice";
 import { boundsOf, toggled } from "./choose";
 import { DocumentFold } from "./DocumentFold";
 import type { Checklist, Confirmation } from "./shapes";

@@ -1,9 +1,9 @@
 import { useId } from "react";
 import type { Card } from "@/api/types";
+import { Choice } from "@/ui/Choice";
 import { useDraft } from "@/ui/drafts";
 import { TextArea } from "@/ui/fields";
 import { AnswerForm } from "./AnswerForm";
-import { Choice } from "./Choice";
 import { toggled } from "./choose";
 import type { Question, Questions } from "./shapes";
 

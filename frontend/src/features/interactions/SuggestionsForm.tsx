@@ -1,9 +1,9 @@
 import type { Card } from "@/api/types";
 import { useAgents } from "@/features/company/context";
+import { Choice } from "@/ui/Choice";
 import { useDraft } from "@/ui/drafts";
 import { isolated, plural } from "@/ui/format";
 import { AnswerForm } from "./AnswerForm";
-import { Choice } from "./Choice";
 import { lineage, toggledTask } from "./choose";
 import type { Suggestion, Suggestions } from "./shapes";
 
