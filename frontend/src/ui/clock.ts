@@ -2,7 +2,7 @@ import { useEffect, useEffectEvent, useReducer } from "react";
 
 let source = () => Date.now();
 
-/** The present in milliseconds. Nothing else in the interface may ask the system for it. */
+/** The present in milliseconds. Whatever is shown takes it from here, so that the gallery can fix it. */
 export function now(): number {
   return source();
 }

@@ -1,3 +1,5 @@
+import { now } from "@/ui/clock";
+
 export const FREQUENCIES = {
   minutes: "Every few minutes",
   hourly: "Every hour",
@@ -77,7 +79,7 @@ export function scheduleOf(plan: Plan) {
 /** A moment as the clocks of a time zone show it. A zone that this browser lacks gives UTC, and says so. */
 export function wallTime(iso: string, timeZone: string): string {
   const moment = new Date(iso);
-  const year = moment.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+  const year = moment.getFullYear() === new Date(now()).getFullYear() ? undefined : "numeric";
   const style = {
     weekday: "short",
     day: "numeric",
