@@ -69,6 +69,17 @@ export const Tasks: StoryObj = { parameters: { ...ofWebsite, address: `/ACME/pro
 
 const settings = { ...ofWebsite, address: `/ACME/projects/${website.id}?tab=settings` };
 
+export const AddingATask: StoryObj = {
+  parameters: Tasks.parameters,
+  beforeEach: ({ world }) => localStorage.setItem(`draft:new-task:${world.companies[0]?.id}`, '{"projectId":null}'),
+  play: async ({ canvas, screen, userEvent, step }) => {
+    await step("A draft that was left elsewhere does not take the task out of the project", async () => {
+      await userEvent.click(canvas.getByRole("button", { name: "Add a task" }));
+      expect(await screen.findByRole("button", { name: `Project: ${website.name}` })).toBeVisible();
+    });
+  },
+};
+
 export const Settings: StoryObj = { parameters: { ...settings, viewport: { width: 1280, height: 1250 } } };
 
 export const DeletingUnmergedWork: StoryObj = {

@@ -21,7 +21,7 @@ export function TaskForm({ preset, onCreated }: { preset: TaskPreset; onCreated?
   const params = usePrefix();
   const navigate = useNavigate();
   const staff = useStaff();
-  const draft = useDraft(`new-task:${preset.parent?.id ?? preset.assigneeAgentId ?? company.id}`, {
+  const draft = useDraft(`new-task:${preset.parent?.id ?? preset.assigneeAgentId ?? preset.projectId ?? company.id}`, {
     title: "",
     description: "",
     priority: "medium" as Priority,
