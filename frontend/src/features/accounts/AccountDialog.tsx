@@ -2,9 +2,7 @@ import { useState } from "react";
 import { api, reply } from "@/api/client";
 import type { Account } from "@/api/types";
 import { useAction } from "@/api/useAction";
-import { Button } from "@/ui/Button";
-import { Dialog } from "@/ui/Dialog";
-import { Form, FormError } from "@/ui/Form";
+import { FormDialog } from "@/ui/FormDialog";
 import { TextField } from "@/ui/fields";
 import { asVendor, VENDORS } from "./providers";
 
@@ -31,30 +29,21 @@ export function AccountDialog({ account, atLeases, onClose }: Props) {
     { inline: true, onDone: onClose },
   );
   return (
-    <Dialog title={`Edit ${account.name}`} onClose={onClose}>
-      <Form onSubmit={save.run} busy={save.busy} className="space-y-4">
-        <TextField label="Account name" required value={name} onChange={(event) => setName(event.target.value)} />
-        {vendor && maxLeases !== null && (
-          <TextField
-            label="Leases"
-            type="number"
-            required
-            autoFocus={atLeases}
-            min={1}
-            hint={`How many runs may use this subscription at once. Further runs wait their turn. ${VENDORS[vendor].leaseAdvice}`}
-            value={leases}
-            onChange={(event) => setLeases(event.target.value)}
-            className="[&>input]:w-28"
-          />
-        )}
-        <FormError error={save.error} />
-        <div className="flex justify-end gap-2">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={save.busy}>
-            Save
-          </Button>
-        </div>
-      </Form>
-    </Dialog>
+    <FormDialog title={`Edit ${account.name}`} verb="Save" action={save} onClose={onClose}>
+      <TextField label="Account name" required value={name} onChange={(event) => setName(event.target.value)} />
+      {vendor && maxLeases !== null && (
+        <TextField
+          label="Leases"
+          type="number"
+          required
+          autoFocus={atLeases}
+          min={1}
+          hint={`How many runs may use this subscription at once. Further runs wait their turn. ${VENDORS[vendor].leaseAdvice}`}
+          value={leases}
+          onChange={(event) => setLeases(event.target.value)}
+          className="[&>input]:w-28"
+        />
+      )}
+    </FormDialog>
   );
 }

@@ -3,10 +3,8 @@ import { api, byId, inCompany, reply } from "@/api/client";
 import { useAction } from "@/api/useAction";
 import { useCompany } from "@/features/company/context";
 import { AgentField, DescriptionField, NamedField } from "@/features/projects/parts";
-import { Button } from "@/ui/Button";
-import { Dialog } from "@/ui/Dialog";
 import { useDraft } from "@/ui/drafts";
-import { Form, FormError } from "@/ui/Form";
+import { FormDialog } from "@/ui/FormDialog";
 import { SelectField, TextField } from "@/ui/fields";
 import { GOAL_LEVELS, GOAL_STATUSES, type Goal, goalsBelow, goalsQuery } from "./goals";
 
@@ -51,52 +49,49 @@ export function GoalDialog({ goal, parentId, onClose }: Props) {
     },
   );
   return (
-    <Dialog title={goal ? "Edit goal" : "New goal"} frame="medium" onClose={onClose}>
-      <Form onSubmit={save.run} busy={save.busy} className="space-y-4">
-        <TextField
-          label="Title"
-          required
-          maxLength={1000}
-          value={value.title}
-          onChange={(event) => change({ title: event.target.value })}
+    <FormDialog
+      title={goal ? "Edit goal" : "New goal"}
+      verb={goal ? "Save goal" : "Create goal"}
+      frame="medium"
+      action={save}
+      onClose={onClose}
+    >
+      <TextField
+        label="Title"
+        required
+        maxLength={1000}
+        value={value.title}
+        onChange={(event) => change({ title: event.target.value })}
+      />
+      <DescriptionField value={value.description} onChange={(description) => change({ description })} />
+      <div className="grid gap-4 sm:grid-cols-2">
+        <SelectField
+          label="Part of"
+          value={value.parentId}
+          onChange={(event) => change({ parentId: event.target.value })}
+        >
+          <option value="">No other goal</option>
+          {goalsBelow(others, null).map(({ goal: { id, title }, depth }) => (
+            <option key={id} value={id}>
+              {"\u2003".repeat(depth) + title}
+            </option>
+          ))}
+        </SelectField>
+        <AgentField label="Owner" value={value.ownerAgentId} onChange={(ownerAgentId) => change({ ownerAgentId })} />
+        <NamedField
+          label="For"
+          hint="Every agent reads the company’s active goals."
+          options={GOAL_LEVELS}
+          value={value.level}
+          onChange={(level) => change({ level })}
         />
-        <DescriptionField value={value.description} onChange={(description) => change({ description })} />
-        <div className="grid gap-4 sm:grid-cols-2">
-          <SelectField
-            label="Part of"
-            value={value.parentId}
-            onChange={(event) => change({ parentId: event.target.value })}
-          >
-            <option value="">No other goal</option>
-            {goalsBelow(others, null).map(({ goal: { id, title }, depth }) => (
-              <option key={id} value={id}>
-                {"\u2003".repeat(depth) + title}
-              </option>
-            ))}
-          </SelectField>
-          <AgentField label="Owner" value={value.ownerAgentId} onChange={(ownerAgentId) => change({ ownerAgentId })} />
-          <NamedField
-            label="For"
-            hint="Every agent reads the company’s active goals."
-            options={GOAL_LEVELS}
-            value={value.level}
-            onChange={(level) => change({ level })}
-          />
-          <NamedField
-            label="Status"
-            options={GOAL_STATUSES}
-            value={value.status}
-            onChange={(status) => change({ status })}
-          />
-        </div>
-        <FormError error={save.error} />
-        <div className="flex justify-end gap-2">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={save.busy}>
-            {goal ? "Save goal" : "Create goal"}
-          </Button>
-        </div>
-      </Form>
-    </Dialog>
+        <NamedField
+          label="Status"
+          options={GOAL_STATUSES}
+          value={value.status}
+          onChange={(status) => change({ status })}
+        />
+      </div>
+    </FormDialog>
   );
 }

@@ -2,10 +2,8 @@ import { api, byId, inCompany, reply } from "@/api/client";
 import type { Project } from "@/api/types";
 import { useAction } from "@/api/useAction";
 import { useCompany } from "@/features/company/context";
-import { Button } from "@/ui/Button";
-import { Dialog } from "@/ui/Dialog";
 import { useDraft } from "@/ui/drafts";
-import { Form, FormError } from "@/ui/Form";
+import { FormDialog } from "@/ui/FormDialog";
 import { TextField } from "@/ui/fields";
 import { FolderFields, placeChange, placeOf } from "./FolderFields";
 
@@ -39,23 +37,19 @@ export function ProjectDialog({ project, onSaved, onClose }: Props) {
     },
   );
   return (
-    <Dialog title={project ? "Edit project" : "New project"} onClose={onClose}>
-      <Form onSubmit={save.run} busy={save.busy} className="space-y-4">
-        <TextField
-          label="Project name"
-          required
-          value={draft.value.name}
-          onChange={(event) => draft.change({ name: event.target.value })}
-        />
-        <FolderFields value={draft.value} onChange={draft.change} required={!!project?.primaryWorkspace} />
-        <FormError error={save.error} />
-        <div className="flex justify-end gap-2">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={save.busy}>
-            {project ? "Save project" : "Create project"}
-          </Button>
-        </div>
-      </Form>
-    </Dialog>
+    <FormDialog
+      title={project ? "Edit project" : "New project"}
+      verb={project ? "Save project" : "Create project"}
+      action={save}
+      onClose={onClose}
+    >
+      <TextField
+        label="Project name"
+        required
+        value={draft.value.name}
+        onChange={(event) => draft.change({ name: event.target.value })}
+      />
+      <FolderFields value={draft.value} onChange={draft.change} required={!!project?.primaryWorkspace} />
+    </FormDialog>
   );
 }
