@@ -52,8 +52,19 @@ export function Failure({ what, error, onRetry }: { what: string; error: Error; 
   );
 }
 
+type Loadable<T> = Pick<UseQueryResult<T>, "data" | "error"> & { refetch: () => unknown };
+
+/** Several queries as one, for `Loaded`. `data` is what the caller makes of them, once it has enough. */
+export function together<T>(queries: Loadable<unknown>[], data: T | undefined): Loadable<T> {
+  return {
+    data,
+    error: queries.find(({ error }) => error)?.error ?? null,
+    refetch: () => queries.map((query) => query.refetch()),
+  };
+}
+
 interface LoadedProps<T> {
-  query: Pick<UseQueryResult<T>, "data" | "error"> & { refetch: () => unknown };
+  query: Loadable<T>;
   /** Completes "Couldn’t load …". */
   what: string;
   children: (data: T) => ReactNode;

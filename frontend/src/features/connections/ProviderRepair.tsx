@@ -12,7 +12,7 @@ import { EndpointForm } from "@/features/providers/EndpointForm";
 import { describeProvider } from "@/features/providers/ProviderRow";
 import { useProviderCheck, wantsNewKey, worthChecking } from "@/features/providers/useProviderCheck";
 import { Button } from "@/ui/Button";
-import { Loaded } from "@/ui/states";
+import { Loaded, together } from "@/ui/states";
 import { Offer } from "./Offer";
 
 interface Props {
@@ -33,11 +33,7 @@ export function ProviderRepair({ id, managed, agent, onCancel }: Props) {
   const open = () => setInForm(true);
   const close = () => setInForm(false);
   const provider = providers.data?.find((each) => each.id === id);
-  const both = {
-    data: providers.data && organisation.data,
-    error: providers.error ?? organisation.error,
-    refetch: () => [providers.refetch(), organisation.refetch()],
-  };
+  const both = together([providers, organisation], providers.data && organisation.data);
 
   if (inForm && managed) return <OrganisationSignIn onDone={close} onCancel={close} />;
   if (inForm)

@@ -10,7 +10,7 @@ import { inboxQuery } from "@/features/inbox/queries";
 import { buttonLook } from "@/ui/Button";
 import { dollars, wholeNumber } from "@/ui/format";
 import { Column, Figures, Page, Section } from "@/ui/Page";
-import { Loaded, Nothing } from "@/ui/states";
+import { Loaded, Nothing, together } from "@/ui/states";
 import { RunChart } from "./RunChart";
 import { Spend } from "./Spend";
 import { Working } from "./Working";
@@ -26,11 +26,10 @@ export function DashboardPage() {
   });
   const inbox = useInfiniteQuery(inboxQuery(id, ROWS));
   const activity = useInfiniteQuery(activityQuery(id, ROWS));
-  const all = {
-    data: dashboard.data && inbox.data && activity.data && { ...dashboard.data, ...inbox.data, latest: activity.data },
-    error: dashboard.error ?? inbox.error ?? activity.error,
-    refetch: () => [dashboard.refetch(), inbox.refetch(), activity.refetch()],
-  };
+  const all = together(
+    [dashboard, inbox, activity],
+    dashboard.data && inbox.data && activity.data && { ...dashboard.data, ...inbox.data, latest: activity.data },
+  );
   const more = (to: "/$prefix/inbox" | "/$prefix/activity" | "/$prefix/costs", label: string) => (
     <Link to={to} params={params} className={`${buttonLook({ variant: "ghost", size: "small" })} -my-1`}>
       {label}

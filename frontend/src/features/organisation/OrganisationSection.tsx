@@ -10,7 +10,7 @@ import { Button } from "@/ui/Button";
 import { Confirm, Dialog } from "@/ui/Dialog";
 import { Badge } from "@/ui/marks";
 import { List, Section } from "@/ui/Page";
-import { Loaded, Nothing } from "@/ui/states";
+import { Loaded, Nothing, together } from "@/ui/states";
 import { Membership, type MembershipDialog } from "./Membership";
 import { OrganisationChoice } from "./OrganisationChoice";
 import { OrganisationSignIn } from "./OrganisationSignIn";
@@ -21,11 +21,10 @@ export function OrganisationSection() {
   useBackgroundSync();
   const organisation = useQuery(organisationQuery);
   const managed = useQuery({ ...providersQuery, select: (all) => all.filter(({ source }) => source === "managed") });
-  const both = {
-    data: organisation.data && managed.data && { ...organisation.data, providers: managed.data },
-    error: organisation.error ?? managed.error,
-    refetch: () => [organisation.refetch(), managed.refetch()],
-  };
+  const both = together(
+    [organisation, managed],
+    organisation.data && managed.data && { ...organisation.data, providers: managed.data },
+  );
   const [dialog, setDialog] = useState<MembershipDialog>();
   const close = () => setDialog(undefined);
   const signOut = useAction(() => reply(api.DELETE("/api/organisation/session")), { inline: true, onDone: close });

@@ -4,7 +4,7 @@ import { accountsQuery } from "@/api/queries";
 import { NewAgentForm } from "@/features/agents/NewAgentForm";
 import { useAgents, useCompany, usePrefix, useStaff } from "@/features/company/context";
 import { TaskForm } from "@/features/tasks/TaskForm";
-import { Loaded } from "@/ui/states";
+import { Loaded, together } from "@/ui/states";
 import { AccountStep } from "./AccountStep";
 import { useFirstModel } from "./firstModel";
 import { exitLook, SetupFrame, SetupScreen } from "./SetupFrame";
@@ -17,11 +17,7 @@ export function SetupPage() {
   const [agent] = useStaff();
   const firstModel = useFirstModel(company.id);
   const { model } = firstModel.value;
-  const both = {
-    data: agents.data && accounts.data,
-    error: agents.error ?? accounts.error,
-    refetch: () => [agents.refetch(), accounts.refetch()],
-  };
+  const both = together([agents, accounts], agents.data && accounts.data);
   const exit = (
     <Link to="/$prefix/issues" params={usePrefix()} className={exitLook}>
       Skip for now

@@ -10,7 +10,7 @@ import { ThreadApproval, ThreadCard } from "@/features/interactions/ThreadCard";
 import { isHeld, isLive } from "@/features/runs/facts";
 import { useHit } from "@/features/search/Hit";
 import { Page } from "@/ui/Page";
-import { Loaded } from "@/ui/states";
+import { Loaded, together } from "@/ui/states";
 import { Composer } from "./Composer";
 import { Materials } from "./Materials";
 import { Properties } from "./Properties";
@@ -29,11 +29,10 @@ export function TaskPage() {
   const task = useQuery(taskQuery(identifier));
   const thread = useQuery(threadQuery(identifier));
   const agents = useAgents();
-  const all = {
-    data: task.data && thread.data && agents.data && { task: task.data, thread: thread.data },
-    error: task.error ?? thread.error ?? agents.error,
-    refetch: () => [task.refetch(), thread.refetch(), agents.refetch()],
-  };
+  const all = together(
+    [task, thread, agents],
+    task.data && thread.data && agents.data && { task: task.data, thread: thread.data },
+  );
   return (
     <Page
       title={task.data?.identifier ?? "Task"}
