@@ -28,6 +28,8 @@ const shell = createRoute({
 
 const inShell = { getParentRoute: () => shell };
 
+const readTab = (search: Record<string, unknown>): { tab?: string } => ({ tab: textOf(search, "tab") });
+
 const screens = [
   createRoute({
     ...inShell,
@@ -37,7 +39,7 @@ const screens = [
   createRoute({
     ...inShell,
     path: "inbox",
-    validateSearch: (search): { tab?: string } => ({ tab: textOf(search, "tab") }),
+    validateSearch: readTab,
     component: lazyRouteComponent(() => import("./features/inbox/InboxPage"), "InboxPage"),
   }),
   createRoute({
@@ -60,7 +62,7 @@ const screens = [
   createRoute({
     ...inShell,
     path: "projects/$projectId",
-    validateSearch: (search): { tab?: string } => ({ tab: textOf(search, "tab") }),
+    validateSearch: readTab,
     remountDeps: ({ params }) => params.projectId,
     component: lazyRouteComponent(() => import("./features/projects/ProjectPage"), "ProjectPage"),
   }),
@@ -93,7 +95,7 @@ const screens = [
   createRoute({
     ...inShell,
     path: "routines/$id",
-    validateSearch: (search): { tab?: string } => ({ tab: textOf(search, "tab") }),
+    validateSearch: readTab,
     remountDeps: ({ params }) => params.id,
     component: lazyRouteComponent(() => import("./features/routines/RoutinePage"), "RoutinePage"),
   }),
@@ -110,7 +112,7 @@ const screens = [
   createRoute({
     ...inShell,
     path: "agents/$urlKey",
-    validateSearch: (search): { tab?: string } => ({ tab: textOf(search, "tab") }),
+    validateSearch: readTab,
     component: lazyRouteComponent(() => import("./features/agents/AgentPage"), "AgentPage"),
   }),
   createRoute({
@@ -152,14 +154,14 @@ const screens = [
   createRoute({
     ...inShell,
     path: "plugins/$id",
-    validateSearch: (search): { tab?: string } => ({ tab: textOf(search, "tab") }),
+    validateSearch: readTab,
     remountDeps: ({ params }) => params.id,
     component: lazyRouteComponent(() => import("./features/plugins/PluginPage"), "PluginPage"),
   }),
   createRoute({
     ...inShell,
     path: "settings",
-    validateSearch: (search): { tab?: string } => ({ tab: textOf(search, "tab") }),
+    validateSearch: readTab,
     component: lazyRouteComponent(() => import("./features/settings/SettingsPage"), "SettingsPage"),
   }),
 ] as const;

@@ -30,13 +30,15 @@ export function Field({ label, hint, className, children }: FieldProps) {
   );
 }
 
+/** Attributes that stop the system from correcting what is typed. */
+export const VERBATIM = { spellCheck: false, autoCapitalize: "off", autoCorrect: "off" };
+
 interface TextFieldProps extends Labelled, ComponentProps<"input"> {
   /** For paths, addresses and other text that must be exact. */
   literal?: boolean;
 }
 
 export function TextField({ label, hint, literal, className, ...rest }: TextFieldProps) {
-  const exact = literal && { spellCheck: false, autoCapitalize: "off", autoCorrect: "off" };
   return (
     <Field label={label} hint={hint} className={className}>
       {(control) => (
@@ -44,7 +46,7 @@ export function TextField({ label, hint, literal, className, ...rest }: TextFiel
           dir={literal ? "ltr" : "auto"}
           className={clsx("control h-9", literal && "not-placeholder-shown:font-mono")}
           {...control}
-          {...exact}
+          {...(literal && VERBATIM)}
           {...rest}
         />
       )}

@@ -1,5 +1,5 @@
 import { providerName, VENDOR_IDS } from "@/features/accounts/providers";
-import { Field, SelectField, TextArea, TextField } from "@/ui/fields";
+import { Field, SelectField, TextArea, TextField, VERBATIM } from "@/ui/fields";
 import type { AcpForm } from "./acp";
 
 type Value = AcpForm & { command: string };
@@ -30,9 +30,7 @@ export function AcpFields({ value, onChange }: { value: Value; onChange: (edits:
           <TextArea
             {...control}
             dir="ltr"
-            spellCheck={false}
-            autoCapitalize="off"
-            autoCorrect="off"
+            {...VERBATIM}
             placeholder="--acp"
             value={value.args}
             onChange={(event) => onChange({ args: event.target.value })}

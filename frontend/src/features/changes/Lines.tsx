@@ -2,14 +2,8 @@ import { clsx } from "clsx";
 import { Check, MessageSquarePlus } from "lucide-react";
 import { Fragment, type KeyboardEvent, useRef, useState } from "react";
 import { arrowStep } from "@/ui/keyboard";
-import { type Patch, type PatchLine, visible } from "./diff";
+import { LINE_LOOKS, type Patch, type PatchLine, visible } from "./diff";
 import { LineCommentForm } from "./LineCommentForm";
-
-const LOOKS = {
-  added: { row: "bg-good-wash", sign: "+", ink: "text-good" },
-  removed: { row: "bg-bad-wash", sign: "−", ink: "text-bad" },
-  same: { row: "", sign: "", ink: "" },
-};
 
 const keyOf = (line: PatchLine) => `${line.old ?? ""}:${line.new ?? ""}`;
 
@@ -43,7 +37,7 @@ export function Lines({ taskId, path, patch }: Props) {
 
   function row(line: PatchLine) {
     const key = keyOf(line);
-    const look = LOOKS[line.old && line.new ? "same" : line.new ? "added" : "removed"];
+    const look = LINE_LOOKS[line.old && line.new ? "same" : line.new ? "added" : "removed"];
     return (
       <Fragment key={key}>
         <div className={clsx("group flex font-mono text-xs leading-6", look.row)}>

@@ -34,3 +34,9 @@ const UNSEEN = /(?!\t)[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
 export function visible(text: string): string {
   return text.replace(UNSEEN, (mark) => `⟨U+${mark.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}⟩`);
 }
+
+export const LINE_LOOKS = {
+  added: { row: "bg-good-wash", sign: "+", ink: "text-good" },
+  removed: { row: "bg-bad-wash", sign: "−", ink: "text-bad" },
+  same: { row: "", sign: "", ink: "" },
+};

@@ -1,12 +1,13 @@
-import { ArrowUpRight, LoaderCircle } from "lucide-react";
+import { LoaderCircle } from "lucide-react";
 import { useRef } from "react";
 import type { SignInAttempt } from "@/api/types";
 import { useAction } from "@/api/useAction";
 import { VENDORS, type Vendor } from "@/features/accounts/providers";
 import { programName } from "@/features/agents/programs";
-import { Button, buttonLook } from "@/ui/Button";
+import { Button } from "@/ui/Button";
 import { Copyable } from "@/ui/Copyable";
 import { Form, FormError } from "@/ui/Form";
+import { SignInLink } from "@/ui/SignInLink";
 import { Step, Steps } from "@/ui/Steps";
 import type { SignIn } from "./useSignIn";
 
@@ -42,20 +43,7 @@ export function SignInSteps({ provider, attempt, signIn }: Props) {
       {url && (
         <Steps>
           <Step title={`Sign in to ${plan} in your browser`}>
-            <div className="flex flex-wrap items-center gap-2">
-              <a
-                ref={inheritFocus}
-                href={url}
-                target="_blank"
-                rel="noreferrer"
-                className={buttonLook({ variant: "primary" })}
-              >
-                Open the sign-in page <ArrowUpRight />
-              </a>
-              <div className="min-w-0 grow basis-40">
-                <Copyable text={url} oneLine />
-              </div>
-            </div>
+            <SignInLink ref={inheritFocus} url={url} variant="primary" />
           </Step>
           {userCode && (
             <Step title="Enter this code there">

@@ -3,7 +3,7 @@ import { FolderOpen } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, reply } from "@/api/client";
 import { Button } from "@/ui/Button";
-import { Field } from "@/ui/fields";
+import { Field, VERBATIM } from "@/ui/fields";
 import { useToast } from "@/ui/Toasts";
 import { inWindow } from "./window";
 
@@ -31,9 +31,7 @@ export function FolderField({ label, hint, className, value, onChange, ...rest }
         <div className="flex gap-2">
           <input
             dir="ltr"
-            spellCheck={false}
-            autoCapitalize="off"
-            autoCorrect="off"
+            {...VERBATIM}
             value={value}
             onChange={(event) => onChange(event.target.value)}
             className="control h-9 min-w-0 not-placeholder-shown:font-mono"

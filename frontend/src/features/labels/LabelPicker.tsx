@@ -3,8 +3,8 @@ import { Plus, Tags } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
 import { labelsQuery } from "@/api/tasks";
 import { useCompany } from "@/features/company/context";
+import { labelChoices } from "@/features/tasks/choices";
 import { loadingNote, Picker, type PickerControls, type PickerOption } from "@/ui/Picker";
-import { LabelDot } from "./LabelChips";
 import { LONGEST_NAME, useNewLabel } from "./useNewLabel";
 
 const LabelsDialog = lazy(async () => ({ default: (await import("./LabelsDialog")).LabelsDialog }));
@@ -28,19 +28,9 @@ export function LabelPicker({ has, onToggle, open, onOpenChange, selfLabelled, c
   const create = useNewLabel(labels, { onDone: ({ id }) => onToggle(id) });
   const wanted = typed.toLowerCase();
 
-  const options: PickerOption[] = labels
-    .filter(({ name }) => name.toLowerCase().includes(wanted))
-    .map(({ id, name, color }) => ({
-      key: id,
-      label: name,
-      icon: (
-        <span className="flex p-1">
-          <LabelDot color={color} />
-        </span>
-      ),
-      selected: has(id),
-      onSelect: () => onToggle(id),
-    }));
+  const options: PickerOption[] = labelChoices(labels)
+    .filter(({ label }) => label.toLowerCase().includes(wanted))
+    .map((choice) => ({ ...choice, selected: has(choice.key), onSelect: () => onToggle(choice.key) }));
   const tooLong = [...typed].length > LONGEST_NAME;
   if (!typed) {
     options.push({ key: "manage", label: "Manage labels…", icon: <Tags />, onSelect: () => setManaging(true) });

@@ -3,7 +3,7 @@ import { Popover } from "radix-ui";
 import { type KeyboardEvent, useEffect, useId, useMemo, useRef, useState } from "react";
 import type { Kind } from "@/features/agents/programs";
 import { Clipped } from "@/ui/Clipped";
-import { Field } from "@/ui/fields";
+import { Field, VERBATIM } from "@/ui/fields";
 import { arrowStep, isComposing, wrapIndex } from "@/ui/keyboard";
 import { ChoiceList, DEFAULT_MODEL, optionId } from "./ChoiceList";
 import { type Choice, canChoose, groupsOf, settingLeft } from "./choices";
@@ -132,9 +132,7 @@ export function ModelPicker({ kind, companyId, value, onChange, optional, startO
               aria-describedby={`${listId}-provider ${control["aria-describedby"] ?? ""}`.trim()}
               dir="auto"
               autoComplete="off"
-              autoCapitalize="off"
-              autoCorrect="off"
-              spellCheck={false}
+              {...VERBATIM}
               required={shelf.qualified && !optional}
               placeholder={shelf.qualified || open ? "Search models" : DEFAULT_MODEL}
               value={text ?? name}

@@ -1,13 +1,13 @@
-import { ArrowUpRight, ShieldAlert } from "lucide-react";
+import { ShieldAlert } from "lucide-react";
 import { useRef, useState } from "react";
 import { api, refusalWith, reply, textOf } from "@/api/client";
 import { useAction } from "@/api/useAction";
 import { KeychainTrouble } from "@/features/accounts/KeychainTrouble";
 import { useKeychainSuspicion } from "@/features/accounts/keychain";
-import { Button, buttonLook } from "@/ui/Button";
-import { Copyable } from "@/ui/Copyable";
+import { Button } from "@/ui/Button";
 import { Form, FormError } from "@/ui/Form";
 import { Notice } from "@/ui/Notice";
+import { SignInLink } from "@/ui/SignInLink";
 import { Step, Steps } from "@/ui/Steps";
 import type { SignInPage } from "./AddressStep";
 import { syncOrganisation } from "./sync";
@@ -58,14 +58,7 @@ export function LinkStep({ page, onDone, onBack, onCancel }: Props) {
       <KeychainTrouble />
       <Steps>
         <Step title="Sign in with your browser">
-          <div className="flex flex-wrap items-center gap-2">
-            <a ref={takeFocus} href={page.url} target="_blank" rel="noreferrer" className={buttonLook()}>
-              Open the sign-in page <ArrowUpRight />
-            </a>
-            <div className="min-w-0 grow basis-40">
-              <Copyable text={page.url} oneLine />
-            </div>
-          </div>
+          <SignInLink ref={takeFocus} url={page.url} />
         </Step>
         <Step title="Copy the link that the page offers, and paste it here">
           <input

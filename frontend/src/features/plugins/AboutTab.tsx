@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { Button } from "@/ui/Button";
 import { Copyable } from "@/ui/Copyable";
+import { FactList } from "@/ui/FactList";
 import { List, Section } from "@/ui/Page";
 import { Capabilities } from "./Capabilities";
 import type { Driver, Plugin } from "./queries";
@@ -54,14 +55,7 @@ export function AboutTab({ plugin }: { plugin: Plugin }) {
         </Section>
       )}
       <Section title="Package">
-        <dl className="card divide-y">
-          {Object.entries(facts).map(([label, value]) => (
-            <div key={label} className="flex gap-4 px-4 py-2.5">
-              <dt className="w-24 shrink-0 text-muted">{label}</dt>
-              <dd className="wrap-anywhere">{value}</dd>
-            </div>
-          ))}
-        </dl>
+        <FactList facts={facts} />
       </Section>
     </>
   );

@@ -1,12 +1,10 @@
 import { use } from "react";
 import { MaskedArea } from "@/features/secrets/SecretDialog";
-import { Select, TextArea } from "@/ui/fields";
+import { Select, TextArea, VERBATIM } from "@/ui/fields";
 import { isEnter } from "@/ui/keyboard";
 import { EditingContext, Fieldset, Labelled, type Props, useNotes } from "./schemaFrame";
 import { listOf } from "./shape";
 import { same, secretIdOf, Typed } from "./values";
-
-const EXACT = { spellCheck: false, autoCapitalize: "off", autoCorrect: "off" };
 
 export function TextInput(field: Props) {
   const { set } = use(EditingContext);
@@ -15,7 +13,7 @@ export function TextInput(field: Props) {
   const text = typeof value === "string" ? value : "";
   const input = {
     ...about.control,
-    ...EXACT,
+    ...VERBATIM,
     value: text,
     placeholder: typeof shape.fallback === "string" ? shape.fallback : undefined,
     onChange: ({ target }: { target: { value: string } }) => set(path, target.value || undefined),
@@ -189,7 +187,7 @@ export function JsonField(field: Props) {
     <Labelled field={field} about={about}>
       <TextArea
         {...about.control}
-        {...EXACT}
+        {...VERBATIM}
         dir="ltr"
         value={value instanceof Typed ? value.text : (JSON.stringify(value, null, 2) ?? "")}
         onChange={({ target }) => set(path, new Typed("json", target.value, value, shape.confidential))}

@@ -7,7 +7,7 @@ import { KeychainTrouble } from "@/features/accounts/KeychainTrouble";
 import { useKeychainSuspicion, useSafekeeping } from "@/features/accounts/keychain";
 import { Button } from "@/ui/Button";
 import { Form, FormError } from "@/ui/Form";
-import { Field, TextArea, TextField } from "@/ui/fields";
+import { Field, TextArea, TextField, VERBATIM } from "@/ui/fields";
 import { Notice } from "@/ui/Notice";
 import { isExposed, onSameServer } from "./address";
 
@@ -166,7 +166,7 @@ export function EndpointForm({ endpoint, id, atKey, onDone, onCancel }: Props) {
               {...control}
               rows={3}
               dir="ltr"
-              spellCheck={false}
+              {...VERBATIM}
               autoFocus={namedBefore === undefined}
               value={named}
               onChange={(event) => setNamed(event.target.value)}

@@ -1,17 +1,11 @@
 import { clsx } from "clsx";
 import { useMemo } from "react";
 import type { ToolCall } from "@/api/types";
-import { visible } from "@/features/changes/diff";
+import { LINE_LOOKS, visible } from "@/features/changes/diff";
 import { type PatchRow, readPatch } from "./patch";
 import { withinFolder } from "./steps";
 
 type Diff = NonNullable<ToolCall["diffs"]>[number];
-
-const LOOKS = {
-  added: { row: "bg-good-wash", sign: "+", ink: "text-good" },
-  removed: { row: "bg-bad-wash", sign: "−", ink: "text-bad" },
-  same: { row: "", sign: "", ink: "" },
-};
 
 /** The changes that one tool call makes, file by file. Paths inside `folder` are shown from there. */
 export function DiffView({ diffs, folder }: { diffs: Diff[]; folder?: string | null }) {
@@ -49,7 +43,7 @@ function FileDiff({ path, patch }: Diff) {
 
 function Row({ kind, number, text }: PatchRow) {
   if (kind === "remark") return <p className="px-3 font-sans wrap-anywhere text-muted">{visible(text)}</p>;
-  const look = LOOKS[kind];
+  const look = LINE_LOOKS[kind];
   return (
     <div className={clsx("flex", look.row)}>
       <span className="min-w-10 pl-2 text-right text-muted tabular-nums select-none">{number}</span>

@@ -4,7 +4,7 @@ import { useAction } from "@/api/useAction";
 import { KeychainTrouble } from "@/features/accounts/KeychainTrouble";
 import { useCompany } from "@/features/company/context";
 import { FormDialog } from "@/ui/FormDialog";
-import { Field, TextArea, TextField } from "@/ui/fields";
+import { Field, TextArea, TextField, VERBATIM } from "@/ui/fields";
 import { isolated } from "@/ui/format";
 import { isEnter } from "@/ui/keyboard";
 import type { Secret } from "./queries";
@@ -25,9 +25,7 @@ export function MaskedArea(props: ComponentProps<"textarea">) {
   return (
     <TextArea
       dir="ltr"
-      spellCheck={false}
-      autoCapitalize="off"
-      autoCorrect="off"
+      {...VERBATIM}
       onKeyDown={submitOnEnter}
       className="control max-h-40 min-h-9 py-1.75 font-mono [-webkit-text-security:disc]"
       {...props}

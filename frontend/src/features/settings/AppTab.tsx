@@ -4,6 +4,7 @@ import type { Instance } from "@/api/types";
 import { DesktopSettings } from "@/features/desktop/DesktopSettings";
 import { Tracing } from "@/features/plugins/Tracing";
 import { ProgramList } from "@/features/programs/ProgramList";
+import { FactList } from "@/ui/FactList";
 import { Section } from "@/ui/Page";
 import { Loaded } from "@/ui/states";
 import { PriceTable } from "./PriceTable";
@@ -31,20 +32,9 @@ export function AppTab() {
 }
 
 function About({ instance }: { instance: Instance }) {
-  const facts = [
-    ["Version", instance.version],
-    ["Data folder", instance.dataDir],
-  ];
   return (
     <Section title="This computer">
-      <dl className="card divide-y">
-        {facts.map(([label, value]) => (
-          <div key={label} className="flex gap-4 px-4 py-2.5">
-            <dt className="w-24 shrink-0 text-muted">{label}</dt>
-            <dd className="wrap-anywhere">{value}</dd>
-          </div>
-        ))}
-      </dl>
+      <FactList facts={{ Version: instance.version, "Data folder": instance.dataDir }} />
       <div className="card">
         <ProgramList programs={instance.programs} />
       </div>

@@ -4,13 +4,12 @@ import { lazy, Suspense, useState } from "react";
 import { projectsQuery } from "@/api/queries";
 import { labelsQuery } from "@/api/tasks";
 import { useAgents, useCompany } from "@/features/company/context";
-import { LabelDot } from "@/features/labels/LabelChips";
 import { Button } from "@/ui/Button";
 import { Clipped } from "@/ui/Clipped";
 import { plural } from "@/ui/format";
 import { loadingNote, Picker, type PickerOption } from "@/ui/Picker";
 import type { TaskView } from "./address";
-import { agentChoices, type Choice, priorityChoices, projectChoices, statusChoices } from "./choices";
+import { agentChoices, type Choice, labelChoices, priorityChoices, projectChoices, statusChoices } from "./choices";
 import { ME, NOBODY } from "./groups";
 
 const LabelsDialog = lazy(async () => ({ default: (await import("@/features/labels/LabelsDialog")).LabelsDialog }));
@@ -38,15 +37,6 @@ export function FilterBar({ view, onChange, onClear, count }: Props) {
     ...agentChoices(agents.data?.filter((agent) => agent.status !== "terminated" || agent.id === view.assignee) ?? []),
     { key: NOBODY, label: "No assignee", icon: <CircleUserRound className="mx-px" /> },
   ];
-  const labelChoices = (labels.data ?? []).map(({ id, name, color }) => ({
-    key: id,
-    label: name,
-    icon: (
-      <span className="flex p-1">
-        <LabelDot color={color} />
-      </span>
-    ),
-  }));
   return (
     <search
       aria-label="Filters"
@@ -63,7 +53,7 @@ export function FilterBar({ view, onChange, onClear, count }: Props) {
       />
       <Filter
         name="Label"
-        choices={labelChoices}
+        choices={labelChoices(labels.data ?? [])}
         note={loadingNote(labels)}
         extra={{ key: "manage", label: "Manage labels…", icon: <Tags />, onSelect: () => setManaging(true) }}
         {...field("label")}

@@ -1,6 +1,8 @@
 import { Folder } from "lucide-react";
 import type { ReactNode } from "react";
+import type { Label } from "@/api/tasks";
 import type { Agent, Priority, Project, TaskStatus } from "@/api/types";
+import { LabelDot } from "@/features/labels/LabelChips";
 import { Avatar } from "@/ui/marks";
 import { PriorityIcon, StatusIcon } from "./icons";
 import { PRIORITIES, PRIORITY_NAMES, STATUS_NAMES, STATUSES } from "./vocabulary";
@@ -30,4 +32,16 @@ export function agentChoices(agents: Agent[]): Choice[] {
 
 export function projectChoices(projects: Project[]): Choice[] {
   return projects.map(({ id, name }) => ({ key: id, label: name, icon: <Folder /> }));
+}
+
+export function labelChoices(labels: Label[]): Choice[] {
+  return labels.map(({ id, name, color }) => ({
+    key: id,
+    label: name,
+    icon: (
+      <span className="flex p-1">
+        <LabelDot color={color} />
+      </span>
+    ),
+  }));
 }
