@@ -10,7 +10,7 @@ import { Loaded, Nothing } from "@/ui/states";
 import { useToast } from "@/ui/Toasts";
 import { BackupRow } from "./BackupRow";
 import { backupsQuery } from "./backups";
-import { useRestoreFromFile } from "./RestoreDialog";
+import { useRestoreFromFile } from "./useRestoreFromFile";
 
 export function BackupsTab() {
   const toast = useToast();

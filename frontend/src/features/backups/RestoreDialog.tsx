@@ -1,10 +1,9 @@
-import { useRef, useState } from "react";
 import { useAction } from "@/api/useAction";
 import { Button } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";
 import { FormError } from "@/ui/Form";
 import { fullTime } from "@/ui/format";
-import { type Backup, contentsOf, restore, upload } from "./backups";
+import { type Backup, contentsOf, restore } from "./backups";
 
 export function RestoreDialog({ backup, onClose }: { backup: Backup; onClose: () => void }) {
   const action = useAction(() => restore(backup), { inline: true });
@@ -34,32 +33,4 @@ export function RestoreDialog({ backup, onClose }: { backup: Backup; onClose: ()
       </div>
     </Dialog>
   );
-}
-
-/** Has a chosen file checked, and then asks whether to restore it. Its caller shows the error. */
-export function useRestoreFromFile(label: string) {
-  const picker = useRef<HTMLInputElement>(null);
-  const [checked, setChecked] = useState<Backup>();
-  const check = useAction(upload, { inline: true, onDone: setChecked });
-  const button = (
-    <>
-      <Button busy={check.busy} onClick={() => picker.current?.click()}>
-        {label}
-      </Button>
-      <input
-        ref={picker}
-        type="file"
-        accept=".zip,application/zip"
-        aria-label="Backup file"
-        hidden
-        onChange={({ target }) => {
-          const [file] = target.files ?? [];
-          if (file) check.run(file);
-          target.value = "";
-        }}
-      />
-      {checked && <RestoreDialog backup={checked} onClose={() => setChecked(undefined)} />}
-    </>
-  );
-  return { button, error: check.error };
 }

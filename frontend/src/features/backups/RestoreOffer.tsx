@@ -1,6 +1,6 @@
 import { History } from "lucide-react";
-import { Offer } from "@/features/connections/Offer";
-import { useRestoreFromFile } from "./RestoreDialog";
+import { Offer } from "@/ui/Offer";
+import { useRestoreFromFile } from "./useRestoreFromFile";
 
 /** The way in on a new computer, which has no company and so no Settings yet. */
 export function RestoreOffer() {

@@ -12,8 +12,8 @@ import { EndpointForm } from "@/features/providers/EndpointForm";
 import { describeProvider } from "@/features/providers/ProviderRow";
 import { useProviderCheck, wantsNewKey, worthChecking } from "@/features/providers/useProviderCheck";
 import { Button } from "@/ui/Button";
+import { Offer } from "@/ui/Offer";
 import { Loaded, together } from "@/ui/states";
-import { Offer } from "./Offer";
 
 interface Props {
   /** The provider that the agent's model names, which may not be here. */

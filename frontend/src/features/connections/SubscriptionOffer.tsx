@@ -9,7 +9,7 @@ import { useCompany } from "@/features/company/context";
 import { InstallProgram } from "@/features/programs/InstallProgram";
 import { isInstalling, useProgram } from "@/features/programs/useProgram";
 import { Button } from "@/ui/Button";
-import { Offer } from "./Offer";
+import { Offer } from "@/ui/Offer";
 import type { Target } from "./target";
 import type { SignIn } from "./useSignIn";
 

@@ -5,8 +5,8 @@ import { describeAccount, PROVIDERS } from "@/features/accounts/providers";
 import { useKeyCheck } from "@/features/accounts/useKeyCheck";
 import { useCompany } from "@/features/company/context";
 import { Button, buttonLook } from "@/ui/Button";
+import { Offer } from "@/ui/Offer";
 import { sendKey } from "./KeyForm";
-import { Offer } from "./Offer";
 import type { Target } from "./target";
 
 interface ExistingProps {

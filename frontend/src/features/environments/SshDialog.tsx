@@ -1,7 +1,7 @@
 import { type ChangeEvent, useRef, useState } from "react";
 import { textOf } from "@/api/client";
 import { KeychainTrouble } from "@/features/accounts/KeychainTrouble";
-import { MaskedArea } from "@/features/secrets/SecretDialog";
+import { MaskedArea } from "@/features/secrets/valueFields";
 import { Choices, Field, TextField } from "@/ui/fields";
 import { SSH_PORT } from "./kinds";
 import { type Opening, SettingsDialog } from "./SettingsDialog";

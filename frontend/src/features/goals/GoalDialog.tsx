@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { api, byId, inCompany, reply } from "@/api/client";
 import { useAction } from "@/api/useAction";
 import { useCompany } from "@/features/company/context";
-import { AgentField, DescriptionField, NamedField } from "@/features/projects/parts";
+import { AgentField, DescriptionField, NamedField } from "@/features/projects/fields";
 import { useDraft } from "@/ui/drafts";
 import { FormDialog } from "@/ui/FormDialog";
 import { SelectField, TextField } from "@/ui/fields";

@@ -1,7 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import { CornerDownRight, Target } from "lucide-react";
 import { usePrefix } from "@/features/company/context";
-import { Progress } from "@/features/projects/parts";
+import { Progress } from "@/features/projects/Progress";
 import { Clipped } from "@/ui/Clipped";
 import { Badge } from "@/ui/marks";
 import { List } from "@/ui/Page";

@@ -1,5 +1,8 @@
 import { clsx } from "clsx";
-import { Exact, Lines } from "./Exact";
+import { type ReactNode, useState } from "react";
+import { Button } from "@/ui/Button";
+import { wholeNumber } from "@/ui/format";
+import { Exact } from "./Exact";
 import type { PermissionRequest } from "./request";
 
 const LINE_LOOKS: Record<string, string> = { "+": "bg-good-wash", "-": "bg-bad-wash", "@": "bg-sunken text-muted" };
@@ -47,5 +50,28 @@ function Patch({ patch }: { patch: string }) {
         ))
       }
     </Lines>
+  );
+}
+
+const LINES_AT_FIRST = 40;
+const LINES_AT_A_TIME = 2000;
+
+/** Long text is cut with a button that counts what follows. A box that scrolls could hide its end unnoticed. */
+function Lines({ text, children }: { text: string; children: (shown: string[]) => ReactNode }) {
+  const [count, setCount] = useState(LINES_AT_FIRST);
+  const lines = text.replace(/\n$/, "").split("\n");
+  const hidden = lines.length - count;
+  return (
+    <>
+      {children(lines.slice(0, count))}
+      {hidden > 0 && (
+        <div className="flex items-center justify-between gap-3 border-t bg-warn-wash py-1 pr-1 pl-3">
+          {hidden === 1 ? "1 more line is" : `${wholeNumber(hidden)} more lines are`} not shown
+          <Button size="small" onClick={() => setCount(count + LINES_AT_A_TIME)}>
+            {hidden > LINES_AT_A_TIME ? "Show more" : "Show all"}
+          </Button>
+        </div>
+      )}
+    </>
   );
 }

@@ -1,9 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { RotateCw } from "lucide-react";
 import { MARKS } from "@/features/health/Checks";
-import { Output } from "@/features/runs/Output";
 import { Button } from "@/ui/Button";
 import { FormError } from "@/ui/Form";
+import { Output } from "@/ui/Output";
 import { Figures, List, Section } from "@/ui/Page";
 import { Loaded } from "@/ui/states";
 import { Time } from "@/ui/Time";

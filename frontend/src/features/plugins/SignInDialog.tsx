@@ -1,10 +1,10 @@
 import { useLayoutEffect, useRef, useState } from "react";
 import { useCompany } from "@/features/company/context";
-import { Output } from "@/features/runs/Output";
 import { Button } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";
 import { Form, FormError } from "@/ui/Form";
 import { SelectField, TextField } from "@/ui/fields";
+import { Output } from "@/ui/Output";
 import type { Driver, Plugin } from "./queries";
 import { plainText, withLinks } from "./terminalText";
 import { type Terminal, useTerminal } from "./useTerminal";

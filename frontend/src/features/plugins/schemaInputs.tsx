@@ -1,5 +1,5 @@
 import { use } from "react";
-import { MaskedArea } from "@/features/secrets/SecretDialog";
+import { MaskedArea } from "@/features/secrets/valueFields";
 import { Select, TextArea, VERBATIM } from "@/ui/fields";
 import { isEnter } from "@/ui/keyboard";
 import { EditingContext, Fieldset, Labelled, type Props, useNotes } from "./schemaFrame";

@@ -2,7 +2,7 @@ import type { LucideIcon } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
 import { Clipped } from "@/ui/Clipped";
 import { Badge, type BadgeTone } from "@/ui/marks";
-import { Progress } from "./parts";
+import { Progress } from "./Progress";
 
 interface Props {
   title: string;

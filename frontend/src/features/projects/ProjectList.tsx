@@ -5,7 +5,7 @@ import { usePrefix } from "@/features/company/context";
 import { Clipped } from "@/ui/Clipped";
 import { Badge } from "@/ui/marks";
 import { List } from "@/ui/Page";
-import { Progress } from "./parts";
+import { Progress } from "./Progress";
 import { PROJECT_STATUSES } from "./vocabulary";
 
 export function ProjectList({ projects }: { projects: Project[] }) {

@@ -7,8 +7,8 @@ import { Form } from "@/ui/Form";
 import { TextField } from "@/ui/fields";
 import { SaveBar } from "@/ui/SaveBar";
 import { FolderFields, placeChange, placeOf } from "./FolderFields";
+import { AgentField, DescriptionField, NamedField } from "./fields";
 import { ProjectEnding } from "./ProjectEnding";
-import { AgentField, DescriptionField, NamedField } from "./parts";
 import { PROJECT_STATUSES } from "./vocabulary";
 
 export function ProjectSettings({ project }: { project: Project }) {

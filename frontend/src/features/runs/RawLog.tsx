@@ -2,9 +2,9 @@ import { useQueries } from "@tanstack/react-query";
 import { useState } from "react";
 import { logQuery } from "@/api/runOutput";
 import { Button } from "@/ui/Button";
+import { Output } from "@/ui/Output";
 import { Failure, Loading } from "@/ui/states";
 import { logText } from "./logText";
-import { Output } from "./Output";
 
 export function RawLog({ runId }: { runId: string }) {
   const [offsets, setOffsets] = useState([0]);

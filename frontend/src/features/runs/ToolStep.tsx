@@ -5,8 +5,8 @@ import type { ToolCall } from "@/api/types";
 import { Clipped } from "@/ui/Clipped";
 import { Fold } from "@/ui/Fold";
 import { duration } from "@/ui/format";
+import { Output } from "@/ui/Output";
 import { Stopwatch } from "@/ui/Time";
-import { Output } from "./Output";
 import { withinFolder } from "./steps";
 
 const DiffView = lazy(async () => ({ default: (await import("./DiffView")).DiffView }));

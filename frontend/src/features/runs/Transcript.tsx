@@ -7,9 +7,9 @@ import { Clipped } from "@/ui/Clipped";
 import { Fold } from "@/ui/Fold";
 import { plural } from "@/ui/format";
 import { Markdown, MarkdownOpening } from "@/ui/Markdown";
+import { Output } from "@/ui/Output";
 import { Loaded } from "@/ui/states";
 import { isLive } from "./facts";
-import { Output } from "./Output";
 import { ToolStep } from "./ToolStep";
 import { useSteps } from "./useSteps";
 

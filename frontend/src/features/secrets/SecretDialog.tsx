@@ -1,51 +1,12 @@
-import { type ComponentProps, type KeyboardEvent, useState } from "react";
+import { useState } from "react";
 import { api, byId, inCompany, reply } from "@/api/client";
 import { useAction } from "@/api/useAction";
-import { KeychainTrouble } from "@/features/accounts/KeychainTrouble";
 import { useCompany } from "@/features/company/context";
 import { FormDialog } from "@/ui/FormDialog";
-import { Field, TextArea, TextField, VERBATIM } from "@/ui/fields";
+import { TextField } from "@/ui/fields";
 import { isolated } from "@/ui/format";
-import { isEnter } from "@/ui/keyboard";
 import type { Secret } from "./queries";
-
-/** Copying adds space around a token. A value of several lines, such as a private key, is kept whole. */
-export function tidied(value: string): string {
-  return value.trim().includes("\n") ? value : value.trim();
-}
-
-function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>) {
-  if (!isEnter(event) || event.shiftKey) return;
-  event.preventDefault();
-  event.currentTarget.form?.requestSubmit();
-}
-
-/** A password field that keeps line breaks, whether pasted or typed with Shift-Enter. */
-export function MaskedArea(props: ComponentProps<"textarea">) {
-  return (
-    <TextArea
-      dir="ltr"
-      {...VERBATIM}
-      onKeyDown={submitOnEnter}
-      className="control max-h-40 min-h-9 py-1.75 font-mono [-webkit-text-security:disc]"
-      {...props}
-    />
-  );
-}
-
-/** What is typed here is in no draft. */
-export function SecretValueField({ value, onChange }: { value: string; onChange: (value: string) => void }) {
-  return (
-    <>
-      <Field label="Value" hint="It goes into the keychain, and isn’t shown again.">
-        {(control) => (
-          <MaskedArea {...control} required value={value} onChange={(event) => onChange(event.target.value)} />
-        )}
-      </Field>
-      <KeychainTrouble />
-    </>
-  );
-}
+import { SecretValueField, tidied } from "./valueFields";
 
 /** Adds a secret, or replaces the value of the one given. */
 export function SecretDialog({ secret, onClose }: { secret?: Secret; onClose: () => void }) {

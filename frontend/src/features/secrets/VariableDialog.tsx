@@ -6,7 +6,7 @@ import { FormDialog } from "@/ui/FormDialog";
 import { SelectField, TextField } from "@/ui/fields";
 import { setVariable, variablesOf } from "./agentEnv";
 import type { Secret } from "./queries";
-import { SecretValueField, tidied } from "./SecretDialog";
+import { SecretValueField, tidied } from "./valueFields";
 
 const NEW_SECRET = "new";
 const PLAIN = "plain";

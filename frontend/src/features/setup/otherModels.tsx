@@ -2,12 +2,12 @@ import { useQuery } from "@tanstack/react-query";
 import { Building2, Server } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
 import { organisationQuery, providersQuery } from "@/api/queries";
-import { Offer } from "@/features/connections/Offer";
 import { OrganisationSignIn } from "@/features/organisation/OrganisationSignIn";
 import { EndpointForm } from "@/features/providers/EndpointForm";
 import { Button } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";
 import { isolated } from "@/ui/format";
+import { Offer } from "@/ui/Offer";
 
 /** Whether there are, or are about to be, models that need no account: an organisation's or an endpoint's. */
 export function useHasOtherModels(): boolean {

@@ -1,7 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import { PackageOpen } from "lucide-react";
-import { Offer } from "@/features/connections/Offer";
 import { buttonLook } from "@/ui/Button";
+import { Offer } from "@/ui/Offer";
 
 export function ImportOffer() {
   return (

@@ -1,8 +1,8 @@
 import { Link } from "@tanstack/react-router";
 import { FlaskConical } from "lucide-react";
 import type { Company } from "@/api/types";
-import { Offer } from "@/features/connections/Offer";
 import { Button, buttonLook } from "@/ui/Button";
+import { Offer } from "@/ui/Offer";
 import { useStartTrial } from "./useStartTrial";
 
 /** `earlier` is a simulated company that the user has not put away. */

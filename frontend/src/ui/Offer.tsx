@@ -1,6 +1,6 @@
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import { FormError } from "@/ui/Form";
+import { FormError } from "./Form";
 
 interface Props {
   icon: LucideIcon;
@@ -13,7 +13,7 @@ interface Props {
   first?: ReactNode;
 }
 
-/** One way to get an account. Its buttons drop below the words when there is no room beside them. */
+/** One way to go on, among others. Its buttons drop below the words when there is no room beside them. */
 export function Offer({ icon: Icon, title, detail, error = null, first, children }: Props) {
   return (
     <div className="space-y-3 rounded-lg border p-3">
