@@ -5,7 +5,7 @@ type Transport = (request: Request) => Promise<Response>;
 
 let transport: Transport = (request) => fetch(request);
 
-/** Replaces the network, so that screens can be rendered against fixtures. */
+/** Replaces the network, for unit tests. */
 export function setTransport(next: Transport): void {
   transport = next;
 }

@@ -7,7 +7,7 @@ const VARIANTS = ["primary", "secondary", "ghost", "danger"] as const;
 export default {
   title: "Parts/Button",
   args: { children: "Add subtask", size: "medium", busy: false, disabled: false },
-  argTypes: { size: { control: "select", options: ["small", "medium", "large"] } },
+  argTypes: { size: { control: "select", options: ["small", "medium"] } },
   parameters: { viewport: { width: 800, height: 200 } },
   render: (args) => (
     <div className="flex flex-wrap gap-2">

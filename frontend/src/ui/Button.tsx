@@ -9,7 +9,7 @@ const variants = {
   danger: "border border-bad/35 bg-raised text-bad shadow-rest hover:bg-bad-wash",
 };
 
-const sizes = { small: "h-7 px-2.5 [&>svg]:size-3.5", medium: "h-8 px-3", large: "h-10 px-4 text-base" };
+const sizes = { small: "h-7 px-2.5 [&>svg]:size-3.5", medium: "h-8 px-3" };
 
 interface Look {
   variant?: keyof typeof variants;

@@ -8,10 +8,8 @@ const tones = {
   bad: { box: "border-bad/25 bg-bad-wash", icon: "text-bad" },
 };
 
-export type NoticeTone = keyof typeof tones;
-
 interface NoticeProps {
-  tone: NoticeTone;
+  tone: keyof typeof tones;
   icon: LucideIcon;
   title: ReactNode;
   children?: ReactNode;

@@ -22,18 +22,18 @@ export function KeychainTrouble() {
 export function KeychainFixes() {
   const locked = useQuery(instanceQuery).data?.keychain.state === "locked";
   const unlock = useAction(() => reply(api.POST("/api/instance/keychain/unlock")), { inline: true });
-  const useMemory = useAction(() => reply(api.POST("/api/instance/keychain/memory")), { inline: true });
+  const holdInMemory = useAction(() => reply(api.POST("/api/instance/keychain/memory")), { inline: true });
   return (
     <>
       <div className="flex flex-wrap gap-2">
         <Button busy={unlock.busy} onClick={() => unlock.run()}>
           {locked ? "Unlock" : "Check again"}
         </Button>
-        <Button busy={useMemory.busy} onClick={() => useMemory.run()}>
+        <Button busy={holdInMemory.busy} onClick={() => holdInMemory.run()}>
           Hold keys in memory until I quit
         </Button>
       </div>
-      <FormError error={useMemory.error ?? unlock.error} />
+      <FormError error={holdInMemory.error ?? unlock.error} />
     </>
   );
 }

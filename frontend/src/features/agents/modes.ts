@@ -1,7 +1,7 @@
 import type { Kind } from "./programs";
 
 /** Permission modes, from the loosest to the strictest. */
-export const MODES = ["free", "careful", "ask", "refuse"] as const;
+const MODES = ["free", "careful", "ask", "refuse"] as const;
 export type Mode = (typeof MODES)[number];
 
 type Settings = Record<string, unknown>;

@@ -55,7 +55,7 @@ export function Lines({ taskId, path, patch }: Props) {
             {line.new ?? line.old}
           </button>
           <span className={clsx("w-5 shrink-0 text-center select-none", look.ink)}>{look.sign}</span>
-          <code className="min-w-0 flex-1 pr-3 whitespace-pre-wrap wrap-anywhere [font-variant-ligatures:none] [tab-size:4]">
+          <code className="min-w-0 flex-1 pr-3 whitespace-pre-wrap wrap-anywhere [tab-size:4]">
             {visible(line.text)}
             {line.noNewline && <span className="ml-3 font-sans text-muted select-none">no line break at the end</span>}
           </code>

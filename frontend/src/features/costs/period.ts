@@ -6,7 +6,7 @@ export interface Period {
   to?: string;
 }
 
-export function dateOf(time: number): string {
+function dateOf(time: number): string {
   return new Date(time).toISOString().slice(0, 10);
 }
 

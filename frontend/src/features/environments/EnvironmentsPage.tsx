@@ -9,12 +9,12 @@ import { Loaded } from "@/ui/states";
 import { EnvironmentDialog } from "./EnvironmentDialog";
 import { EnvironmentRow } from "./EnvironmentRow";
 import { freeName, ICONS, type Kind, PURPOSES, providerOf, THIS_COMPUTER } from "./kinds";
-import { environmentsQuery, providersQuery } from "./queries";
+import { environmentsQuery, sandboxProvidersQuery } from "./queries";
 
 export function EnvironmentsPage() {
   const companyId = useCompany().id;
   const params = usePrefix();
-  const providers = useQuery(providersQuery(companyId));
+  const providers = useQuery(sandboxProvidersQuery(companyId));
   return (
     <Page title="Environments">
       <Column>

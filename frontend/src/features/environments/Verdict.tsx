@@ -62,7 +62,7 @@ function HostKeyQuestion({ hostKey, onTrust, onDismiss }: Trusting & { hostKey: 
             type="checkbox"
             checked={checked}
             onChange={({ target }) => setChecked(target.checked)}
-            className="mt-0.5 size-4 shrink-0 accent-accent"
+            className="mt-0.5 size-4 shrink-0"
           />
           I have checked this fingerprint with the host’s owner
         </label>

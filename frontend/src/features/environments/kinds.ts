@@ -38,7 +38,7 @@ export function foldersIn(value: unknown): string[] {
   return Array.isArray(value) ? value.filter((folder) => typeof folder === "string") : [];
 }
 
-export function addressOf({ username, host, port = SSH_PORT }: Environment["config"]): string {
+function addressOf({ username, host, port = SSH_PORT }: Environment["config"]): string {
   return `${username}@${host}${port === SSH_PORT ? "" : `:${port}`}`;
 }
 

@@ -3,7 +3,7 @@ import { api, inCompany, reply } from "@/api/client";
 import type { Account, Environment, SandboxProvider } from "@/api/types";
 import { isolated } from "@/ui/format";
 import { freeName, isRemote, type Kind, kindOf, THIS_COMPUTER } from "./kinds";
-import { environmentsQuery, listEnvironments, providersQuery } from "./queries";
+import { environmentsQuery, listEnvironments, sandboxProvidersQuery } from "./queries";
 
 /** A form's choice is an environment's id, empty for the default, or this for a sandbox that is still to be made. */
 export const NEW_SANDBOX = "sandbox";
@@ -18,7 +18,7 @@ export interface Places {
 
 export function usePlaces(companyId: string): Places {
   const environments = useQuery(environmentsQuery(companyId));
-  const providers = useQuery(providersQuery(companyId));
+  const providers = useQuery(sandboxProvidersQuery(companyId));
   return {
     environments: environments.data ?? [],
     sandbox: providers.data?.find(({ provider }) => provider === THIS_COMPUTER),

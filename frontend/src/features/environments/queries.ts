@@ -8,7 +8,7 @@ export const environmentsQuery = (companyId: string) =>
   queryOptions({ queryKey: ["environments", "list", companyId], queryFn: () => listEnvironments(companyId) });
 
 /** The sandboxes that can be added. Plugins bring all but this computer's, so it is filed under them. */
-export const providersQuery = (companyId: string) =>
+export const sandboxProvidersQuery = (companyId: string) =>
   queryOptions({
     queryKey: ["plugins", "sandbox-providers", companyId],
     queryFn: async () =>

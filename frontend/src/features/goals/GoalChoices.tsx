@@ -26,7 +26,7 @@ export function GoalChoices({ value, onChange }: Props) {
               onChange={({ target }) =>
                 onChange(target.checked ? [...chosen, id] : chosen.filter((other) => other !== id))
               }
-              className="size-4 shrink-0 accent-accent"
+              className="size-4 shrink-0"
             />
             <Clipped>{title}</Clipped>
           </label>

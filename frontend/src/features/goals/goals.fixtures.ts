@@ -19,7 +19,7 @@ export function goal(title: string, given: Partial<Goal> = {}): Goal {
   };
 }
 
-export const customers = goal("Reach a thousand paying customers", { level: "company", taskCount: 15, doneCount: 8 });
+const customers = goal("Reach a thousand paying customers", { level: "company", taskCount: 15, doneCount: 8 });
 export const launch = goal("Launch the new pricing", {
   parentId: customers.id,
   description: "Three plans, **live in every region** before the spring fair.",

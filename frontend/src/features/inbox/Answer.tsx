@@ -86,18 +86,16 @@ function HeldTask({ task, summary }: { task: TaskDetail; summary: string }) {
   const { wait, blockedBy } = task;
   const agent = useAgent(task.assigneeAgentId);
   const change = useTaskChange(task.id);
-  const stillOpen = blockedBy.filter(({ status }) => status !== "cancelled").map(({ id }) => id);
-  const cancelledBlocker = stillOpen.length < blockedBy.length;
+  const uncancelled = blockedBy.filter(({ status }) => status !== "cancelled").map(({ id }) => id);
+  const cancelledBlocker = uncancelled.length < blockedBy.length;
   return (
     <>
       {wait ? <WaitNotice task={task} wait={wait} /> : <p className="text-soft">{summary}</p>}
-      {agent && !cancelledBlocker && (!wait || ENDED_BY_A_REPLY.has(wait.kind)) && (
-        <Composer task={task} liveRun={undefined} onSent={() => {}} />
-      )}
+      {agent && !cancelledBlocker && (!wait || ENDED_BY_A_REPLY.has(wait.kind)) && <Composer task={task} />}
       <div className="flex flex-wrap items-center justify-end gap-2 empty:hidden">
         {!agent && <HandOver task={task} />}
         {(cancelledBlocker || (!agent && task.status === "blocked")) && (
-          <Button busy={change.busy} onClick={() => change.run({ blockedByIssueIds: stillOpen, status: "todo" })}>
+          <Button busy={change.busy} onClick={() => change.run({ blockedByIssueIds: uncancelled, status: "todo" })}>
             {cancelledBlocker ? "Go on without what was cancelled" : "Unblock"}
           </Button>
         )}

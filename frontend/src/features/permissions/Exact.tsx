@@ -7,7 +7,7 @@ export function Exact({ text, className }: { text: string; className?: string })
     <code
       dir="ltr"
       className={clsx(
-        "font-mono text-xs whitespace-break-spaces wrap-anywhere [font-variant-ligatures:none] [tab-size:4] [unicode-bidi:isolate-override]",
+        "font-mono text-xs whitespace-break-spaces wrap-anywhere [tab-size:4] [unicode-bidi:isolate-override]",
         className,
       )}
     >

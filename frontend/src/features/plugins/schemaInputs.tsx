@@ -53,7 +53,7 @@ export function NumberInput(field: Props<"number">) {
   );
 }
 
-const BOX = "mt-0.5 size-4 shrink-0 accent-accent";
+const BOX = "mt-0.5 size-4 shrink-0";
 
 export function Tick(field: Props) {
   const { set } = use(EditingContext);

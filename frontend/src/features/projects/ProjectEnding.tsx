@@ -75,7 +75,7 @@ function DeleteDialog({ project, onClose }: { project: Project; onClose: () => v
                     required
                     checked={discardUnmerged}
                     onChange={(event) => setDiscardUnmerged(event.target.checked)}
-                    className="mt-0.5 size-4 shrink-0 accent-accent"
+                    className="mt-0.5 size-4 shrink-0"
                   />
                   Discard the unmerged changes of {tasks.length === 1 ? "this task" : "these tasks"}
                 </label>

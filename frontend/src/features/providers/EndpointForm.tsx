@@ -151,7 +151,7 @@ export function EndpointForm({ endpoint, id, atKey, onDone, onCancel }: Props) {
           type="checkbox"
           checked={free}
           onChange={(event) => setFreeChoice(event.target.checked)}
-          className="mt-0.5 size-4 shrink-0 accent-accent"
+          className="mt-0.5 size-4 shrink-0"
         />
         <span>
           <span className="block font-medium">Free to use</span>

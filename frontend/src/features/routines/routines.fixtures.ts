@@ -4,7 +4,7 @@ import type { Firing, Routine, Trigger } from "./queries";
 const common = { companyId: idOf("company"), createdAt: ago({ days: 30 }), updatedAt: ago({ days: 2 }) };
 const routineId = idOf("triage");
 
-export function trigger(name: string, fields: Partial<Trigger> = {}): Trigger {
+function trigger(name: string, fields: Partial<Trigger> = {}): Trigger {
   return {
     ...common,
     id: idOf(name),
@@ -62,7 +62,7 @@ function firing(hours: number, fields: Partial<Firing>): Firing {
   };
 }
 
-export function routine(title: string, fields: Partial<Routine> = {}): Routine {
+function routine(title: string, fields: Partial<Routine> = {}): Routine {
   return {
     ...common,
     id: idOf(title),
@@ -115,7 +115,7 @@ export const crowdedHistory = Array.from({ length: 20 }, (_, index) =>
 
 const resting = [trigger("resting", { nextRunAt: null, description: "On the 1st of the month at 08:00" })];
 
-export const triage = routine("Triage new bug reports", {
+const triage = routine("Triage new bug reports", {
   id: "triage",
   triggers: [trigger("mornings"), webhook("tracker", { lastFiredAt: ago({ hours: 1 }) })],
 });

@@ -48,9 +48,7 @@ function Row({ kind, number, text }: PatchRow) {
     <div className={clsx("flex", look.row)}>
       <span className="min-w-10 pl-2 text-right text-muted tabular-nums select-none">{number}</span>
       <span className={clsx("w-5 shrink-0 text-center select-none", look.ink)}>{look.sign}</span>
-      <code className="min-w-0 flex-1 pr-3 whitespace-pre-wrap wrap-anywhere [font-variant-ligatures:none] [tab-size:4]">
-        {visible(text)}
-      </code>
+      <code className="min-w-0 flex-1 pr-3 whitespace-pre-wrap wrap-anywhere [tab-size:4]">{visible(text)}</code>
     </div>
   );
 }

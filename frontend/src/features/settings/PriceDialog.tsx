@@ -17,12 +17,12 @@ export function PriceDialog({ price, onClose }: { price: Partial<Price>; onClose
   const providers = [...PROVIDER_IDS.map((id) => ({ id, name: providerName(id) })), ...added];
   const [model, setModel] = useState(price.model ?? "");
   const [typed, setTyped] = useState<Partial<Record<Rate, string>>>({});
-  const textOf = (rate: Rate) => typed[rate] ?? String(price[rate] ?? "");
+  const shown = (rate: Rate) => typed[rate] ?? String(price[rate] ?? "");
   const which = { provider, model: model.trim() };
 
   const save = useAction(
     () => {
-      const rates = Object.fromEntries(RATE_KEYS.map((rate) => [rate, Number(textOf(rate))])) as Record<Rate, number>;
+      const rates = Object.fromEntries(RATE_KEYS.map((rate) => [rate, Number(shown(rate))])) as Record<Rate, number>;
       return reply(api.PUT("/api/instance/prices", { body: { ...which, ...rates } }));
     },
     { inline: true, onDone: onClose },
@@ -63,7 +63,7 @@ export function PriceDialog({ price, onClose }: { price: Partial<Price>; onClose
               required
               min={0}
               step="any"
-              value={textOf(rate)}
+              value={shown(rate)}
               onChange={(event) => setTyped({ ...typed, [rate]: event.target.value })}
             />
           ))}

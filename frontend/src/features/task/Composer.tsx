@@ -15,8 +15,8 @@ import { useUpload } from "./useUpload";
 
 interface Props {
   task: TaskDetail;
-  liveRun: Run | undefined;
-  onSent: () => void;
+  liveRun?: Run;
+  onSent?: () => void;
 }
 
 export function Composer({ task, liveRun, onSent }: Props) {
@@ -39,7 +39,7 @@ export function Composer({ task, liveRun, onSent }: Props) {
       onDone: () => {
         attempt.current = undefined;
         draft.clear();
-        onSent();
+        onSent?.();
       },
     },
   );

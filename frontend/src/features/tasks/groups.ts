@@ -22,7 +22,7 @@ export interface Source {
 }
 
 /** The values of `known` that a list in the address names. */
-export function among<T extends string>(known: T[], list: string | undefined): T[] {
+function among<T extends string>(known: T[], list: string | undefined): T[] {
   return known.filter((value) => list?.split(",").includes(value));
 }
 

@@ -57,7 +57,7 @@ function ExportDialog({ onClose }: { onClose: () => void }) {
                 checked={query[part]}
                 disabled={part === "attachments" && !chosen.issues}
                 onChange={({ target }) => setChosen({ ...chosen, [part]: target.checked })}
-                className="size-4 accent-accent"
+                className="size-4"
               />
               {label}
             </label>
