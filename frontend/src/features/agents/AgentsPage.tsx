@@ -45,7 +45,7 @@ export function AgentsPage() {
                       </Link>
                     }
                   >
-                    An agent is Claude Code or Codex with a name, instructions and tasks of its own.
+                    An agent is a program such as Claude Code or Codex, with a name, instructions and tasks of its own.
                   </Empty>
                 )}
                 {former.length > 0 && (

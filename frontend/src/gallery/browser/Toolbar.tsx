@@ -64,10 +64,11 @@ export function Toolbar({ story, place, look, go }: Props) {
   useShortcut(["v"], () => setWidth(after(WIDTHS, width)));
   useShortcut(["t"], () => go({ theme: after(LOOKS, look) }));
 
+  const link = linkTo({ ...place, theme: look });
   const copyLink = () =>
-    navigator.clipboard.writeText(linkTo({ ...place, theme: look })).then(
+    navigator.clipboard.writeText(link).then(
       () => toast({ tone: "good", content: "Copied a link to this story, as it is shown now." }),
-      () => toast({ tone: "bad", content: `The clipboard is out of reach. The link is ${linkTo(place)}` }),
+      () => toast({ tone: "bad", content: `The clipboard is out of reach. The link is ${link}` }),
     );
 
   return (
