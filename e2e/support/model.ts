@@ -26,10 +26,3 @@ export type Model = Awaited<ReturnType<typeof startModel>>;
 export function script(...directives: string[]): string {
   return directives.map((directive) => `script: ${directive}`).join("\n");
 }
-
-/** A command by which an agent posts `body` to a route of its company. The run's variables are filled in. */
-export function post(route: string, body: object): string {
-  const address = `"$PAPERCLIP_API_URL/api/companies/$PAPERCLIP_COMPANY_ID/${route}"`;
-  const headers = '-H "Authorization: Bearer $PAPERCLIP_API_KEY" -H "Content-Type: application/json"';
-  return `curl -sS ${address} ${headers} -d ${JSON.stringify(JSON.stringify(body))}`;
-}

@@ -1,3 +1,4 @@
+import { post } from "../support/agent";
 import { expect, test } from "../support/fixtures";
 import { button } from "../support/screens";
 
@@ -7,12 +8,8 @@ test("runaway work is ended from the inbox, and its agent and company are then d
   company,
 }) => {
   await app.call("PATCH", "/instance", { maxUnattendedRuns: 1 });
-  const body = `{\\"title\\":\\"More\\",\\"parentId\\":\\"$PAPERCLIP_TASK_ID\\",\\"assigneeAgentId\\":\\"$PAPERCLIP_AGENT_ID\\"}`;
-  const route = "$PAPERCLIP_API_URL/api/companies/$PAPERCLIP_COMPANY_ID/issues";
-  const noor = await company.shell(
-    "Noor",
-    `curl -sS -H "Authorization: Bearer $PAPERCLIP_API_KEY" -d "${body}" ${route}`,
-  );
+  const more = { title: "More", parentId: "$PAPERCLIP_TASK_ID", assigneeAgentId: "$PAPERCLIP_AGENT_ID" };
+  const noor = await company.shell("Noor", post("issues", more));
   await company.task("Plan the atlas", { assigneeAgentId: noor.id });
 
   await page.goto("/LAN/inbox");

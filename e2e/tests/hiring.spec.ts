@@ -1,6 +1,7 @@
+import { post } from "../support/agent";
 import { auditNarrow } from "../support/audit";
 import { expect, test } from "../support/fixtures";
-import { post, script } from "../support/model";
+import { script } from "../support/model";
 import { button, goTo } from "../support/screens";
 
 test("hires wait for the board, which answers in the task or on the agent’s page", async ({ page, company }) => {

@@ -1,11 +1,7 @@
+import { call, OWN_TASK, post } from "../support/agent";
 import { auditNarrow } from "../support/audit";
 import { expect, test } from "../support/fixtures";
 import { button } from "../support/screens";
-
-const call = (method: string, route: string, body: object) =>
-  `curl -sS -o /dev/null -X ${method} -H "Authorization: Bearer $PAPERCLIP_API_KEY" -d '${JSON.stringify(body)}' "$PAPERCLIP_API_URL/api/${route}"`;
-
-const TASK = "issues/$PAPERCLIP_TASK_ID";
 
 const question = {
   kind: "ask_user_questions",
@@ -25,11 +21,11 @@ const forReview = { status: "in_review", assigneeAgentId: null, assigneeUserId: 
 
 /** Each step is taken only if the user's last answer is in the prompt. */
 const PRINTER = `case "$(cat)" in
-  *"Darker, please"*) ${call("PATCH", TASK, { ...forReview, comment: "It is darker now." })} ;;
-  *"): approved."*) ${call("PATCH", TASK, { ...forReview, comment: "Here is the proof." })} ;;
+  *"Darker, please"*) ${call("PATCH", OWN_TASK, { ...forReview, comment: "It is darker now." })} ;;
+  *"): approved."*) ${call("PATCH", OWN_TASK, { ...forReview, comment: "Here is the proof." })} ;;
   *"note: One will do"*) ${call("POST", "approvals/$PAPERCLIP_APPROVAL_ID/resubmit", { payload: { title: "Buy one ream" } })} ;;
-  *"Answer: A3; Matt"*) ${call("POST", "companies/$PAPERCLIP_COMPANY_ID/approvals", purchase)} ;;
-  *) ${call("POST", `${TASK}/interactions`, question)} ;;
+  *"Answer: A3; Matt"*) ${post("approvals", purchase)} ;;
+  *) ${call("POST", `${OWN_TASK}/interactions`, question)} ;;
 esac`;
 
 test("a task is seen through from the inbox: a question, an approval and a review", async ({ page, company }) => {

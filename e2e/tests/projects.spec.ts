@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { FINISH } from "../support/agent";
 import { expect, test } from "../support/fixtures";
 import { button, goTo } from "../support/screens";
 
@@ -11,8 +12,7 @@ case "$(cat)" in
   *'On \`map.txt\`, line 1'*) echo "North harbour" ;;
   *) echo "Harbour" ;;
 esac > map.txt
-curl -sS -X PATCH "$PAPERCLIP_API_URL/api/issues/$PAPERCLIP_TASK_ID" -H "Authorization: Bearer $PAPERCLIP_API_KEY" \\
-  -H "Content-Type: application/json" -d '{"status": "done"}'`;
+${FINISH}`;
 
 test("a project's task is reviewed, sent back, freed of a conflict and merged", async ({ page, company, home }) => {
   const folder = join(home, "maps");

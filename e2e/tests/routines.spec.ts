@@ -1,8 +1,6 @@
+import { FINISH } from "../support/agent";
 import { expect, test } from "../support/fixtures";
 import { button, goTo, pageMemory, status } from "../support/screens";
-
-const FINISH = `curl -sS -o /dev/null -X PATCH "$PAPERCLIP_API_URL/api/issues/$PAPERCLIP_TASK_ID" \
-  -H "Authorization: Bearer $PAPERCLIP_API_KEY" -d '{"status": "done"}'`;
 
 test("a routine is scheduled in words, run by hand and called as a webhook", async ({ page, company }) => {
   await company.shell("Noor", FINISH);

@@ -1,3 +1,4 @@
+import { post } from "../support/agent";
 import { expect, test } from "../support/fixtures";
 import { script } from "../support/model";
 import { button, commentBy, composer, goTo, status, transcript, waitNotice } from "../support/screens";
@@ -59,13 +60,8 @@ test("a task that failed on a wrong program path resumes once the path is cleare
 });
 
 test("a hire that needs approval is answered in the task", async ({ page, company }) => {
-  const hire = JSON.stringify({ name: "Ida", adapterType: "process", adapterConfig: { command: "/usr/bin/true" } });
-  const { id } = await company.shell(
-    "Noor",
-    `curl -sS "$PAPERCLIP_API_URL/api/companies/$PAPERCLIP_COMPANY_ID/agent-hires" -o /dev/null \\
-      -H "Authorization: Bearer $PAPERCLIP_API_KEY" -H "Content-Type: application/json" -d '${hire}'
-    echo "I have asked."; sleep 600`,
-  );
+  const hire = { name: "Ida", adapterType: "process", adapterConfig: { command: "/usr/bin/true" } };
+  const { id } = await company.shell("Noor", `${post("agent-hires", hire)}; echo "I have asked."; sleep 600`);
   await company.task("Hire an editor", { assigneeAgentId: id });
   await page.goto("/LAN/issues/LAN-1");
   await expect(transcript(page)).toContainText("I have asked.");

@@ -1,5 +1,6 @@
+import { post } from "../support/agent";
 import { expect, test } from "../support/fixtures";
-import { KEY, post, script } from "../support/model";
+import { KEY, script } from "../support/model";
 import {
   button,
   chooseKey,

@@ -2,6 +2,7 @@ import { writeFile } from "node:fs/promises";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
 import type { Page, Response } from "@playwright/test";
+import { FINISH } from "../support/agent";
 import { expect, test } from "../support/fixtures";
 import { button, commentBy, transcript } from "../support/screens";
 
@@ -9,8 +10,6 @@ test.use({ hasKeychain: false });
 
 const MOST_REQUESTS = 6;
 const MOST_SCRIPT_BYTES = 250_000;
-
-const FINISH = `curl -s -o /dev/null -X PATCH -H "Authorization: Bearer $PAPERCLIP_API_KEY" -d '{"status":"done"}' "$PAPERCLIP_API_URL/api/issues/$PAPERCLIP_TASK_ID"`;
 
 /** Counts all that a page asks for, of any kind. A socket counts as one request. */
 function weigh(page: Page) {
