@@ -1,7 +1,7 @@
 import { queryOptions } from "@tanstack/react-query";
 import { api, byId, inCompany, reply } from "./client";
 import type { operations } from "./schema";
-import type { Account, ModelFilter } from "./types";
+import type { ModelFilter } from "./types";
 
 export const companiesQuery = queryOptions({
   queryKey: ["companies"],
@@ -75,50 +75,6 @@ export const accountsQuery = (companyId: string) =>
   queryOptions({
     ...accountListQuery(companyId),
     select: ({ connections }) => connections.filter((account) => account.status !== "revoked"),
-  });
-
-export const cardOptionsQuery = (id: string) =>
-  queryOptions({
-    queryKey: ["accounts", "for-card", id],
-    queryFn: () => reply(api.GET("/api/connection-intents/{id}/setup-options", byId(id))),
-    // Another company's accounts change without an event here.
-    gcTime: 0,
-  });
-
-/** The answer comes from starting the vendor's program, so it is asked for once each time that it is shown. */
-export const computerSignInQuery = (companyId: string, provider: Exclude<Account["provider"], "openrouter">) =>
-  queryOptions({
-    queryKey: ["sign-in", "computer", provider],
-    queryFn: () =>
-      reply(
-        api.POST("/api/companies/{companyId}/ai-connections/local/check", {
-          ...inCompany(companyId),
-          body: { provider },
-        }),
-      ),
-    gcTime: 0,
-  });
-
-export const signInQuery = (companyId: string, sessionId: string) =>
-  queryOptions({
-    queryKey: ["sign-in", "attempt", sessionId],
-    queryFn: () =>
-      reply(
-        api.GET("/api/companies/{companyId}/ai-connections/local/attempts/{id}", {
-          params: { path: { companyId, id: sessionId } },
-        }),
-      ),
-    gcTime: 0,
-  });
-
-/** Null when no story is being played in the company, as after a restart. */
-export const trialQuery = (companyId: string) =>
-  queryOptions({
-    queryKey: ["trial", companyId],
-    queryFn: async () => {
-      const call = api.GET("/api/trials/{companyId}", inCompany(companyId));
-      return (await call).response.status === 404 ? null : reply(call);
-    },
   });
 
 export const approvalsQuery = (companyId: string, query: operations["listApprovals"]["parameters"]["query"]) =>

@@ -1,7 +1,6 @@
 import { type QueryStatus, useQuery } from "@tanstack/react-query";
 import { type RefObject, useEffect, useRef } from "react";
 import { api, byId, reply, textOf } from "@/api/client";
-import { cardOptionsQuery } from "@/api/queries";
 import type { Account, Card } from "@/api/types";
 import { asProvider } from "@/features/accounts/providers";
 import { kindOf, needsKey } from "@/features/agents/programs";
@@ -10,6 +9,7 @@ import { Button } from "@/ui/Button";
 import { Loaded } from "@/ui/states";
 import { ConnectFlow } from "./ConnectFlow";
 import { ProviderRepair } from "./ProviderRepair";
+import { cardOptionsQuery } from "./queries";
 
 /** The connect flow for one card. Every way through it settles the card, which then takes it off the page. */
 export function CardRepair({ card, onCancel }: { card: Card; onCancel: () => void }) {

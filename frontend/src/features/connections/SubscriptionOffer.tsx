@@ -1,7 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { UserRoundCheck } from "lucide-react";
 import { api, inCompany, reply } from "@/api/client";
-import { computerSignInQuery } from "@/api/queries";
 import { useAction } from "@/api/useAction";
 import { VENDORS, type Vendor } from "@/features/accounts/providers";
 import { programName } from "@/features/agents/programs";
@@ -10,6 +9,7 @@ import { InstallProgram } from "@/features/programs/InstallProgram";
 import { isInstalling, useProgram } from "@/features/programs/useProgram";
 import { Button } from "@/ui/Button";
 import { Offer } from "@/ui/Offer";
+import { computerSignInQuery } from "./queries";
 import type { Target } from "./target";
 import type { SignIn } from "./useSignIn";
 

@@ -1,11 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useState } from "react";
 import { ApiError, api, inCompany, reply } from "@/api/client";
-import { signInQuery } from "@/api/queries";
 import type { SignInAttempt } from "@/api/types";
 import { useAction } from "@/api/useAction";
 import type { Vendor } from "@/features/accounts/providers";
 import { useCompany } from "@/features/company/context";
+import { signInQuery } from "./queries";
 import type { Target } from "./target";
 
 const ATTEMPT = "/api/companies/{companyId}/ai-connections/local/attempts/{id}";

@@ -2,10 +2,11 @@ import { useQuery } from "@tanstack/react-query";
 import { useLocation, useNavigate } from "@tanstack/react-router";
 import { useEffect, useEffectEvent, useRef } from "react";
 import { api, inCompany, reply } from "@/api/client";
-import { companiesQuery, trialQuery } from "@/api/queries";
+import { companiesQuery } from "@/api/queries";
 import { useAction } from "@/api/useAction";
 import { isOwn } from "@/features/company/choose";
 import { useCompany } from "@/features/company/context";
+import { trialQuery } from "./queries";
 import { currentStep, TrialGuide } from "./TrialGuide";
 
 /** Tops every screen of a simulated company: what it is, where its story stands, and the way out. */
