@@ -26,6 +26,17 @@ func TestCompaniesGetDistinctPrefixes(t *testing.T) {
 	has(t, w.patch(w.company, object{"name": "Renamed"}), object{"name": "Renamed", "issuePrefix": "LAN"})
 }
 
+func TestPrefixesStayShortAmongManyNamesakes(t *testing.T) {
+	t.Parallel()
+	w := startApp(t)
+	var prefixes []string
+	for range 30 {
+		prefixes = append(prefixes, w.get(w.addCompany("地図")).Get("issuePrefix").Str)
+	}
+	equal(t, strings.Join(prefixes[:6], " "), "CMP CMPA CMPAA CMPAAA CMPAAB CMPAAC")
+	equal(t, strings.Join(prefixes[28:], " "), "CMPAAZ CMPABA")
+}
+
 func TestAgentRecords(t *testing.T) {
 	t.Parallel()
 	w := startApp(t)

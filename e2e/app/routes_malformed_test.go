@@ -133,8 +133,8 @@ func TestMalformedRequestsAreRefusedWithACause(t *testing.T) {
 	var current operation
 	defer func() {
 		if t.Failed() {
-			t.Logf("at %s, with the instance as %.1500s\nits latest task as %s\nand its live runs as %.3000s", current.name, r.get("/instance").Raw,
-				r.get(r.company+"/issues?limit=1000").Get("@reverse.#(wait.kind)#.wait").Raw, r.get(r.company+"/live-runs").Raw)
+			_, tasks := r.try(http.MethodGet, r.company+"/issues", nil)
+			t.Logf("the test ended at %s, with tasks that wait for: %.4000s", current.name, tasks.Get("#.wait.message").Raw)
 		}
 	}()
 	for _, o := range operations {

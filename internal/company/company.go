@@ -65,7 +65,7 @@ func Create(ctx context.Context, tx *store.Tx, by actor.Actor, input NewCompany)
 	})
 }
 
-// freePrefix takes the name's first letters, and adds an A for each company that has them.
+// freePrefix takes the name's first letters, and adds to them if other companies have them.
 func freePrefix(ctx context.Context, tx *store.Tx, name string) (string, error) {
 	letters := strings.Map(func(r rune) rune {
 		if !unicode.IsLetter(r) {
@@ -73,11 +73,23 @@ func freePrefix(ctx context.Context, tx *store.Tx, name string) (string, error) 
 		}
 		return unicode.ToUpper(r)
 	}, slug.Of(name))
-	for prefix := cmp.Or(letters[:min(len(letters), prefixLength)], "CMP"); ; prefix += "A" {
+	for clashes := 0; ; clashes++ {
+		prefix := cmp.Or(letters[:min(len(letters), prefixLength)], "CMP") + prefixEnding(clashes)
 		if taken, err := tx.IssuePrefixTaken(ctx, prefix); err != nil || !taken {
 			return prefix, err
 		}
 	}
+}
+
+// prefixEnding adds an A for each clash, as Paperclip does, but from AAA it counts on: AAB, AAC. A prefix is
+// part of the names of branches and folders, so it must stay short.
+func prefixEnding(clashes int) string {
+	const width, alphabet = 3, 26
+	var ending string
+	for count := clashes - width; count > 0 || len(ending) < min(clashes, width); count /= alphabet {
+		ending = string(rune('A'+max(count, 0)%alphabet)) + ending
+	}
+	return ending
 }
 
 // Update is for the board. Pausing or archiving a company stops its runs until it is active again.
