@@ -31,7 +31,7 @@ const inlineStyleAndIcon: Plugin = {
 };
 
 const LIST = /src\/features\/tasks\/TasksPage\.tsx$/;
-const TASK = /src\/features\/(task\/TaskPage|changes\/Changes)\.tsx$/;
+const TASK = /src\/features\/task\/TaskPage\.tsx$/;
 
 /** Whether loading a screen loads the module `id`. */
 export function neededBy(screen: RegExp, id: string, graph: Rolldown.ChunkingContext): boolean {

@@ -14,7 +14,12 @@ case "$(cat)" in
 esac > map.txt
 ${FINISH}`;
 
-test("a project's task is reviewed, sent back, freed of a conflict and merged", async ({ page, company, home }) => {
+test("a project's task is reviewed, sent back, freed of a conflict and merged", async ({
+  page,
+  app,
+  company,
+  home,
+}) => {
   const folder = join(home, "maps");
   const map = join(folder, "map.txt");
   const git = (...args: string[]) =>
@@ -46,6 +51,10 @@ test("a project's task is reviewed, sent back, freed of a conflict and merged", 
   await button(page, "Create project").click();
   await page.getByRole("tab", { name: "Settings" }).click();
   await page.getByRole("checkbox", { name: "Map every town" }).check();
+  const dropped = await company.post("goals", { title: "Map the moon" });
+  await page.getByRole("checkbox", { name: "Map the moon" }).check();
+  await app.call("DELETE", `/goals/${dropped.id}`);
+  await expect(page.getByRole("checkbox", { name: "Map the moon" })).toBeHidden();
   await button(page, "Save").click();
   await expect(page.getByRole("link", { name: "Map every town" })).toBeVisible();
 

@@ -67,11 +67,13 @@ interface ConfirmProps {
 
 /** Asks before something that cannot be undone. */
 export function Confirm({ title, verb, action, onClose, children }: ConfirmProps) {
+  // The action outlives the dialog, and may hold the error of an earlier opening.
+  const [earlier] = useState(action.error);
   return (
     <Dialog title={title} onClose={onClose}>
       <div className="space-y-4">
         <p className="text-soft">{children}</p>
-        <FormError error={action.error} />
+        <FormError error={action.error === earlier ? null : action.error} />
         <div className="flex justify-end gap-2">
           <Button onClick={onClose}>Cancel</Button>
           <Button variant="danger" busy={action.busy} onClick={() => action.run()}>

@@ -1,19 +1,15 @@
-import { useQuery } from "@tanstack/react-query";
-import { useCompany } from "@/features/company/context";
 import { Clipped } from "@/ui/Clipped";
-import { goalsBelow, goalsQuery } from "./goals";
+import { type Goal, goalsBelow } from "./goals";
 
 interface Props {
+  goals: Goal[];
   value: string[];
   onChange: (goalIds: string[]) => void;
 }
 
 /** The goals that a project serves. It is absent while the company has none. */
-export function GoalChoices({ value, onChange }: Props) {
-  const goals = useQuery(goalsQuery(useCompany().id)).data ?? [];
+export function GoalChoices({ goals, value, onChange }: Props) {
   if (goals.length === 0) return null;
-  // A draft can name a goal that has since been deleted.
-  const chosen = value.filter((id) => goals.some((goal) => goal.id === id));
   return (
     <fieldset className="min-w-0">
       <legend className="mb-1.5 font-medium">Goals</legend>
@@ -22,9 +18,9 @@ export function GoalChoices({ value, onChange }: Props) {
           <label key={id} className="row min-h-8" style={{ paddingLeft: `${0.75 + Math.min(depth, 5) * 1.25}rem` }}>
             <input
               type="checkbox"
-              checked={chosen.includes(id)}
+              checked={value.includes(id)}
               onChange={({ target }) =>
-                onChange(target.checked ? [...chosen, id] : chosen.filter((other) => other !== id))
+                onChange(target.checked ? [...value, id] : value.filter((other) => other !== id))
               }
               className="size-4 shrink-0"
             />

@@ -1,7 +1,9 @@
+import { useQuery } from "@tanstack/react-query";
 import { api, byId, reply } from "@/api/client";
 import type { Project } from "@/api/types";
 import { useAction } from "@/api/useAction";
 import { GoalChoices } from "@/features/goals/GoalChoices";
+import { goalsQuery } from "@/features/goals/goals";
 import { useDraft } from "@/ui/drafts";
 import { Form } from "@/ui/Form";
 import { TextField } from "@/ui/fields";
@@ -22,6 +24,9 @@ export function ProjectSettings({ project }: { project: Project }) {
     goalIds: project.goalIds,
   });
   const { value, change } = draft;
+  const goals = useQuery(goalsQuery(project.companyId)).data;
+  // A draft can name a goal that has since been deleted.
+  const goalIds = value.goalIds.filter((id) => !goals || goals.some((goal) => goal.id === id));
   const save = useAction(
     async () => {
       const body = {
@@ -31,7 +36,7 @@ export function ProjectSettings({ project }: { project: Project }) {
         status: value.status,
         leadAgentId: value.lead || null,
         targetDate: value.targetDate || null,
-        goalIds: value.goalIds,
+        goalIds,
       };
       await reply(api.PATCH("/api/projects/{id}", { ...byId(project.id), body }));
       if (value.folder.trim() || !project.primaryWorkspace) return;
@@ -67,7 +72,7 @@ export function ProjectSettings({ project }: { project: Project }) {
             onChange={(event) => change({ targetDate: event.target.value })}
           />
         </div>
-        <GoalChoices value={value.goalIds} onChange={(goalIds) => change({ goalIds })} />
+        <GoalChoices goals={goals ?? []} value={goalIds} onChange={(goalIds) => change({ goalIds })} />
         <FolderFields value={value} onChange={change} />
         <SaveBar draft={draft} save={save} />
       </Form>

@@ -4,6 +4,7 @@ import { lazy, Suspense } from "react";
 import { taskQuery, threadQuery } from "@/api/tasks";
 import type { TaskDetail, Thread } from "@/api/types";
 import { isUndecided } from "@/features/approvals/describe";
+import { Changes } from "@/features/changes/Changes";
 import { useAgents } from "@/features/company/context";
 import { CopyLink } from "@/features/desktop/CopyLink";
 import { ThreadApproval, ThreadCard } from "@/features/interactions/ThreadCard";
@@ -19,7 +20,6 @@ import { Story } from "./Story";
 import { useFollow } from "./useFollow";
 import { WaitNotice } from "./WaitNotice";
 
-const Changes = lazy(async () => ({ default: (await import("@/features/changes/Changes")).Changes }));
 const PermissionCards = lazy(async () => ({
   default: (await import("@/features/permissions/PermissionCard")).PermissionCards,
 }));
@@ -76,7 +76,7 @@ function TaskView({ task, thread }: { task: TaskDetail; thread: Thread }) {
             <Description task={task} />
             <Materials task={task} thread={thread} />
             <Story task={task} thread={thread} />
-            <Suspense>{task.worktree && <Changes taskId={task.id} />}</Suspense>
+            {task.worktree && <Changes taskId={task.id} />}
             {pending.map((approval) => (
               <ThreadApproval key={approval.id} approval={approval} />
             ))}
