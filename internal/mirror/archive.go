@@ -105,6 +105,6 @@ func writeStaged(root *os.Root, name string, content io.Reader, mode fs.FileMode
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(file, content)
+	_, err = copyFile(file, content)
 	return errors.Join(err, file.Chmod(mode), file.Close())
 }

@@ -13,14 +13,19 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"unicode"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 )
 
-// MaxEntries is how many files, folders and links a mirrored folder can have.
-const MaxEntries = 500_000
+const (
+	// MaxEntries is how many files, folders and links a mirrored folder can have.
+	MaxEntries = 500_000
+	// maxNameBytes bounds their paths and the links' targets together, since a manifest travels as one message.
+	maxNameBytes = 128 << 20
+)
 
 // stagingPrefix begins the name of the folder in which files wait until they have all arrived.
 const stagingPrefix = ".paperclip-arriving-"
@@ -97,44 +102,57 @@ type scanner struct {
 	root        *os.Root
 	ignored     map[string]bool
 	keep, found Manifest
+	nameBytes   int
 }
 
-func (s scanner) visit(ctx context.Context, folder string, underIgnored bool) error {
+func (s *scanner) visit(ctx context.Context, folder string, underIgnored bool) error {
 	opened, err := s.root.Open(folder)
 	if err != nil {
 		return explain(folder, err)
 	}
-	children, err := opened.Readdirnames(-1)
-	if err := errors.Join(err, opened.Close()); err != nil {
-		return explain(folder, err)
-	}
-	for _, child := range children {
-		name := path.Join(folder, child)
-		ignored := underIgnored || s.ignored[name]
-		if reserved(child) || (ignored && s.keep[name].Kind == Absent) {
-			continue
+	defer opened.Close()
+	for {
+		// One folder can hold far more than the limit.
+		children, err := opened.Readdirnames(1000)
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return explain(folder, err)
 		}
-		entry, err := read(s.root, name)
-		if entry.Kind != Absent {
-			s.found[name] = entry
-		}
-		switch {
-		case err != nil:
-			return explain(name, err)
-		case ctx.Err() != nil:
-			return ctx.Err()
-		case len(s.found) > MaxEntries:
-			return errTooMany
-		case entry.Kind == Folder:
-			if err := s.visit(ctx, name, ignored); err != nil {
+		for _, child := range children {
+			if err := s.add(ctx, path.Join(folder, child), underIgnored); err != nil {
 				return err
 			}
 		}
 	}
-	return nil
 }
 
-var errTooMany = fault.New(fault.Refused, "The folder has more than the limit of %d files to copy. Have git ignore those that can be rebuilt.", MaxEntries)
+func (s *scanner) add(ctx context.Context, name string, underIgnored bool) error {
+	ignored := underIgnored || s.ignored[name]
+	if reserved(path.Base(name)) || (ignored && s.keep[name].Kind == Absent) {
+		return nil
+	}
+	entry, err := read(s.root, name)
+	if entry.Kind != Absent {
+		s.found[name] = entry
+		s.nameBytes += len(name) + len(entry.Target)
+	}
+	const advice = "Remove some, or have git ignore those that can be rebuilt."
+	switch {
+	case err != nil:
+		return explain(name, err)
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case len(s.found) > MaxEntries:
+		return fault.New(fault.Refused, "The folder %s has more than the limit of %d,000 entries to copy. %s", s.root.Name(), MaxEntries/1000, advice)
+	case s.nameBytes > maxNameBytes:
+		return fault.New(fault.Refused, "The paths and links in the folder %s are longer in all than the limit of %d MB. %s", s.root.Name(), maxNameBytes>>20, advice)
+	case entry.Kind == Folder:
+		return s.visit(ctx, name, ignored)
+	default:
+		return nil
+	}
+}
 
 // read describes what is at name, and follows no link there.
 func read(root *os.Root, name string) (Entry, error) {
@@ -165,16 +183,26 @@ func openFile(root *os.Root, name string) (*os.File, error) {
 	return root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 }
 
+var buffers = sync.Pool{New: func() any { return new([32 << 10]byte) }}
+
+// copyFile is io.Copy without a new buffer for each file, which would be 16 GB of garbage for a full workspace.
+func copyFile(to io.Writer, from io.Reader) (int64, error) {
+	buffer, _ := buffers.Get().(*[32 << 10]byte)
+	defer buffers.Put(buffer)
+	// A file's own WriteTo and ReadFrom would make one all the same.
+	return io.CopyBuffer(struct{ io.Writer }{to}, struct{ io.Reader }{from}, buffer[:])
+}
+
 func digest(content io.Reader, mode fs.FileMode) (Entry, error) {
 	hash := sha256.New()
-	size, err := io.Copy(hash, content)
+	size, err := copyFile(hash, content)
 	return Entry{Kind: File, Mode: mode.Perm(), Size: size, Sum: [sha256.Size]byte(hash.Sum(nil))}, err
 }
 
 // check refuses a manifest that no folder could have, since one from another computer may be anything.
 func (m Manifest) check() error {
 	if len(m) > MaxEntries {
-		return errTooMany
+		return fault.New(fault.Refused, "The other side named more than the limit of %d,000 entries. Nothing was changed.", MaxEntries/1000)
 	}
 	for _, name := range slices.Sorted(maps.Keys(m)) {
 		entry, parent := m[name], path.Dir(name)
