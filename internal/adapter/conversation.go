@@ -1,16 +1,15 @@
 package adapter
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/jsonguard"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/lines"
 )
 
 // MaxLineBytes is the longest line that a program may print.
@@ -30,35 +29,18 @@ func Exchange(prompt string, stdin io.WriteCloser, stdout io.Reader, emit func(E
 
 // ReadLines is the reading half of Exchange, for a program that is written to more than once.
 func ReadLines(stdout io.Reader, emit func(Event), onLine func([]byte)) (failure string) {
-	reader := bufio.NewReaderSize(stdout, 64<<10)
-	var line []byte
-	skipping := false
-	for {
-		piece, err := reader.ReadSlice('\n')
-		piece = bytes.TrimSuffix(piece, []byte("\n"))
-		if !skipping && len(line)+len(piece) > MaxLineBytes {
-			failure = fmt.Sprintf("The agent printed a line longer than the limit of %d MB.", MaxLineBytes>>20)
-			emit(Event{Kind: KindNotice, Text: failure})
-			line, skipping = nil, true
-		}
-		if !skipping {
-			if len(line)+len(piece) > cap(line) {
-				// append alone would grow a long line in small steps, and leave several times its size behind.
-				line = slices.Grow(line, min(len(line), MaxLineBytes-len(line)))
-			}
-			line = append(line, piece...)
-		}
-		if errors.Is(err, bufio.ErrBufferFull) {
-			continue
-		}
-		if !skipping && (err == nil || len(line) > 0) {
+	for reader := lines.NewReader(stdout, MaxLineBytes); ; {
+		line, err := reader.Next()
+		if err == nil || len(line) > 0 {
 			onLine(bytes.TrimSuffix(line, []byte("\r")))
 		}
-		line, skipping = line[:0], false
-		if errors.Is(err, io.EOF) {
+		switch {
+		case errors.Is(err, lines.ErrTooLong):
+			failure = fmt.Sprintf("The agent printed a line longer than the limit of %d MB.", MaxLineBytes>>20)
+			emit(Event{Kind: KindNotice, Text: failure})
+		case errors.Is(err, io.EOF):
 			return failure
-		}
-		if err != nil {
+		case err != nil:
 			return cmp.Or(failure, fmt.Sprintf("The agent's output could not be read: %v.", err))
 		}
 	}

@@ -1,7 +1,6 @@
 package pluginrpc
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
@@ -9,6 +8,8 @@ import (
 	"io"
 	"strconv"
 	"sync"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/lines"
 )
 
 // ErrClosed is what calls get once the peer has gone.
@@ -67,14 +68,17 @@ func (c *Conn) Close() { c.close() }
 
 // Serve reads until in ends, which gives nil, or fails. It does not close the connection.
 func (c *Conn) Serve(in io.Reader, handlers Handlers) error {
-	return c.serve(lineReader{bufio.NewReaderSize(in, 64<<10), MaxLineBytes}, handlers)
+	return c.serve(lines.NewReader(in, MaxLineBytes), handlers)
 }
 
-func (c *Conn) serve(lines lineReader, handlers Handlers) error {
+func (c *Conn) serve(in *lines.Reader, handlers Handlers) error {
 	for {
-		line, err := lines.next()
+		line, err := in.Next()
 		if errors.Is(err, io.EOF) {
 			return nil
+		}
+		if errors.Is(err, lines.ErrTooLong) {
+			return ErrLineTooLong
 		}
 		if line = bytes.TrimSpace(line); err == nil && len(line) > 0 {
 			err = c.dispatch(line, handlers)

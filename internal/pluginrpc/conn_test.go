@@ -1,7 +1,6 @@
 package pluginrpc
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
@@ -11,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+
+	"github.com/paperclip-desktop/paperclip-desktop/internal/lines"
 )
 
 const sentinel = `{"jsonrpc":"2.0","method":"sentinel"}`
@@ -26,7 +27,7 @@ func heard(in io.Reader, limit int) (all []string, err error) {
 			return err
 		}
 	}
-	err = conn.serve(lineReader{bufio.NewReaderSize(in, 16), limit}, Handlers{
+	err = conn.serve(lines.NewReader(in, limit), Handlers{
 		Request: note("request"), Notification: note("notification"), Stray: note("stray"),
 		Junk: func(line []byte) error { all = append(all, "junk "+string(line)); return nil },
 	})

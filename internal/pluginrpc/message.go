@@ -3,12 +3,9 @@
 package pluginrpc
 
 import (
-	"bufio"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"slices"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/jsonguard"
 )
@@ -125,38 +122,4 @@ func parse(line []byte) (message Message, ok bool) {
 		return Message{}, false
 	}
 	return message, message.Method != "" || message.Result != nil || message.Error != nil
-}
-
-// lineReader holds on to no more memory than the line that it is reading.
-type lineReader struct {
-	*bufio.Reader
-	limit int
-}
-
-// next returns a line without its ending, valid until the next call. The last needs no ending.
-func (r lineReader) next() ([]byte, error) {
-	var long []byte
-	for {
-		piece, err := r.ReadSlice('\n')
-		if err == nil {
-			piece = piece[:len(piece)-1]
-		}
-		if len(long)+len(piece) > r.limit {
-			return nil, ErrLineTooLong
-		}
-		switch {
-		case errors.Is(err, bufio.ErrBufferFull):
-			if len(long)+len(piece) > cap(long) {
-				// append alone would grow a long line in small steps, and leave several times its size behind.
-				long = slices.Grow(long, min(len(long), r.limit-len(long)))
-			}
-			long = append(long, piece...)
-		case err != nil && (!errors.Is(err, io.EOF) || len(long)+len(piece) == 0):
-			return nil, err
-		case long == nil:
-			return piece, nil
-		default:
-			return append(long, piece...), nil
-		}
-	}
 }
