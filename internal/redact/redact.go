@@ -59,18 +59,22 @@ func partsOf(value string) []string {
 // String returns text with Mark for each value, and for the start of one that was cut short with
 // "…", as titles and summaries are. Values that overlap share one Mark.
 func (r *Redactor) String(text string) string {
-	// The rest makes four copies of a text, which can be a line of 64 MB.
+	// The rest makes three copies of a text, which can be a line of 64 MB.
 	if r == nil || !strings.Contains(text, "…") && !slices.ContainsFunc(r.values, func(value []byte) bool { return strings.Contains(text, string(value)) }) {
 		return text
 	}
 	redacted, _ := r.replace([]byte(text), 0, len(text))
-	pieces := bytes.Split(redacted, ellipsis)
-	for i, piece := range pieces[:len(pieces)-1] {
-		if start := r.undecided(piece); len(piece)-start >= shortestPart {
-			pieces[i] = append(piece[:start:start], Mark...)
+	var whole strings.Builder
+	whole.Grow(len(redacted))
+	for piece := range bytes.SplitAfterSeq(redacted, ellipsis) {
+		if before, cut := bytes.CutSuffix(piece, ellipsis); cut {
+			if start := r.undecided(before); len(before)-start >= shortestPart {
+				piece = slices.Concat(before[:start], []byte(Mark), ellipsis)
+			}
 		}
+		whole.Write(piece)
 	}
-	return string(bytes.Join(pieces, ellipsis))
+	return whole.String()
 }
 
 var ellipsis = []byte("…")

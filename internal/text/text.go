@@ -49,11 +49,21 @@ func Count[N int | int64](n N, one, several string) string {
 
 // Line makes a name from outside fit to show: one line of at most limit bytes, with nothing invisible.
 func Line(value string, limit int) string {
-	visible := strings.Map(func(r rune) rune {
-		if unicode.IsPrint(r) {
-			return r
+	var line strings.Builder
+	var parted bool
+	for _, r := range value {
+		if line.Len() > limit {
+			break
 		}
-		return ' '
-	}, value)
-	return Clip(strings.Join(strings.Fields(visible), " "), limit)
+		if r == ' ' || !unicode.IsPrint(r) {
+			parted = line.Len() > 0
+			continue
+		}
+		if parted {
+			line.WriteByte(' ')
+		}
+		line.WriteRune(r)
+		parted = false
+	}
+	return Clip(line.String(), limit)
 }
