@@ -248,6 +248,7 @@ func (f *firing) yieldTo(ctx context.Context, tx *store.Tx, issueID string) erro
 // record stores how a firing went, in the history and on its routine and trigger.
 func (f *firing) record(ctx context.Context, tx *store.Tx) error {
 	f.run.RoutineRevisionID, f.run.UpdatedAt, f.routine.LastTriggeredAt = f.routine.LatestRevisionID, tx.Now, &tx.Now
+	f.run.TriggerPayload = abridge(f.run.TriggerPayload)
 	if f.run.Status != issueCreated && f.run.Status != received {
 		f.run.CompletedAt = &tx.Now
 	}

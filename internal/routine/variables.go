@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/jsonguard"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/column"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
@@ -139,6 +140,18 @@ func valuesIn(payload column.Object) map[string]any {
 	maps.Copy(values, payload)
 	maps.Copy(values, nested)
 	return values
+}
+
+// keptValues bounds a payload in the history, of which one page decodes hundreds.
+const keptValues jsonguard.Limit = 2
+
+// abridge returns a payload as the history keeps it. A large one becomes the start of its JSON, as text.
+func abridge(payload column.Object) column.Object {
+	encoded, _ := json.Marshal(payload) // It came from JSON.
+	if len(encoded) <= maxPayloadBytes && keptValues.CheckValues(encoded) == nil {
+		return payload
+	}
+	return column.Object{"text": text.Clip(string(encoded), maxPayloadBytes)}
 }
 
 // quote returns a payload as Markdown, or nothing. No line of indented JSON can close its fence.
