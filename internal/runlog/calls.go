@@ -75,7 +75,7 @@ func EndOpenCalls(dir string) error {
 				delete(open, call.ID)
 			}
 		}
-		more = len(entries) == page
+		more = len(entries) > 0
 	}
 	if len(open) == 0 {
 		return nil

@@ -77,7 +77,11 @@ func gapMark(dropped int64, following []byte) []byte {
 		first.TS, dropped, first.Seq-1)
 }
 
-// ReadTranscript returns the entries after afterSeq: at most limit, or all if limit is 0.
+// pageBytes ends a page of a transcript, whose entries can be hundreds of kilobytes each.
+const pageBytes = 8 << 20
+
+// ReadTranscript returns the entries after afterSeq: all if limit is 0, and otherwise at most limit
+// and about pageBytes. So only an empty page shows the end.
 // Entries that were dropped or could not be written read as one notice.
 // Before there is a transcript the error is fs.ErrNotExist.
 func ReadTranscript(dir string, afterSeq int64, limit int) ([]Entry, error) {
@@ -86,7 +90,7 @@ func ReadTranscript(dir string, afterSeq int64, limit int) ([]Entry, error) {
 		return nil, err
 	}
 	entries := []Entry{}
-	last := max(afterSeq, 0)
+	last, size := max(afterSeq, 0), 0
 	for _, segment := range segments {
 		lines, err := segment.lines()
 		if err != nil {
@@ -101,8 +105,8 @@ func ReadTranscript(dir string, afterSeq int64, limit int) ([]Entry, error) {
 				entries = append(entries, gapNotice(missing, entry))
 			}
 			entries, last = append(entries, entry), entry.Seq
-			if limit > 0 && len(entries) >= limit {
-				return entries[:limit], nil
+			if size += len(line); limit > 0 && (len(entries) >= limit || size >= pageBytes) {
+				return entries[:min(len(entries), limit)], nil
 			}
 		}
 	}
