@@ -24,29 +24,33 @@ func (s *Server) serveCommand(w http.ResponseWriter, r *http.Request) {
 	}
 	request.DriverKey = r.PathValue("driverKey")
 	connection, lines, began := http.NewResponseController(w), json.NewEncoder(w), false
-	// A caller that has stopped reading must not hold up the worker's other calls.
-	send := func(line any) {
+	send := func(line any, patience time.Duration) {
 		w.Header().Set("Content-Type", "application/x-ndjson")
 		began = true
-		_ = connection.SetWriteDeadline(time.Now().Add(streamWriteTimeout))
+		_ = connection.SetWriteDeadline(time.Now().Add(patience))
 		_ = lines.Encode(line)
 		_ = connection.Flush()
 	}
 	result, err := s.Plugins.RunCommand(r.Context(), callerOf(r.Context()), r.PathValue("id"), request, func(stream, chunk string) {
-		send(map[string]string{"stream": stream, "chunk": chunk})
+		send(map[string]string{"stream": stream, "chunk": chunk}, streamWriteTimeout)
 	})
 	switch {
 	case err == nil:
-		send(map[string]any{"result": result})
+		send(map[string]any{"result": result}, resultWriteTimeout)
 	case began:
-		send(present(r.Context(), r.Pattern, err))
+		send(present(r.Context(), r.Pattern, err), resultWriteTimeout)
 	default:
 		writeError(w, r, err)
 	}
 	_ = connection.SetWriteDeadline(time.Time{})
 }
 
-const streamWriteTimeout = 2 * time.Second
+const (
+	// streamWriteTimeout keeps a caller that has stopped reading from holding up the worker's other calls.
+	streamWriteTimeout = 2 * time.Second
+	// resultWriteTimeout is for the last line, which can be 64 MB and holds up nothing.
+	resultWriteTimeout = 30 * time.Second
+)
 
 // serveTerminal passes a login terminal's output on, and keeps none of it. The client sends {input}
 // or {stop}, and gets {output}, then {exited, exitCode} or {error}. Hanging up closes the terminal.

@@ -63,10 +63,7 @@ func (l *logbook) Redact(said string) string {
 func (l *logbook) Log(level, message string, meta map[string]any) {
 	line := LogLine{Level: level, Message: text.Clip(l.Redact(message), maxLineBytes), CreatedAt: column.At(time.Now())}
 	if encoded, err := json.Marshal(meta); err == nil && len(meta) > 0 {
-		shown := l.Redact(string(encoded))
-		if len(shown) > maxLineBytes || json.Unmarshal([]byte(shown), &line.Meta) != nil {
-			line.Meta = column.Object{"text": text.Clip(shown, maxLineBytes)}
-		}
+		line.Meta = keptMeta(l.Redact(string(encoded)))
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -82,6 +79,19 @@ func (l *logbook) Log(level, message string, meta map[string]any) {
 			l.announce()
 		})
 	}
+}
+
+// keptMeta leaves each member encoded, since small values take fifty times their length once decoded.
+func keptMeta(encoded string) column.Object {
+	var members map[string]json.RawMessage
+	if len(encoded) > maxLineBytes || json.Unmarshal([]byte(encoded), &members) != nil {
+		return column.Object{"text": text.Clip(encoded, maxLineBytes)}
+	}
+	meta := make(column.Object, len(members))
+	for name, member := range members {
+		meta[name] = member
+	}
+	return meta
 }
 
 // latest returns lines newest first, of one level unless that is empty.

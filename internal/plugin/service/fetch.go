@@ -1,6 +1,7 @@
 package service
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -16,6 +17,7 @@ import (
 	"time"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/plugin/worker"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/provider"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/secret"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
@@ -59,7 +61,7 @@ func fetch(ctx context.Context, c *call, in fetchRequest) (any, error) {
 		return nil, explainFetch(request, err)
 	}
 	defer func() { _ = response.Body.Close() }()
-	body, err := io.ReadAll(io.LimitReader(response.Body, maxFetchBytes+1))
+	body, err := c.download(ctx, io.LimitReader(response.Body, maxFetchBytes+1))
 	if err != nil {
 		return nil, explainFetch(request, err)
 	}
@@ -72,6 +74,18 @@ func fetch(ctx context.Context, c *call, in fetchRequest) (any, error) {
 		reply["body"] = nil
 	}
 	return reply, nil
+}
+
+// download reads a body, and waits for a turn once that proves large.
+func (c *call) download(ctx context.Context, body io.Reader) ([]byte, error) {
+	start, err := io.ReadAll(io.LimitReader(body, worker.LargeBytes+1))
+	if err != nil || len(start) <= worker.LargeBytes {
+		return start, err
+	}
+	if err := c.TakeTurn(ctx, worker.Downloads); err != nil {
+		return nil, err
+	}
+	return io.ReadAll(io.MultiReader(bytes.NewReader(start), body))
 }
 
 // escapeQuery escapes what JavaScript's fetch would, and Go sends as it is.

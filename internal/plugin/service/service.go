@@ -152,6 +152,9 @@ func within[In any](how access, serve rule[In]) func(context.Context, *call) (an
 		if err := c.Decode(&named); err != nil {
 			return nil, err
 		}
+		if err := c.TakeTurn(ctx, worker.Records); err != nil {
+			return nil, err
+		}
 		transaction := c.Store.Read
 		if how.writes {
 			transaction = c.Store.Write

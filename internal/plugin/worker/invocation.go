@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -82,14 +83,20 @@ func (all *invocations) find(id string) *Invocation {
 	return invocation
 }
 
-// show reports whether the chunk was delivered.
+// show reports whether the chunk is one that a command may send. Those past maxOutputBytes are, though
+// they are dropped: the command is the user's, and its worker serves other runs too.
 func (i *Invocation) show(stream, chunk string) bool {
 	i.showing.Lock()
 	defer i.showing.Unlock()
-	if i.output == nil || chunk == "" || (stream != "stdout" && stream != "stderr") || len(chunk) > maxChunkBytes || i.shown+len(chunk) > maxOutputBytes {
+	if i.output == nil || chunk == "" || (stream != "stdout" && stream != "stderr") || len(chunk) > maxChunkBytes {
 		return false
 	}
-	i.shown += len(chunk)
+	if i.shown > maxOutputBytes {
+		return true
+	}
+	if i.shown += len(chunk); i.shown > maxOutputBytes {
+		stream, chunk = "stderr", fmt.Sprintf("\n[The rest is not shown, because the output is past the limit of %d MB.]\n", maxOutputBytes>>20)
+	}
 	i.output(stream, chunk)
 	return true
 }

@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"runtime/debug"
 	"slices"
@@ -19,6 +20,8 @@ type Request struct {
 	pluginrpc.Message
 	// Invocation is nil if the request carries no id, or one that is not live.
 	Invocation *Invocation
+
+	held *heldTurns
 }
 
 // Stale reports whether the request carries an id that is unknown or has expired.
@@ -26,7 +29,7 @@ func (r Request) Stale() bool { return r.Invocation == nil && r.InvocationID != 
 
 // accept looks the invocation up at once, so a request that was sent before its handler's reply is in time.
 func (w *Worker) accept(message pluginrpc.Message) error {
-	request := Request{Message: message, Invocation: w.invocations.find(message.InvocationID)}
+	request := Request{Message: message, Invocation: w.invocations.find(message.InvocationID), held: &heldTurns{of: w.turns}}
 	if err := w.pace(); err != nil {
 		return err
 	}
@@ -36,6 +39,9 @@ func (w *Worker) accept(message pluginrpc.Message) error {
 	case <-w.life.Done():
 		return nil
 	}
+	if len(message.Params) > LargeBytes && request.TakeTurn(w.life, largeRequests) != nil {
+		return nil //nolint:nilerr // The worker has been ended, and its cause is known.
+	}
 	served := sync.OnceValues(func() (any, error) { return w.serve(request) })
 	// The published SDK does not wait for this one, which must hold by the time that its setup has ended.
 	if message.Method == "events.subscribe" {
@@ -43,6 +49,7 @@ func (w *Worker) accept(message pluginrpc.Message) error {
 	}
 	w.serving.Go(func() {
 		defer func() { <-w.open }()
+		defer request.held.release()
 		result, err := served()
 		ctx, cancel := context.WithTimeout(w.life, w.config.Limits.Call)
 		defer cancel()
@@ -64,7 +71,7 @@ func (w *Worker) pace() error {
 		w.heldSince = now
 	}
 	if w.heldLast = now; now.Sub(w.heldSince) > w.config.Limits.Flood {
-		return errCalling
+		return fmt.Errorf("Its worker was stopped for flooding the app with requests, past the limit of %d a second.", w.config.Limits.RequestRate)
 	}
 	time.Sleep(delay)
 	return nil

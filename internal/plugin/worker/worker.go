@@ -84,6 +84,7 @@ type Worker struct {
 	supported       []string
 	lines, requests *rate.Limiter
 	open            chan struct{}
+	turns           turns
 	serving         sync.WaitGroup
 	probing         sync.Mutex
 	stderrTail      string
@@ -111,7 +112,7 @@ func Start(ctx context.Context, config Config, initialize any) (*Worker, error) 
 	w := &Worker{
 		config: config, process: process, conn: pluginrpc.NewConn(process.Stdin()), gone: make(chan struct{}),
 		lines: rate.NewLimiter(lineRate, lineBurst), requests: rate.NewLimiter(rate.Limit(config.Limits.RequestRate), config.Limits.RequestRate),
-		open: make(chan struct{}, maxOpenRequests),
+		open: make(chan struct{}, maxOpenRequests), turns: newTurns(),
 	}
 	w.life, w.end = context.WithCancelCause(context.WithoutCancel(ctx))
 	context.AfterFunc(w.life, process.Stop)
@@ -212,9 +213,9 @@ func (w *Worker) readStderr() {
 }
 
 var (
-	errFlood   = errors.New("Its worker was stopped for flooding the app with output.")
-	errJunk    = errors.New("Its worker was stopped for printing too much that is not a message.")
-	errCalling = errors.New("Its worker was stopped for flooding the app with requests.")
+	pastLines = fmt.Sprintf("past the limit of %d lines at once and then %d a second", lineBurst, lineRate)
+	errFlood  = fmt.Errorf("Its worker was stopped for flooding the app with output, %s.", pastLines)
+	errJunk   = fmt.Errorf("Its worker was stopped for printing too much that is not a message, %s.", pastLines)
 )
 
 // spend counts some text against the worker's allowance.
