@@ -1,14 +1,21 @@
 package adapter
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 )
 
+// maxDiffLines is for both texts together. Comparing takes memory for each line, however short.
+const maxDiffLines = 500_000
+
 // NewDiff returns the change from one text of a file to another. A file that is made or deleted
 // has an empty text on one side.
 func NewDiff(path, before, after string) Diff {
+	if strings.Count(before, "\n")+strings.Count(after, "\n") > maxDiffLines {
+		return Diff{Path: path, Patch: fmt.Sprintf("\\ The change is not shown, because the two versions have more than %d,000 lines\n", maxDiffLines/1000)}
+	}
 	patch, err := udiff.ToUnified("", "", before, udiff.Lines(before, after), udiff.DefaultContextLines)
 	if err != nil {
 		// The library's edits always fit the text that they were made from.
