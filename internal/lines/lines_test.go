@@ -26,15 +26,15 @@ func TestEachLineComesOnceWhateverItsLengthAndEnding(t *testing.T) {
 	} {
 		reader := lines.NewReader(io.MultiReader(strings.NewReader(c.in), iotest.ErrReader(c.end)), len(full))
 		var got strings.Builder
-		for {
-			line, err := reader.Next()
-			if errors.Is(err, lines.ErrTooLong) {
+		for ended := false; !ended; {
+			switch line, err := reader.Next(); {
+			case errors.Is(err, lines.ErrTooLong):
 				got.WriteString("long ")
-			} else if err == nil {
+			case err == nil:
 				fmt.Fprint(&got, len(line), " ")
-			} else {
+			default:
 				fmt.Fprint(&got, len(line), ":", err)
-				break
+				ended = true
 			}
 		}
 		if got.String() != c.want {
