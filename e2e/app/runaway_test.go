@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"path"
+	"slices"
 	"testing"
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/scripted"
@@ -26,6 +27,17 @@ func (w *world) addChatterers() (mara, ivo string) {
 		w.patch("/agents/"+speaker, object{"adapterConfig": object{"env": object{"OTHER": listener}}})
 	}
 	return mara, ivo
+}
+
+// addHandersOver returns one of two agents that pass a task to each other for ever, and change its status.
+func (w *world) addHandersOver() string {
+	w.t.Helper()
+	const handOver = `api PATCH $TASK "{\"status\":\"%s\",\"assigneeAgentId\":\"$OTHER\"}"`
+	maker, reviewer := w.addLooper("Mara", fmt.Sprintf(handOver, "in_progress")), w.addLooper("Ivo", fmt.Sprintf(handOver, "todo"))
+	for giver, taker := range map[string]string{maker: reviewer, reviewer: maker} {
+		w.patch("/agents/"+giver, object{"adapterConfig": object{"env": object{"OTHER": taker}}})
+	}
+	return maker
 }
 
 func (w *world) boundRunsAt(bound int) { w.patch("/instance", object{"maxUnattendedRuns": bound}) }
@@ -75,17 +87,20 @@ func TestALoopOnNobodysTaskIsShownAndCanBeLetGoOn(t *testing.T) {
 	w.settled(issue, 7)
 }
 
+// These are loopers' scripts, and their parts.
+const (
+	newTask                = `api POST /companies/$PAPERCLIP_COMPANY_ID/issues "{\"title\":\"More\",\"allowDuplicate\":true,\"assigneeAgentId\":\"$PAPERCLIP_AGENT_ID\"$PARENT}"; `
+	finishTask             = `api PATCH $TASK '{"status":"done"}'`
+	subtasksOfSubtasks     = `PARENT=,\"parentId\":\"$PAPERCLIP_TASK_ID\"; ` + newTask
+	oneSubtaskAfterAnother = `if grep -q "Parent task"; then ` + finishTask + `; else ` + subtasksOfSubtasks + ` fi`
+)
+
 func TestEveryShapeOfRunawayWorkIsStopped(t *testing.T) {
 	t.Parallel()
-	const (
-		newTask = `api POST /companies/$PAPERCLIP_COMPANY_ID/issues "{\"title\":\"More\",\"allowDuplicate\":true,\"assigneeAgentId\":\"$PAPERCLIP_AGENT_ID\"%s}"; `
-		asChild = `,\"parentId\":\"$PAPERCLIP_TASK_ID\"`
-		finish  = `api PATCH $TASK '{"status":"done"}'`
-	)
 	for name, shape := range map[string]struct{ script, words string }{
-		"subtasks of subtasks":    {fmt.Sprintf(newTask, asChild), "3 tasks in a row"},
-		"a relay of new tasks":    {fmt.Sprintf(newTask, "") + finish, "3 tasks in a row"},
-		"one subtask after other": {`if grep -q "Parent task"; then ` + finish + `; else ` + fmt.Sprintf(newTask, asChild) + ` fi`, "20 runs"},
+		"subtasks of subtasks":    {subtasksOfSubtasks, "3 tasks in a row"},
+		"a relay of new tasks":    {newTask + finishTask, "3 tasks in a row"},
+		"one subtask after other": {oneSubtaskAfterAnother, "20 runs"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -102,12 +117,7 @@ func TestChangingTheStatusBuysMoreRunsButNotForEver(t *testing.T) {
 	t.Parallel()
 	w := startApp(t)
 	w.boundRunsAt(2)
-	const handOver = `api PATCH $TASK "{\"status\":\"%s\",\"assigneeAgentId\":\"$OTHER\"}"`
-	maker, reviewer := w.addLooper("Mara", fmt.Sprintf(handOver, "in_progress")), w.addLooper("Ivo", fmt.Sprintf(handOver, "todo"))
-	for giver, taker := range map[string]string{maker: reviewer, reviewer: maker} {
-		w.patch("/agents/"+giver, object{"adapterConfig": object{"env": object{"OTHER": taker}}})
-	}
-	issue := w.assign(maker, "")
+	issue := w.assign(w.addHandersOver(), "")
 	w.runawayStop("8 times")
 	w.settled(issue, 9)
 }
@@ -134,17 +144,24 @@ func TestAChainOfHiresComesToTheBoardAndThenEnds(t *testing.T) {
 	t.Parallel()
 	w := startApp(t)
 	w.boundRunsAt(2)
+	w.hireUntilRefused(2)
+}
+
+// hireUntilRefused has one run hire as many as it may, then the three that need approval, and then one more.
+func (w *world) hireUntilRefused(bound int) {
+	w.t.Helper()
 	mara := w.addPuppet("Mara")
 	w.assign(mara.id, "")
-	live := mara.next(t, "issue_assigned")
+	live := mara.next(w.t, "issue_assigned")
 	hire := func(number int) object {
 		return object{"name": fmt.Sprint("Hire ", number), "adapterType": "claude_local", "adapterConfig": object{"dangerouslySkipPermissions": false}}
 	}
-	for number, status := range []string{"idle", "idle", "pending_approval", "pending_approval", "pending_approval"} {
-		has(t, live.create(w.company+"/agent-hires", hire(number)), object{"agent.status": status})
+	statuses := append(slices.Repeat([]string{"idle"}, bound), "pending_approval", "pending_approval", "pending_approval")
+	for number, status := range statuses {
+		has(w.t, live.create(w.company+"/agent-hires", hire(number)), object{"agent.status": status})
 	}
-	live.refused(http.StatusConflict, "5 agents have been hired", "POST", w.company+"/agent-hires", hire(5))
-	contains(t, w.get(w.company+"/approvals").Get("0.payload.reasons.0").Str, "no word from you")
+	live.refused(http.StatusConflict, fmt.Sprint(len(statuses), " agents have been hired"), "POST", w.company+"/agent-hires", hire(len(statuses)))
+	contains(w.t, w.get(w.company+"/approvals").Get("0.payload.reasons.0").Str, "no word from you")
 }
 
 func TestALongConversationIsRotated(t *testing.T) {
