@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -19,10 +20,10 @@ func repeat(count int, call func(int) error) ([]time.Duration, error) {
 	return samples, nil
 }
 
-func median[T ~int64](samples []T) T { return percentile(samples, 50) }
+func median[T cmp.Ordered](samples []T) T { return percentile(samples, 50) }
 
 // percentile returns the least sample that percent of them do not exceed. There must be one.
-func percentile[T ~int64](samples []T, percent float64) T {
+func percentile[T cmp.Ordered](samples []T, percent float64) T {
 	rank := int(math.Ceil(percent * float64(len(samples)) / 100))
 	return slices.Sorted(slices.Values(samples))[max(rank, 1)-1]
 }

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	windowStarts           = 25
+	windowStarts           = 31
 	timeGoal, memoryGoal   = 1.3, 1.4
 	studioTasks, studioKey = 200, "LAN"
 	// finishTask ends a shell agent's script, so that its task does not wake it again.
@@ -58,7 +58,7 @@ func measureWindow(ctx context.Context, b *bench) error {
 	slower, larger := tuned.over(bare)
 	slowerUntuned, largerUntuned := untuned.over(bare)
 	table{
-		{fmt.Sprintf("Medians of %d starts", windowStarts), "Bare window", "The app", "Ratio", "Goal", ""},
+		{fmt.Sprintf("Medians of %d rounds", windowStarts), "Bare window", "The app", "Ratio", "Goal", ""},
 		{"Start to the whole screen drawn", median(bare.times), median(tuned.times), slower, ratio(timeGoal), verdict(slower <= timeGoal)},
 		{"…if the app too loads graphics drivers", "", median(untuned.times), slowerUntuned, "", ""},
 		{"Memory, all processes (PSS)", median(bare.memories), median(tuned.memories), larger, ratio(memoryGoal), verdict(larger <= memoryGoal)},
@@ -74,8 +74,14 @@ type starts struct {
 	memories []size
 }
 
+// over compares the two round by round, since the machine's speed drifts by more than they differ.
 func (s *starts) over(other *starts) (slower, larger ratio) {
-	return ratio(median(s.times)) / ratio(median(other.times)), ratio(median(s.memories)) / ratio(median(other.memories))
+	var times, memories []ratio
+	for round := range s.times {
+		times = append(times, ratio(s.times[round])/ratio(other.times[round]))
+		memories = append(memories, ratio(s.memories[round])/ratio(other.memories[round]))
+	}
+	return median(times), median(memories)
 }
 
 func (b *bench) openBare(display *screen, home, page string) (window, error) {

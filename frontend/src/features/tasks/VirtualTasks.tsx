@@ -1,19 +1,16 @@
 import { useLocation } from "@tanstack/react-router";
-import { useVirtualizer } from "@tanstack/react-virtual";
 import { clsx } from "clsx";
-import { type KeyboardEvent, type MouseEvent, type ReactNode, useDeferredValue, useLayoutEffect, useRef } from "react";
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useLayoutEffect, useRef } from "react";
 import type { Task, TaskStatus } from "@/api/types";
 import type { CursorState } from "./cursor";
 import type { Group, Source } from "./groups";
 import { HEADING, type Lines, type Spot } from "./lines";
+import { useLinesInView } from "./useLinesInView";
 import { usePages } from "./usePages";
 import type { Selection } from "./useSelection";
 
 const DRAWN_BEYOND_VIEW = 8;
 const LOADED_BEYOND_VIEW = 25;
-
-/** How far each list was scrolled, by the entry in the history, so that going back returns to the place. */
-const scrolled = new Map<string, number>();
 
 /** What the list and the board are both given. */
 export interface Browsing {
@@ -37,30 +34,23 @@ export function VirtualTasks({ label, lines, lineHeight, className, renderTask, 
   const { source, groups, cursor, selection } = browsing;
   const scroller = useRef<HTMLDivElement>(null);
   const visit = `${useLocation({ select: ({ state }) => state.__TSR_key })} ${label} ${JSON.stringify(source)}`;
-  const virtualizer = useVirtualizer({
-    count: lines.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => lineHeight,
-    overscan: LOADED_BEYOND_VIEW,
-    initialOffset: scrolled.get(visit),
-    initialRect: { width: 0, height: innerHeight },
-  });
-  const near = virtualizer.getVirtualItems().map(({ index }) => index);
+  const view = useLinesInView(scroller, visit, lineHeight);
+  const around = (beyond: number) => {
+    const from = Math.max(view.first - beyond, 0);
+    const to = Math.min(view.last + beyond, lines.length - 1);
+    return Array.from({ length: to - from + 1 }, (_, index) => from + index);
+  };
   const lastKnown = lines.spotAt(lines.lineOf(cursor.at));
   const pages = usePages(
     source,
     groups,
-    near.flatMap((line) => lines.spotAt(line) ?? []),
+    around(LOADED_BEYOND_VIEW).flatMap((line) => lines.spotAt(line) ?? []),
     lastKnown,
   );
   const cursorLine = lastKnown ? lines.lineOf(pages.spotOf(cursor.at?.taskId) ?? lastKnown) : -1;
 
-  const { startIndex = 0, endIndex = 0 } = virtualizer.range ?? {};
-  // The first picture is of the lines that the window could hold, so that it is laid out once.
-  const [first, last] = useDeferredValue(true, false)
-    ? [startIndex - DRAWN_BEYOND_VIEW, endIndex + DRAWN_BEYOND_VIEW]
-    : [startIndex, startIndex + innerHeight / lineHeight];
-  const inView = near.filter((line) => line >= first && line <= last);
+  // A list that has not been scrolled draws no more than it must, since it may be the window's first picture.
+  const inView = around(view.first > 0 ? DRAWN_BEYOND_VIEW : 0);
   // The cursor's line stays in the page however far it is scrolled away, or the keyboard would lose its place.
   const drawn = [...new Set([...inView, cursorLine])].sort((a, b) => a - b);
 
@@ -111,7 +101,7 @@ export function VirtualTasks({ label, lines, lineHeight, className, renderTask, 
   return (
     <div
       ref={scroller}
-      onScroll={({ currentTarget }) => scrolled.set(visit, currentTarget.scrollTop)}
+      onScroll={view.onScroll}
       className={clsx(
         "min-h-0 flex-1 overflow-y-auto select-none",
         selection.tasks.length > 0 && "scroll-pb-20 pb-20",
