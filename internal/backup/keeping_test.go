@@ -81,6 +81,16 @@ func TestTryingBackupAfterBackupKeepsWhatTheFirstReplaced(t *testing.T) {
 	}
 }
 
+func TestThreeBackupsFromBeforeUpgradesAreKept(t *testing.T) {
+	t.Parallel()
+	shelf := Shelf{Dir: datadir.Dir(t.TempDir())}
+	paths := shelve(t, shelf, BeforeUpgrade, 4*day, 3*day, 2*day, day)
+	shelf.prune(BeforeUpgrade, filepath.Base(paths[3]))
+	if exists(paths[0]) || !exists(paths[1]) {
+		t.Errorf("these stay: %v", shelf.shelved())
+	}
+}
+
 func TestBackupsDatedByAWrongClockDoNotPushOutTrueOnes(t *testing.T) {
 	t.Parallel()
 	shelf := Shelf{Dir: datadir.Dir(t.TempDir())}

@@ -38,6 +38,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/tool"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/transfer"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/trial"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/trim"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/work"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/worktree"
 )
@@ -103,6 +104,8 @@ func Start(ctx context.Context, config Config) (*Instance, error) {
 	if err := started.start(ctx); err != nil {
 		return nil, Explain(ctx, config.DataDir, errors.Join(err, started.Close()))
 	}
+	// Any earlier, the start's own garbage would stay in an idle app.
+	trim.Pace()
 	return started, nil
 }
 

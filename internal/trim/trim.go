@@ -1,4 +1,4 @@
-// Package trim gives the memory that the process has freed back to the system.
+// Package trim paces garbage collection, and gives the memory that the process has freed back to the system.
 package trim
 
 import "runtime/debug"
