@@ -69,11 +69,14 @@ export function plural(count: number, noun: string): string {
   return `${wholeNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+let graphemes: Intl.Segmenter | undefined;
+
 /** Two characters of ASCII never join, whereas a flag, an accent or a family of emoji is several code points. */
 export function initial(name: string): string {
   const text = name.trim();
-  const first = /^[ -~]([ -~]|$)/.test(text) ? text[0] : new Intl.Segmenter().segment(text).containing(0)?.segment;
-  return first?.toUpperCase() ?? "";
+  if (/^[ -~]([ -~]|$)/.test(text)) return text.charAt(0).toUpperCase();
+  graphemes ??= new Intl.Segmenter();
+  return graphemes.segment(text).containing(0)?.segment.toUpperCase() ?? "";
 }
 
 /** Turns a name such as `hire_agent` or `dueDate` into lower-case words. */
