@@ -24,6 +24,9 @@ INSTALL_UNOPTIMISED = CGO_ENABLED=0 GOBIN="$$PWD/$(@D)" go install -ldflags=-s -
 # Without cgo the SQLite driver compiles to a stub that fails only when it is run.
 export CGO_ENABLED := 1
 export PREFIX DESTDIR
+# The linter finds cached findings by content, and they name files by their full paths. From another clone's,
+# it reports files that are not here, or cannot tell that they are generated. So each folder has its own cache.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache/$(firstword $(shell pwd -P | cksum))
 
 SYSTEM := $(shell uname -s)
 BIN := build/bin
