@@ -7,6 +7,20 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 tools=$root/.tools
 bin=$tools/agents/node_modules/.bin
 
+# Install scripts run the programs, so npm gets a new home and only the variables that reach its registry.
+# The real Node comes first on the path, since a version manager's shim needs the real home.
+npm_apart() {
+	unwanted=$(node -p 'Object.keys(process.env)
+		.filter((name) => /^\w+$/.test(name) && !/^(npm_.*|.*_proxy|NODE_EXTRA_CA_CERTS|SSL_CERT_.*|TMPDIR)$/i.test(name))
+		.map((name) => "-u " + name).join(" ")')
+	mkdir home
+	# shellcheck disable=SC2086 # A list of words.
+	env $unwanted HOME="$PWD/home" PATH="$(dirname "$(node -p process.execPath)"):$PATH" \
+		npm_config_userconfig="${npm_config_userconfig:-$HOME/.npmrc}" npm_config_cache="$(npm config get cache)" \
+		npm "$@" --no-audit --no-fund --no-update-notifier --loglevel=error
+	rm -rf home
+}
+
 # fetch PINS TARGET NPM-ARGUMENTS installs what PINS locks, unless TARGET has that already.
 fetch() {
 	pins=$root/$1
@@ -19,7 +33,7 @@ fetch() {
 	rm -rf "$target"
 	mkdir -p "$target"
 	cp "$pins/package.json" "$pins/package-lock.json" "$pins/.npmrc" "$target"
-	(cd "$target" && npm "$@" --no-audit --no-fund --loglevel=error)
+	(cd "$target" && npm_apart "$@")
 	cp "$pins/package-lock.json" "$target/installed-lock.json"
 }
 
