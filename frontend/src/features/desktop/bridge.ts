@@ -1,7 +1,9 @@
-import type { QueryClient } from "@tanstack/react-query";
-import type { AnyRouter } from "@tanstack/react-router";
+import { type QueryClient, useQueryClient } from "@tanstack/react-query";
+import { type AnyRouter, useRouter } from "@tanstack/react-router";
+import { useEffect } from "react";
 import { refresh } from "@/api/cache";
 import { api } from "@/api/client";
+import { inWindow } from "./window";
 
 /** What the window's menus, links and notifications ask of the page. */
 interface Command {
@@ -17,8 +19,19 @@ declare global {
   }
 }
 
-/** Joins the page to the desktop window until `signal` aborts. */
-export function bridgeToWindow(router: AnyRouter, client: QueryClient, signal: AbortSignal): void {
+/** Joins the page to the desktop window, if that is where it is. */
+export function useWindowBridge(): void {
+  const client = useQueryClient();
+  const router = useRouter();
+  useEffect(() => {
+    if (!inWindow()) return;
+    const joined = new AbortController();
+    join(router, client, joined.signal);
+    return () => joined.abort();
+  }, [router, client]);
+}
+
+function join(router: AnyRouter, client: QueryClient, signal: AbortSignal): void {
   const report = createReporter();
   const tell = (focused: boolean) => report({ page: location.pathname + location.search, focused });
   const tellNow = () => tell(document.hasFocus());

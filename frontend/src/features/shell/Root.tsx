@@ -1,6 +1,7 @@
 import { type ErrorComponentProps, Link, Outlet } from "@tanstack/react-router";
 import { Compass } from "lucide-react";
 import { useRestoreNews } from "@/features/backups/restored";
+import { useWindowBridge } from "@/features/desktop/bridge";
 import { buttonLook } from "@/ui/Button";
 import { Empty, Failure } from "@/ui/states";
 import { Toasts } from "@/ui/Toasts";
@@ -16,6 +17,7 @@ export function Root() {
 
 function Frame() {
   useExternalLinks();
+  useWindowBridge();
   useRestoreNews();
   return (
     <div className="flex h-dvh flex-col">

@@ -1,8 +1,6 @@
-import { useQueryClient } from "@tanstack/react-query";
 import { useRouter } from "@tanstack/react-router";
-import { useEffect, useEffectEvent } from "react";
+import { useEffectEvent, useLayoutEffect } from "react";
 import { api, reply } from "@/api/client";
-import { bridgeToWindow } from "@/features/desktop/bridge";
 import { inWindow } from "@/features/desktop/window";
 import { useToast } from "@/ui/Toasts";
 
@@ -23,7 +21,6 @@ function kindOf({ origin, pathname }: HTMLAnchorElement): "screen" | "file" | "o
  * other link goes to the system's browser.
  */
 export function useExternalLinks(): void {
-  const client = useQueryClient();
   const router = useRouter();
   const toast = useToast();
 
@@ -52,7 +49,8 @@ export function useExternalLinks(): void {
     }
   });
 
-  useEffect(() => {
+  // From before the first link is drawn, since a click that nothing hears takes the window away from the app.
+  useLayoutEffect(() => {
     // A file dropped beside a drop zone would replace the page.
     const refuseFiles = (event: DragEvent) => event.dataTransfer?.types.includes("Files") && event.preventDefault();
     const listening = new AbortController();
@@ -61,10 +59,9 @@ export function useExternalLinks(): void {
     document.addEventListener("dragover", refuseFiles, listening);
     document.addEventListener("drop", refuseFiles, listening);
     if (inWindow()) {
-      bridgeToWindow(router, client, listening.signal);
       // WebKit's menu for a link would open it in the app's place, or save it without asking.
       document.addEventListener("contextmenu", (event) => linkOf(event) && event.preventDefault(), listening);
     }
     return () => listening.abort();
-  }, [router, client]);
+  }, []);
 }
