@@ -188,6 +188,56 @@ func TestHoweverALinkEndsNoProcessIsLeftAndNoWorkIsLost(t *testing.T) {
 	}
 }
 
+const awaitingStray = "Waiting for an earlier run to end on another computer. The connection to it was lost."
+
+func TestATaskIsHandedOnOnlyWhenItsRunOnASilentHostHasEnded(t *testing.T) {
+	t.Parallel()
+	host := startHost(t)
+	w := startApp(t, func(w *world) { w.linkPatience = 10 * time.Second })
+	mara, noor := w.addPuppetIn(w.addHost(host)), w.addPuppet("Noor")
+	issue := w.assign(mara.id, "")
+	gone := mara.next(t, "issue_assigned").stubborn()
+
+	// The app learns at once that the link is gone, and the host only by its silence.
+	host.Silence()
+	w.patch(issue, object{"assigneeAgentId": noor.id})
+	host.Cut()
+	w.until(issue, "wait.message", awaitingStray)
+	taken := noor.next(t, "issue_assigned")
+	select {
+	case <-gone:
+	default:
+		t.Error("the task ran in two places at once")
+	}
+	taken.finish()
+	w.until(issue, "status", "done")
+	equal(t, listing(t, filepath.Join(w.dataDir, "remote-runs")), "")
+}
+
+func TestAKilledAppRemembersARunThatAHostMayStillHave(t *testing.T) {
+	t.Parallel()
+	host := startHost(t)
+	p := startProcess(t, keychaintest.Start(t).Env())
+	mara, noor := p.addPuppetIn(p.addHost(host)), p.addPuppet("Noor")
+	issue := p.assign(mara.id, "")
+	gone := mara.next(t, "issue_assigned").stubborn()
+	host.Silence()
+	p.patch(issue, object{"assigneeAgentId": noor.id})
+	for range 2 {
+		p.kill()
+		p.start()
+		p.until(issue, "wait.message", awaitingStray)
+	}
+
+	// Its own agent can end it, and so neither that agent nor the next one has to wait.
+	p.patch(issue, object{"assigneeAgentId": mara.id})
+	receive(t, mara.runs)
+	receive(t, gone)
+	p.patch(issue, object{"assigneeAgentId": noor.id})
+	receive(t, noor.runs).finish()
+	p.until(issue, "status", "done")
+}
+
 func TestAnACPAgentOnAHostUsesItsFilesThere(t *testing.T) {
 	t.Parallel()
 	w, host, folder := startApp(t), startHost(t), t.TempDir()

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
-	"slices"
 	"sync"
 	"time"
 
@@ -28,9 +27,8 @@ type board struct {
 	random *rand.Rand
 	// company is the path of the company's routes.
 	company string
-	// nearby are the agents that are not on the host.
-	agents, nearby []string
-	writes         int
+	agents  []string
+	writes  int
 }
 
 // foundCompany hires a legacy and a native agent for each kind of place, and starts a routine.
@@ -48,7 +46,6 @@ func foundCompany(s *soak, seed uint64) *board {
 	}})
 	b.hirePair("here", nil, 0.2)
 	b.hirePair("in the sandbox", &sandbox, 0.2)
-	b.nearby = slices.Clone(b.agents)
 	// What a lost link leaves there then lasts long enough for the next run to meet it.
 	b.hirePair("on the host", &host, 1)
 	b.create(b.company+"/routines", rest.Object{
@@ -144,7 +141,7 @@ func (b *board) act(open []gjson.Result) {
 		return
 	}
 	task := pick(b.random, open)
-	id, isNearby := task.Get("id").Str, slices.Contains(b.nearby, task.Get("assigneeAgentId").Str)
+	id := task.Get("id").Str
 	switch roll := b.random.IntN(30); {
 	case roll == 0:
 		b.write(http.MethodPost, b.company+"/secrets", rest.Object{"name": words, "value": secretPrefix + words}, journal.Entry{Kind: journal.Secret, Text: words})
@@ -152,10 +149,10 @@ func (b *board) act(open []gjson.Result) {
 		b.try(http.MethodPost, "/heartbeat-runs/"+task.Get("activeRun.id").Str+"/cancel", nil)
 	case roll == 2:
 		b.try(http.MethodPost, "/agents/"+pick(b.random, b.agents)+"/pause", nil)
-	case roll == 3 && isNearby && task.Get("parentId").Str != "":
-		b.try(http.MethodPatch, "/issues/"+id, rest.Object{"assigneeAgentId": pick(b.random, b.nearby)})
-	case roll == 4 && isNearby:
-		words += " [@Colleague](agent://" + pick(b.random, b.nearby) + ")"
+	case roll == 3 && task.Get("parentId").Str != "":
+		b.try(http.MethodPatch, "/issues/"+id, rest.Object{"assigneeAgentId": pick(b.random, b.agents)})
+	case roll == 4:
+		words += " [@Colleague](agent://" + pick(b.random, b.agents) + ")"
 		fallthrough
 	case roll < 8:
 		b.write(http.MethodPost, "/issues/"+id+"/comments", rest.Object{"body": words}, journal.Entry{Kind: journal.Comment, Task: id, Text: words})

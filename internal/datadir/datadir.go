@@ -89,6 +89,9 @@ func (d Dir) Logins() string { return d.join("accounts") }
 // Supervision is where the local environment notes what it has started.
 func (d Dir) Supervision() string { return d.join("supervision") }
 
+// RemoteRuns notes the runs on other computers that are not known to have ended.
+func (d Dir) RemoteRuns() string { return d.join("remote-runs") }
+
 // OpenRoot creates a folder if need be, and opens it so that no name can lead out of it.
 func OpenRoot(folder string) (*os.Root, error) {
 	if err := os.MkdirAll(folder, 0o700); err != nil {

@@ -73,7 +73,7 @@ func (d *Doctor) checkFolder(ctx context.Context) Check {
 // spoiledFolder finds a folder inside that the app cannot use, such as one that a start with sudo left.
 func spoiledFolder(dir datadir.Dir) (Check, bool) {
 	for _, folder := range []string{
-		dir.Supervision(), dir.PluginSupervision(), dir.Agents(), dir.Attachments(), dir.RunLog(""), dir.Workspace(""),
+		dir.Supervision(), dir.PluginSupervision(), dir.RemoteRuns(), dir.Agents(), dir.Attachments(), dir.RunLog(""), dir.Workspace(""),
 		dir.Worktrees(), dir.Programs(), dir.Plugins(), dir.Logins(), dir.Backups(), dir.Logs(),
 	} {
 		info, err := os.Stat(folder)

@@ -83,8 +83,9 @@ func (f *Fleet) openRemote(ctx context.Context, request site.Request, machine ou
 	if err != nil {
 		return nil, err
 	}
-	key := mirrorKey(instance.ID, request)
-	if err := client.TakeOver(ctx, key); err != nil {
+	key := keyOf(instance.ID, request, request.Root)
+	// The earlier runs are ended even if the task has moved to another folder since.
+	if err := client.TakeOver(ctx, keyOf(instance.ID, request, "")); err != nil {
 		return nil, err
 	}
 	mirrors := path.Join(client.Info.Base, outpost.MirrorsFolder, key)
@@ -115,13 +116,13 @@ func (f *Fleet) openRemote(ctx context.Context, request site.Request, machine ou
 	return s, nil
 }
 
-// mirrorKey is the same for each run of one agent on one task, so its conversation and its ignored files are found again.
-func mirrorKey(instanceID string, request site.Request) string {
+// keyOf is the same for each run of one agent on one task and folder, so its conversation and its ignored files are found again.
+func keyOf(instanceID string, request site.Request, folder string) string {
 	var issueID string
 	if request.Run.IssueID != nil {
 		issueID = *request.Run.IssueID
 	}
-	sum := sha256.Sum256([]byte(strings.Join([]string{instanceID, request.Environment.ID, request.Run.AgentID, issueID, request.Root}, "\x00")))
+	sum := sha256.Sum256([]byte(strings.Join([]string{instanceID, request.Environment.ID, request.Run.AgentID, issueID, folder}, "\x00")))
 	return fmt.Sprintf("%s%x", mirrorPrefix(request.Run.CompanyID), sum[:10])
 }
 

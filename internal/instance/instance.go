@@ -213,7 +213,7 @@ func (i *Instance) open(ctx context.Context) error {
 	})
 	scheduler := run.NewScheduler(run.Config{
 		Store: data, Dir: i.dir, Accounts: accounts, Models: lists, Gateway: models, Sites: sites, Programs: finder,
-		Origin: origin, Policy: config.Policy, Worktrees: worktrees,
+		Origin: origin, Policy: config.Policy, Worktrees: worktrees, StrayLife: outpost.Afterlife(sites.Patience),
 	})
 	if err := scheduler.Recover(ctx); err != nil {
 		return fmt.Errorf("resume interrupted runs: %w", err)

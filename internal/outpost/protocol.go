@@ -15,6 +15,7 @@ import (
 
 	"github.com/paperclip-desktop/paperclip-desktop/internal/git"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/mirror"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/runnerd"
 )
 
 // Flag makes paperclip-runnerd an outpost. It is followed by the folder to keep things in, and a patience.
@@ -22,6 +23,10 @@ const Flag = "--outpost"
 
 // DefaultPatience is how long a link may be silent before both ends give it up.
 const DefaultPatience = time.Minute
+
+// Afterlife bounds how long a program lives on there once the app has lost the link: until the
+// outpost's next ping has gone unanswered, and a supervisor's grace has passed.
+func Afterlife(patience time.Duration) time.Duration { return patience*3/2 + runnerd.ShortGrace }
 
 const (
 	greeting        = "paperclip-outpost "

@@ -19,6 +19,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/connection"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/cost"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/environment"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/fault"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/gateway"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/redact"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/runlog"
@@ -60,6 +61,8 @@ type performance struct {
 	turns    callTurns
 	request  adapter.Request
 	exit     *environment.Exit
+	// endUnseen says that a program may have started, and that its supervisor has not reported its end.
+	endUnseen bool
 	// site and layout are set once the run has its place. A service has no use for either.
 	site   site.Site
 	layout site.Layout
@@ -172,7 +175,8 @@ func (p *performance) runProgram(ctx context.Context, program adapter.Program) (
 		Path: p.layout.Program, Args: launch.Args, Dir: p.layout.Folder, Env: p.variables(launch.Env),
 		Files: launch.Files, Pipes: launch.Pipes, Grace: cmp.Or(agent.Seconds(p.config.GraceSec), defaultGrace),
 	})
-	if err != nil {
+	// A refusal starts nothing. A start that was cut off may have.
+	if p.endUnseen = err == nil || fault.KindOf(err) != fault.Refused; err != nil {
 		return adapter.Result{}, err
 	}
 	defer context.AfterFunc(ctx, child.Stop)()
@@ -188,7 +192,7 @@ func (p *performance) runProgram(ctx context.Context, program adapter.Program) (
 	if err != nil {
 		return adapter.Result{Failure: "The agent's supervisor ended unexpectedly."}, nil
 	}
-	p.exit = &exit
+	p.exit, p.endUnseen = &exit, false
 	return program.Conclude(result, exit.Code, p.log.Tail("stderr")), nil
 }
 

@@ -21,6 +21,7 @@ type round struct {
 	// taken holds the slots in use, those just admitted included.
 	taken    []*slot
 	admitted []*slot
+	strays   []stray
 	stops    []runaway.Stop
 	due      column.Time
 	budgets  *work.BudgetStops
@@ -42,13 +43,14 @@ func (r *round) count(matches func(*slot) bool) int64 {
 	return total
 }
 
-// busy reports whether a run already has the wake's task. Work on no task counts as one task
-// for each agent, since it shares a conversation.
+// sameTask counts work on no task as one task for each agent, since it shares a conversation.
+func sameTask(pending db.Wake, issueID, agentID string) bool {
+	return issueID == optional.Value(pending.IssueID) && (issueID != "" || agentID == pending.AgentID)
+}
+
+// busy reports whether a run already has the wake's task.
 func (r *round) busy(pending db.Wake) bool {
-	issueID := optional.Value(pending.IssueID)
-	return r.count(func(taken *slot) bool {
-		return taken.issueID == issueID && (issueID != "" || taken.agentID == pending.AgentID)
-	}) > 0
+	return r.count(func(taken *slot) bool { return sameTask(pending, taken.issueID, taken.agentID) }) > 0
 }
 
 func (r *round) admit(ctx context.Context, tx *store.Tx) error {
@@ -102,7 +104,7 @@ func (r *round) consider(ctx context.Context, tx *store.Tx, row db.ListQueueRow,
 	return wait.Set(ctx, tx, row.Wake.CompanyID, *row.Wake.IssueID, *why)
 }
 
-// takeSlot admits a run if the caps, its folder and its account all have room for it.
+// takeSlot admits a run if the caps, its folder, its task and its account all have room for it.
 func (r *round) takeSlot(ctx context.Context, tx *store.Tx, row db.ListQueueRow, instance db.Instance) (verdict, error) {
 	wanted := &slot{runID: *row.Wake.RunID, agentID: row.Wake.AgentID, issueID: optional.Value(row.Wake.IssueID)}
 	if int64(len(r.taken)) >= instance.MaxConcurrentRuns {
@@ -123,6 +125,9 @@ func (r *round) takeSlot(ctx context.Context, tx *store.Tx, row db.ListQueueRow,
 	owner, err := tx.GetAgent(ctx, wanted.agentID)
 	if err != nil {
 		return verdict{}, err
+	}
+	if meets, err := meetsStray(ctx, tx, r.strays, row.Wake, owner); meets || err != nil {
+		return hold(wait.Capacity, "Waiting for an earlier run to end on another computer. The connection to it was lost."), err
 	}
 	// Settings that cannot be read fail that one run, in prepare, and not the whole pass.
 	choice, err := work.AccountFor(ctx, tx, owner)

@@ -59,6 +59,8 @@ type Config struct {
 	// Origin is the address of the runs' own listener, which serves the API and the gateway.
 	Origin string
 	Policy Policy
+	// StrayLife is how long a run on another computer can outlive its link.
+	StrayLife time.Duration
 }
 
 // Scheduler starts, stops and settles runs.
@@ -69,6 +71,7 @@ type Scheduler struct {
 	setbacks int
 	workers  sync.WaitGroup
 	floods   *throttle
+	strays   *strays
 	// callsInFlight counts the model calls of all runs that are admitted and not yet booked.
 	callsInFlight atomic.Int64
 	mu            sync.Mutex
@@ -91,7 +94,10 @@ type slot struct {
 
 // NewScheduler returns a Scheduler that does nothing until Run.
 func NewScheduler(config Config) *Scheduler {
-	return &Scheduler{Config: config, floods: newThrottle(), setbacks: -1, slots: map[string]*slot{}}
+	return &Scheduler{
+		Config: config, floods: newThrottle(), setbacks: -1, slots: map[string]*slot{},
+		strays: &strays{folder: config.Dir.RemoteRuns(), life: config.StrayLife, until: map[stray]time.Time{}},
+	}
 }
 
 // Run schedules until ctx ends. It then stops the live runs, and returns once each has settled
@@ -122,6 +128,11 @@ func (s *Scheduler) Run(ctx context.Context) {
 // pass looks at the queue once, and returns when it needs another look, or zero.
 func (s *Scheduler) pass(ctx context.Context) (column.Time, error) {
 	round := round{taken: s.takenSlots()}
+	// A run becomes a stray before it gives up its slot, so in this order none is missed.
+	var strayEnd time.Duration
+	if round.strays, strayEnd = s.strays.living(); len(round.strays) > 0 {
+		round.lookAgainAt(column.At(s.Store.Now().Add(strayEnd + time.Millisecond)))
+	}
 	var stopping []db.ListStoppingRunsRow
 	var setbacks int
 	err := s.Store.Write(ctx, func(tx *store.Tx) (err error) {

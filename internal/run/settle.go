@@ -133,8 +133,9 @@ func amend(ctx context.Context, tx *store.Tx, runID string, change func(*db.Run)
 }
 
 // Recover settles the runs that were live when the last process died, so that they resume as
-// soon as Run starts. Their processes must be gone by now.
+// soon as Run starts. Their processes on this computer must be gone by now.
 func (s *Scheduler) Recover(ctx context.Context) error {
+	s.strays.recall()
 	return s.Store.Write(ctx, func(tx *store.Tx) error {
 		lost, err := tx.ListRunningRuns(ctx)
 		if err != nil {

@@ -87,12 +87,23 @@ func (p *performance) performAtSite(ctx, runCtx context.Context, agentDone func(
 	if err := p.settleIn(p.site.Layout()); err != nil {
 		return result, nil, err
 	}
+	remote, run := site.IsRemote(p.place), stray{issueID: p.slot.issueID, agentID: p.agent.ID, environmentID: p.place.ID}
+	if remote {
+		if err := p.strays.watch(run); err != nil {
+			return result, nil, err
+		}
+	}
 	result, err = p.converse(runCtx)
 	agentDone()
+	if remote && p.endUnseen {
+		p.strays.lose(run)
+	} else if remote {
+		p.strays.forget(run)
+	}
 	notes, finishErr := p.site.Finish(finishing)
 	if holdsWork = finishErr != nil; holdsWork {
 		trouble = new(siteFailure(p.place, finishErr))
-		notes = append(notes, "This run's changes have not come back from “"+p.place.Name+"”. "+text.Sentence(finishErr.Error())+" The task's next run fetches them.")
+		notes = append(notes, "This run's changes have not come back from “"+p.place.Name+"”. "+text.Sentence(finishErr.Error())+" "+p.agent.Name+"’s next run on this task fetches them.")
 	}
 	p.tell(notes)
 	return result, trouble, err

@@ -1,4 +1,4 @@
-// Command app is the instance as the soak runs it: with short delays between retries, and with a
+// Command app is the instance as the soak runs it: with short delays and little patience, and with a
 // wall clock that is off by the latest duration on its standard input. It starts once it has read
 // the first, prints its address, and quits when the input ends.
 package main
@@ -43,7 +43,7 @@ func main() {
 		DataDir: *dataDir, Supervisor: *supervisor, ProviderURLs: map[provider.ID]string{provider.Anthropic: *model},
 		Clock:     func() time.Time { return time.Now().Round(0).Add(time.Duration(offset.Load())) },
 		Policy:    run.Policy{Retries: []time.Duration{100 * time.Millisecond, 500 * time.Millisecond}, FirstDelay: 200 * time.Millisecond, LongestDelay: time.Second},
-		Interface: fstest.MapFS{}, Version: "soak",
+		Interface: fstest.MapFS{}, Version: "soak", LinkPatience: 4 * time.Second,
 	})
 	if err != nil {
 		log.Fatal(err)
