@@ -170,11 +170,12 @@ lint: tools modules
 	go mod tidy -diff
 	cd frontend && npm run lint && npm run typecheck
 	cd e2e && npm run typecheck
-	@scripts/check-generated.sh $(SQLC)
+	@scripts/check-generated.sh $(SQLC_VERSION)
 
 ## Regenerate the queries' Go code, the OpenAPI document and the front end's API types.
 generate: $(SQLC) $(FRONTEND_MODULES)
 	$(SQLC) generate
+	scripts/sum-queries.sh $(SQLC_VERSION) > internal/store/db/sqlc.sum
 	go run ./cmd/openapi > .tools/openapi.json
 	mv .tools/openapi.json docs/openapi.json
 	cd frontend && npm run generate
@@ -183,7 +184,7 @@ generate: $(SQLC) $(FRONTEND_MODULES)
 clean:
 	rm -rf build/bin build/stage build/packages frontend/dist/*
 
-tools: $(GOLANGCI_LINT) $(ACTIONLINT) $(SHELLCHECK) $(SQLC)
+tools: $(GOLANGCI_LINT) $(ACTIONLINT) $(SHELLCHECK)
 
 $(FRONTEND): $(FRONTEND_MODULES) $(FRONTEND_SOURCES)
 	cd frontend && npm run build

@@ -16,11 +16,11 @@ func exchange(plugin pluginsdk.Plugin, requests ...string) {
 	fromWorker, stdout := io.Pipe()
 	defer toWorker.Close()
 	go func() { _ = pluginsdk.Serve(context.Background(), plugin, stdin, stdout) }()
-	lines := bufio.NewScanner(fromWorker)
+	lines := bufio.NewReader(fromWorker)
 	for _, request := range requests {
 		fmt.Fprintln(toWorker, request)
-		lines.Scan()
-		fmt.Println(lines.Text())
+		line, _ := lines.ReadString('\n')
+		fmt.Print(line)
 	}
 }
 

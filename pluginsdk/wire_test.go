@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"strings"
 	"testing"
 	"time"
 
@@ -27,10 +28,12 @@ func connect(t *testing.T, out io.WriteCloser, in io.Reader) *wire {
 	w := &wire{t: t, out: out, lines: make(chan gjson.Result, 100), ended: make(chan error, 1)}
 	t.Cleanup(func() { _ = out.Close() })
 	go func() {
-		lines := bufio.NewScanner(in)
-		lines.Buffer(nil, 1<<20)
-		for lines.Scan() {
-			w.lines <- gjson.Parse(lines.Text())
+		for lines := bufio.NewReader(in); ; {
+			line, err := lines.ReadString('\n')
+			if err != nil {
+				return
+			}
+			w.lines <- gjson.Parse(strings.TrimSuffix(line, "\n"))
 		}
 	}()
 	return w

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Fails if `make generate` would change anything. It writes nothing, so tests can run beside it.
-# Its argument is the path of sqlc.
+# Its argument is the version of sqlc.
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -9,7 +9,7 @@ stale() {
 	exit 1
 }
 
-"$1" diff || stale internal/store/db
+scripts/sum-queries.sh "$1" | diff internal/store/db/sqlc.sum - || stale internal/store/db
 document=$(go run ./cmd/openapi)
 [ "$document" = "$(cat docs/openapi.json)" ] || stale docs/openapi.json
 (cd frontend && npm run --silent generate -- --check) || stale frontend/src/api/schema.d.ts
