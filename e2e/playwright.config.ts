@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { chromiumPath } from "./support/programs";
+import { launchOptions } from "./support/programs";
 
 export default defineConfig({
   testDir: "tests",
@@ -10,7 +10,9 @@ export default defineConfig({
   expect: { timeout: 30_000 },
   reporter: "list",
   use: {
-    launchOptions: { executablePath: chromiumPath() },
+    launchOptions,
+    // Drawing animations is a tenth of a test's work. The newcomer's tests keep them.
+    contextOptions: { reducedMotion: "reduce" },
     actionTimeout: 30_000,
     viewport: { width: 1280, height: 800 },
     // Keys are typed into these pages, so nothing is recorded.

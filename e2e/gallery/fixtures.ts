@@ -4,7 +4,6 @@ import path from "node:path";
 import { test as base } from "@playwright/test";
 import { start } from "../support/process";
 import { built } from "../support/programs";
-import { launchOptions } from "./play";
 import { preview } from "./preview";
 
 interface Galleries {
@@ -15,8 +14,6 @@ interface Galleries {
 }
 
 export const test = base.extend<object, Galleries>({
-  launchOptions: [launchOptions, { scope: "worker" }],
-
   shipped: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
     async ({}, use) => {

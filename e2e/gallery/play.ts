@@ -1,20 +1,10 @@
 import type { Browser, Page } from "@playwright/test";
 import type { Entry, Index } from "../../frontend/src/gallery/catalog";
 import { type Audit, isSerious, type Theme } from "../../frontend/src/gallery/report";
-import { chromiumPath } from "../support/programs";
 
 /** While one page waits for a frame or a timer, the others have work for the processor. */
 const PAGES = 3;
 const STORY_TIMEOUT_MS = 60_000;
-
-/**
- * Left to itself, Chromium starts a spare process for every story, draws through an emulated GPU,
- * and optimises scripts that are thrown away a moment later.
- */
-export const launchOptions = {
-  executablePath: chromiumPath(),
-  args: ["--disable-gpu", `--renderer-process-limit=${PAGES}`, "--js-flags=--max-opt=1"],
-};
 
 export async function listStories(origin: string): Promise<Entry[]> {
   const response = await fetch(`${origin}/gallery/index.json`);

@@ -3,7 +3,8 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { chromium } from "@playwright/test";
-import { launchOptions, listStories, playStories } from "./play";
+import { launchOptions } from "../support/programs";
+import { listStories, playStories } from "./play";
 import { preview } from "./preview";
 
 const { values, positionals } = parseArgs({

@@ -27,3 +27,12 @@ export function chromiumPath(): string {
   if (existsSync(onMacOS)) return onMacOS;
   return installed("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome");
 }
+
+/**
+ * Left to itself, Chromium starts a spare process for every page, draws through an emulated GPU,
+ * and optimises scripts that are thrown away a moment later.
+ */
+export const launchOptions = {
+  executablePath: chromiumPath(),
+  args: ["--disable-gpu", "--renderer-process-limit=3", "--js-flags=--max-opt=1"],
+};

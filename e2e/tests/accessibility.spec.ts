@@ -9,7 +9,7 @@ for (const { colorScheme, width } of [
   { colorScheme: "dark", width: 375 },
 ] as const) {
   test.describe(`${colorScheme}, ${width} px wide`, () => {
-    test.use({ colorScheme, viewport: { width, height: 800 }, contextOptions: { reducedMotion: "reduce" } });
+    test.use({ colorScheme, viewport: { width, height: 800 } });
 
     test("every screen passes axe and does not scroll sideways", async ({ page, app, company }) => {
       async function check(screen: string, ready: string) {

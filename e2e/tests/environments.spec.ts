@@ -3,8 +3,6 @@ import { expect, test } from "../support/fixtures";
 import { script } from "../support/model";
 import { button, commentBy, goTo } from "../support/screens";
 
-test.use({ contextOptions: { reducedMotion: "reduce" } });
-
 test("a sandbox is added and tested, a hire works in it, and it is removed", async ({ page, app, company }) => {
   const row = page.getByRole("listitem", { name: "Workshop" });
   const dialog = page.getByRole("dialog");

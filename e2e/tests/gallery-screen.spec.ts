@@ -133,7 +133,7 @@ test("the gallery itself passes axe and fits a phone", async ({ page, specimens 
     ["dark", 1280],
     ["light", 375],
   ] as const) {
-    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 800 });
     const { violations } = await new AxeBuilder({ page }).options({ iframes: false }).setLegacyMode().analyze();
     expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);

@@ -12,6 +12,8 @@ import {
   transcript,
 } from "../support/screens";
 
+test.use({ contextOptions: { reducedMotion: "no-preference" } });
+
 for (const { choice, program } of [
   { choice: "Claude", program: "Claude Code" },
   { choice: "OpenAI", program: "Codex" },

@@ -22,8 +22,6 @@ const test = base.extend<{ webhook: { url: string; posts: string[] } }>({
   },
 });
 
-test.use({ contextOptions: { reducedMotion: "reduce" } });
-
 test("a plugin is installed with consent, set up, watched at work, turned off and removed", async ({
   page,
   company,
