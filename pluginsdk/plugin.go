@@ -146,7 +146,8 @@ type Subscription struct {
 	Handle  func(ctx context.Context, host *Host, event Event) error
 }
 
-// EventFilter narrows a subscription. Empty fields match everything.
+// EventFilter narrows a subscription. Empty fields match everything. A project's events include
+// those of its tasks and their runs.
 type EventFilter struct {
 	CompanyID string `json:"companyId,omitempty"`
 	ProjectID string `json:"projectId,omitempty"`

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"path"
 	"strings"
+	"testing"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -57,6 +58,21 @@ func (c conformance) events() {
 
 	c.quiet()
 	has(c.t, c.notes("agent.run.finished", 1), object{"0.event.entityType": "heartbeat_run", "0.event.payload.status": "succeeded"})
+}
+
+func TestAPluginThatWatchesAProjectHearsOfItsTasksAndTheirRuns(t *testing.T) {
+	t.Parallel()
+	w := startApp(t)
+	mara, atlas := w.addPuppet("Mara"), id(w.create(w.company+"/projects", object{"name": "Atlas"}))
+	inAtlas := object{"projectId": atlas}
+	p := w.installPlugin(goProbe, nil, object{"subscriptions": []object{
+		{"pattern": "issue.created", "filter": inAtlas}, {"pattern": "agent.run.finished", "filter": inAtlas},
+	}})
+	w.addIssue(object{"title": "Elsewhere"})
+	w.addIssue(object{"title": "Bind it", "projectId": atlas, "assigneeAgentId": mara.id})
+	mara.next(t, "issue_assigned").finish()
+	has(t, p.notes("agent.run.finished", 1), object{"0.event.payload.projectId": atlas})
+	has(t, p.exactly("issue.created", 1), object{"0.event.payload.title": "Bind it"})
 }
 
 func (c conformance) inboxEvents() {

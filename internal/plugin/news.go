@@ -112,12 +112,13 @@ var runEventTypes = map[string]string{
 
 func (n *news) translate(ctx context.Context, live event.Event) {
 	if row, isActivity := live.Payload.(db.Activity); isActivity {
-		n.fromActivity(row)
+		n.fromActivity(ctx, row)
 		return
 	}
 	payload, _ := column.ObjectOf(live.Payload) // It is sent to the windows as JSON too.
 	field := func(name string) string { value, _ := payload[name].(string); return value }
 	send := func(eventType, entityType, entityID string) {
+		n.nameProject(ctx, payload, field("issueId"))
 		n.deliver(newEvent(eventType, live.CompanyID, live.CreatedAt, entityType, entityID, payload))
 	}
 	switch live.Type {
@@ -149,9 +150,23 @@ func newEvent(eventType, companyID string, at column.Time, entityType, entityID 
 	}
 }
 
-func (n *news) fromActivity(row db.Activity) {
+// nameProject adds a task's project to a payload, which is where a subscription's filter looks for it.
+func (n *news) nameProject(ctx context.Context, payload column.Object, issueID string) {
+	if _, named := payload["projectId"]; named || issueID == "" {
+		return
+	}
+	issue, err := store.Value(ctx, n.host.Store.Read, func(tx *store.Tx) (db.Issue, error) { return tx.GetIssue(ctx, issueID) })
+	if err == nil && issue.ProjectID != nil { // The task may have been deleted since.
+		payload["projectId"] = *issue.ProjectID
+	}
+}
+
+func (n *news) fromActivity(ctx context.Context, row db.Activity) {
 	payload := column.Object{"action": row.Action, "agentId": row.AgentID, "runId": row.RunID, "responsibleUserId": row.ResponsibleUserID}
 	maps.Copy(payload, row.Details)
+	if row.EntityType == "issue" {
+		n.nameProject(ctx, payload, row.EntityID)
+	}
 	types := []string{"activity.logged"}
 	if renamed, known := eventTypes[row.Action]; known && renamed != "" {
 		types = append(types, renamed)
