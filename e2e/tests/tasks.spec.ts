@@ -17,6 +17,28 @@ test("the new-task dialog has the names that Paperclip's clients use", async ({ 
   await expect(transcript(page)).toContainText("Under way");
 });
 
+test("a task that is begun on a project's page belongs to it, and is sent from the keyboard after a choice", async ({
+  page,
+  app,
+  company,
+}) => {
+  await company.shell("Noor", "true");
+  const atlas = await app.call("POST", `/companies/${company.id}/projects`, { name: "Atlas" });
+  await page.goto(`/LAN/projects/${atlas.id}`);
+  await expect(page.getByText("Nothing is open in this project.")).toBeVisible();
+  await page.keyboard.press("c");
+  await page.getByPlaceholder("Task title").fill("Draw the legend");
+  await button(page, "Assignee").click();
+  await page.getByRole("dialog").getByRole("button", { name: "Noor" }).click();
+  // The list of projects has opened by itself, and the one that is chosen is marked.
+  await page.getByRole("group", { name: "Project choices" }).locator("[aria-current=true]").click();
+  await expect(picker(page, "Project")).toBeFocused();
+  await page.getByRole("heading", { name: "New task" }).click();
+  await page.keyboard.press("ControlOrMeta+Enter");
+  await expect(page).toHaveURL("/LAN/issues/LAN-1");
+  await expect(picker(page, "Project")).toContainText("Atlas");
+});
+
 test("a task is edited in place", async ({ page, company, home }) => {
   await company.task("Draft");
   await company.task("Order the paper");

@@ -4,7 +4,7 @@ import { Dialog as Primitive } from "radix-ui";
 import { type ReactNode, useState } from "react";
 import { Button, IconButton } from "./Button";
 import { FormError } from "./Form";
-import { isComposing } from "./keyboard";
+import { isComposing, isEnter, isFocusTaken } from "./keyboard";
 
 const frames = {
   narrow: "mx-auto w-full max-w-md rounded-xl bg-raised animate-appear",
@@ -31,7 +31,12 @@ export function Modal({ onClose, frame = "narrow", children }: ModalProps) {
             onEscapeKeyDown={(event) => isComposing(event) && event.preventDefault()}
             onCloseAutoFocus={(event) => {
               event.preventDefault();
-              if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();
+              if (opener instanceof HTMLElement && !isFocusTaken(opener)) opener.focus();
+            }}
+            // A click beside the fields leaves the focus on the frame, where the form would not hear its shortcut.
+            onKeyDown={(event) => {
+              if (event.target !== event.currentTarget || !isEnter(event) || !(event.metaKey || event.ctrlKey)) return;
+              event.currentTarget.querySelector("form")?.requestSubmit();
             }}
             className={clsx("shadow-float outline-none", frames[frame])}
           >

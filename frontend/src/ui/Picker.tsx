@@ -3,7 +3,7 @@ import { Check } from "lucide-react";
 import { Popover } from "radix-ui";
 import { type KeyboardEvent, type ReactNode, useId, useRef, useState } from "react";
 import { Clipped } from "./Clipped";
-import { arrowStep, isEnter, wrapIndex } from "./keyboard";
+import { arrowStep, isEnter, isFocusTaken, wrapIndex } from "./keyboard";
 
 export interface PickerOption {
   key: string;
@@ -61,6 +61,7 @@ export function Picker({
     onOpenChange?.(next);
   };
   const contentId = useId();
+  const trigger = useRef<HTMLButtonElement>(null);
   const frame = clsx("relative flex max-w-full items-center rounded-md hover:bg-pressed", looks[look]);
   const content = (
     <span id={contentId} className="flex min-w-0 items-center gap-2">
@@ -71,13 +72,17 @@ export function Picker({
     <Popover.Root open={open ?? ownOpen} onOpenChange={setOpen}>
       {captioned ? (
         <span className={clsx(frame, "gap-2 has-aria-expanded:bg-pressed")}>
-          <Popover.Trigger aria-describedby={contentId} className="shrink-0 rounded-sm after:absolute after:inset-0">
+          <Popover.Trigger
+            ref={trigger}
+            aria-describedby={contentId}
+            className="shrink-0 rounded-sm after:absolute after:inset-0"
+          >
             {label}
           </Popover.Trigger>
           {content}
         </span>
       ) : (
-        <Popover.Trigger title={label} className={clsx(frame, "aria-expanded:bg-pressed")}>
+        <Popover.Trigger ref={trigger} title={label} className={clsx(frame, "aria-expanded:bg-pressed")}>
           {!selfLabelled && <span className="sr-only">{label}: </span>}
           {content}
         </Popover.Trigger>
@@ -90,7 +95,7 @@ export function Picker({
         sideOffset={4}
         collisionPadding={8}
         // A choice may open the next picker or a dialog, which must keep the focus it took.
-        onCloseAutoFocus={(event) => document.activeElement !== document.body && event.preventDefault()}
+        onCloseAutoFocus={(event) => isFocusTaken(trigger.current) && event.preventDefault()}
         className="z-50 w-60 animate-appear rounded-lg bg-raised text-sm font-normal text-ink shadow-float outline-none"
       >
         <PickerList {...list} onDone={() => setOpen(false)} />

@@ -12,6 +12,11 @@ export function isEnter(event: ReactKeyboardEvent): boolean {
   return event.key === "Enter" && !isComposing(event);
 }
 
+/** Whether something has taken the focus. When its holder is removed, it only falls to a frame around `opener`. */
+export function isFocusTaken(opener: Element | null): boolean {
+  return !document.activeElement?.contains(opener);
+}
+
 function isBusy(target: EventTarget | null): boolean {
   return target instanceof Element && !!target.closest("input, textarea, select, [role=dialog], [data-floating]");
 }

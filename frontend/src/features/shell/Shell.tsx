@@ -3,7 +3,7 @@ import { CirclePause } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
 import { useCompany } from "@/features/company/context";
 import { NewTaskDialog } from "@/features/tasks/NewTaskDialog";
-import { NewTaskContext, type TaskPreset } from "@/features/tasks/newTask";
+import { NewTaskContext, type TaskPreset, usePresetHere } from "@/features/tasks/newTask";
 import { Button } from "@/ui/Button";
 import { Modal, ModalTitle } from "@/ui/Dialog";
 import { useShortcut } from "@/ui/keyboard";
@@ -21,7 +21,8 @@ export function Shell() {
   const { simulated } = useCompany();
   const close = () => setOverlay(undefined);
   const openPalette = () => setOverlay({ kind: "palette" });
-  const openNewTask = (preset: TaskPreset = {}) => setOverlay({ kind: "new-task", preset });
+  const presetHere = usePresetHere();
+  const openNewTask = (preset = presetHere()) => setOverlay({ kind: "new-task", preset });
   useShortcut(["mod+k"], overlay?.kind === "palette" ? close : openPalette);
   useShortcut(["c"], openNewTask);
 
