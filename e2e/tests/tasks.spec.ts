@@ -17,26 +17,29 @@ test("the new-task dialog has the names that Paperclip's clients use", async ({ 
   await expect(transcript(page)).toContainText("Under way");
 });
 
-test("a task that is begun on a project's page belongs to it, and is sent from the keyboard after a choice", async ({
+test("a task that is begun on a project's page starts in it, and is sent from the keyboard after a choice", async ({
   page,
   app,
   company,
 }) => {
   await company.shell("Noor", "true");
   const atlas = await app.call("POST", `/companies/${company.id}/projects`, { name: "Atlas" });
+  await app.call("POST", `/companies/${company.id}/projects`, { name: "Globe" });
   await page.goto(`/LAN/projects/${atlas.id}`);
   await expect(page.getByText("Nothing is open in this project.")).toBeVisible();
   await page.keyboard.press("c");
   await page.getByPlaceholder("Task title").fill("Draw the legend");
+  await expect(picker(page, "Project")).toContainText("Atlas");
   await button(page, "Assignee").click();
-  await page.getByRole("dialog").getByRole("button", { name: "Noor" }).click();
-  // The list of projects has opened by itself, and the one that is chosen is marked.
-  await page.getByRole("group", { name: "Project choices" }).locator("[aria-current=true]").click();
+  await page.getByPlaceholder("Search assignees...").fill("Noor");
+  await page.keyboard.press("Enter");
+  // The list of projects has opened by itself.
+  await button(page, "Globe").click();
   await expect(picker(page, "Project")).toBeFocused();
   await page.getByRole("heading", { name: "New task" }).click();
   await page.keyboard.press("ControlOrMeta+Enter");
   await expect(page).toHaveURL("/LAN/issues/LAN-1");
-  await expect(picker(page, "Project")).toContainText("Atlas");
+  await expect(picker(page, "Project")).toContainText("Globe");
 });
 
 test("a task is edited in place", async ({ page, company, home }) => {
