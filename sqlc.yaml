@@ -126,7 +126,7 @@ sql:
           - column: approvals.type
             go_struct_tag: 'enum:"hire_agent,change_agent,start_routine,budget_override_required,approve_ceo_strategy,request_board_approval,runaway_work"'
           - column: waits.kind
-            go_struct_tag: 'enum:"account,keychain,secret,program,rate_limit,offline,disk,retry,blocker,subtasks,paused,agent_paused,archived,folder,capacity,lease,budget,approval,answer,stopped,environment,failed,stalled,blocked,runaway"'
+            go_struct_tag: 'enum:"account,keychain,secret,program,rate_limit,offline,disk,retry,blocker,subtasks,paused,agent_paused,archived,folder,capacity,lease,earlier_run,budget,approval,answer,stopped,environment,failed,stalled,blocked,runaway"'
           - { column: environments.metadata, go_struct_tag: 'nullable:"true"' }
           - { column: environment_leases.metadata, go_struct_tag: 'nullable:"true"' }
           - column: environments.driver

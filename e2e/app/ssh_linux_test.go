@@ -188,8 +188,6 @@ func TestHoweverALinkEndsNoProcessIsLeftAndNoWorkIsLost(t *testing.T) {
 	}
 }
 
-const awaitingStray = "Waiting for an earlier run to end on another computer. The connection to it was lost."
-
 func TestATaskIsHandedOnOnlyWhenItsRunOnASilentHostHasEnded(t *testing.T) {
 	t.Parallel()
 	host := startHost(t)
@@ -202,7 +200,7 @@ func TestATaskIsHandedOnOnlyWhenItsRunOnASilentHostHasEnded(t *testing.T) {
 	host.Silence()
 	w.patch(issue, object{"assigneeAgentId": noor.id})
 	host.Cut()
-	w.until(issue, "wait.message", awaitingStray)
+	w.until(issue, "wait.kind", "earlier_run")
 	taken := noor.next(t, "issue_assigned")
 	select {
 	case <-gone:
@@ -226,7 +224,7 @@ func TestAKilledAppRemembersARunThatAHostMayStillHave(t *testing.T) {
 	for range 2 {
 		p.kill()
 		p.start()
-		p.until(issue, "wait.message", awaitingStray)
+		p.until(issue, "wait.kind", "earlier_run")
 	}
 
 	// Its own agent can end it, and so neither that agent nor the next one has to wait.

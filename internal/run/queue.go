@@ -127,7 +127,7 @@ func (r *round) takeSlot(ctx context.Context, tx *store.Tx, row db.ListQueueRow,
 		return verdict{}, err
 	}
 	if meets, err := meetsStray(ctx, tx, r.strays, row.Wake, owner); meets || err != nil {
-		return hold(wait.Capacity, "Waiting for an earlier run to end on another computer. The connection to it was lost."), err
+		return hold(wait.EarlierRun, "Waiting for an earlier run to end on another computer. The connection to it was lost."), err
 	}
 	// Settings that cannot be read fail that one run, in prepare, and not the whole pass.
 	choice, err := work.AccountFor(ctx, tx, owner)

@@ -70,7 +70,7 @@ func (s *story) follow(task Task, by Agent) error {
 	waiting := task.Identifier + ": " + task.Wait.Message
 	switch task.Wait.Kind {
 	case "":
-	case "subtasks", "blocker", "capacity", "folder", "lease", "retry", "rate_limit", "offline":
+	case "subtasks", "blocker", "capacity", "folder", "lease", "earlier_run", "retry", "rate_limit", "offline":
 		s.show(Running, waiting)
 		return nil
 	case "program", "paused", "agent_paused", "approval", "stopped":

@@ -21,6 +21,7 @@ const (
 	Folder      = "folder"
 	Capacity    = "capacity"
 	Lease       = "lease"
+	EarlierRun  = "earlier_run"
 	Budget      = "budget"
 	Runaway     = "runaway"
 )

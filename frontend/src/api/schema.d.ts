@@ -7227,7 +7227,7 @@ export interface components {
         };
         Wait: {
             /** @enum {string} */
-            kind: "account" | "keychain" | "secret" | "program" | "rate_limit" | "offline" | "disk" | "retry" | "blocker" | "subtasks" | "paused" | "agent_paused" | "archived" | "folder" | "capacity" | "lease" | "budget" | "approval" | "answer" | "stopped" | "environment" | "failed" | "stalled" | "blocked" | "runaway";
+            kind: "account" | "keychain" | "secret" | "program" | "rate_limit" | "offline" | "disk" | "retry" | "blocker" | "subtasks" | "paused" | "agent_paused" | "archived" | "folder" | "capacity" | "lease" | "earlier_run" | "budget" | "approval" | "answer" | "stopped" | "environment" | "failed" | "stalled" | "blocked" | "runaway";
             message: string;
             provider: string | null;
             since: string;

@@ -135,7 +135,7 @@ ON CONFLICT (issue_id) DO UPDATE SET
 type SaveWaitParams struct {
 	IssueID   string       `json:"-"`
 	CompanyID string       `json:"-"`
-	Kind      string       `enum:"account,keychain,secret,program,rate_limit,offline,disk,retry,blocker,subtasks,paused,agent_paused,archived,folder,capacity,lease,budget,approval,answer,stopped,environment,failed,stalled,blocked,runaway" json:"kind"`
+	Kind      string       `enum:"account,keychain,secret,program,rate_limit,offline,disk,retry,blocker,subtasks,paused,agent_paused,archived,folder,capacity,lease,earlier_run,budget,approval,answer,stopped,environment,failed,stalled,blocked,runaway" json:"kind"`
 	Message   string       `json:"message"`
 	Provider  *string      `json:"provider"`
 	Until     *column.Time `json:"until"`

@@ -256,7 +256,7 @@ type ListQueueRow struct {
 	ProjectFolder     *string      `json:"projectFolder"`
 	ProjectArchivedAt *column.Time `json:"projectArchivedAt"`
 	InWorktree        bool         `json:"inWorktree"`
-	WaitKind          *string      `enum:"account,keychain,secret,program,rate_limit,offline,disk,retry,blocker,subtasks,paused,agent_paused,archived,folder,capacity,lease,budget,approval,answer,stopped,environment,failed,stalled,blocked,runaway" json:"waitKind"`
+	WaitKind          *string      `enum:"account,keychain,secret,program,rate_limit,offline,disk,retry,blocker,subtasks,paused,agent_paused,archived,folder,capacity,lease,earlier_run,budget,approval,answer,stopped,environment,failed,stalled,blocked,runaway" json:"waitKind"`
 	WaitMessage       *string      `json:"waitMessage"`
 	OpenBlockers      string       `json:"openBlockers"`
 }

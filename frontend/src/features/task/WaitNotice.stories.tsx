@@ -137,6 +137,14 @@ export const Folder: Story = {
   parameters: { world: waiting(queued) },
 };
 
+export const EarlierRun: Story = {
+  args: {
+    kind: "earlier_run",
+    message: "Waiting for an earlier run to end on another computer. The connection to it was lost.",
+  },
+  parameters: { world: waiting(queued) },
+};
+
 export const Capacity: Story = {
   args: { kind: "capacity", message: "Waiting for a free place. This computer runs 4 at a time." },
   parameters: { world: waiting(queued) },

@@ -164,6 +164,7 @@ function Fix({ task, wait }: Props) {
     case "answer":
     case "subtasks":
     case "folder":
+    case "earlier_run":
       return <p>It goes on by itself afterwards.</p>;
   }
 }

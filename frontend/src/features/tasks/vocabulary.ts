@@ -60,5 +60,6 @@ export const WAITS: Record<Wait["kind"], WaitMeaning> = {
   paused: { label: "Paused", needsUser: false },
   lease: { label: "Waiting for a lease", needsUser: false },
   folder: { label: "Waiting for its folder", needsUser: false },
+  earlier_run: { label: "Waiting for an earlier run", needsUser: false },
   capacity: { label: "In the queue", needsUser: false },
 };
