@@ -109,10 +109,7 @@ func standings(ctx context.Context, tx *store.Tx) ([]Standing, error) {
 		return nil, err
 	}
 	return store.Each(rows, func(row db.ListBudgetStandingsRow) (s Standing, err error) {
-		s = Standing{BudgetPolicy: row.BudgetPolicy, ScopeName: row.ScopeName, used: cost.Usage{
-			NanoDollars:        optional.Value(row.NanoDollars),
-			SubscriptionTokens: optional.Value(row.SubscriptionTokens), SubscriptionRuns: optional.Value(row.SubscriptionRuns),
-		}}
+		s = Standing{BudgetPolicy: row.BudgetPolicy, ScopeName: row.ScopeName, used: usageOf(row.NanoDollars, row.SubscriptionTokens, row.SubscriptionRuns)}
 		if row.ScopeEnded {
 			s.Amount = 0
 		}
@@ -121,6 +118,11 @@ func standings(ctx context.Context, tx *store.Tx) ([]Standing, error) {
 		}
 		return s, err
 	})
+}
+
+// usageOf takes the columns of a window's totals, which are null until something is used in it.
+func usageOf(nanoDollars, tokens, runs *int64) cost.Usage {
+	return cost.Usage{NanoDollars: optional.Value(nanoDollars), SubscriptionTokens: optional.Value(tokens), SubscriptionRuns: optional.Value(runs)}
 }
 
 // Allowance is what the hard stops on a payer still permit.
@@ -136,18 +138,21 @@ type Allowance struct {
 
 // Allowed reads one row for each policy on the payer, however much has been booked.
 func Allowed(ctx context.Context, tx *store.Tx, payer cost.Payer, onSubscription bool) (Allowance, error) {
-	policies, err := tx.ListHardStops(ctx, db.ListHardStopsParams(payer))
+	policies, err := tx.ListHardStops(ctx, db.ListHardStopsParams{
+		CompanyID: payer.CompanyID, AgentID: payer.AgentID, ProjectID: payer.ProjectID,
+		DayStart: int64(cost.Day.Start(tx.Now)), MonthStart: int64(cost.Month.Start(tx.Now)),
+	})
 	if err != nil {
 		return Allowance{}, err
 	}
 	left := Allowance{Start: true, Call: true, Nanos: math.MaxInt64}
-	for _, policy := range policies {
-		s := Standing{BudgetPolicy: policy}
+	for _, row := range policies {
+		s := Standing{
+			BudgetPolicy: db.BudgetPolicy{ScopeID: row.ScopeID, Metric: row.Metric, Amount: row.Amount},
+			used:         usageOf(row.NanoDollars, row.SubscriptionTokens, row.SubscriptionRuns),
+		}
 		if !s.Holds(payer, onSubscription) {
 			continue
-		}
-		if s.used, err = cost.Used(ctx, tx, s.ScopeID, s.window()); err != nil {
-			return Allowance{}, err
 		}
 		left.Limited = true
 		if s.reached() {

@@ -21,6 +21,7 @@ const (
 	maxRequestBytes = 64 << 20
 	// reservedBytes is the most memory that is set aside on a request's word.
 	reservedBytes = 4 << 20
+	headerDelay   = 50 * time.Millisecond
 	// Claude Code retries a refusal for minutes unless this header says not to.
 	shouldRetryHeader = "X-Should-Retry"
 )
@@ -160,11 +161,10 @@ func (e *exchange) relay(ctx context.Context, response *http.Response) {
 	e.w.WriteHeader(response.StatusCode)
 	connection := http.NewResponseController(e.w)
 	buffer := make([]byte, 32<<10)
+	arrived := flushIfLate(connection)
 	for {
-		if connection.Flush() != nil {
-			e.abort(ended(Abandoned))
-		}
 		n, readErr := response.Body.Read(buffer)
+		arrived()
 		if meter.read(buffer[:n]); meter.finished {
 			e.report(ended(Completed))
 		}
@@ -183,8 +183,25 @@ func (e *exchange) relay(ctx context.Context, response *http.Response) {
 			e.report(ended(CutOff))
 			_ = connection.Flush()
 			panic(http.ErrAbortHandler)
+		case connection.Flush() != nil:
+			e.abort(ended(Abandoned))
 		}
 	}
+}
+
+// flushIfLate lets a reply's headers go out in one write with its first piece, unless that is slow
+// to come. Nothing may be written until the function that it returns has been called.
+func flushIfLate(connection *http.ResponseController) (arrived func()) {
+	flushed := make(chan struct{})
+	late := time.AfterFunc(headerDelay, func() {
+		defer close(flushed)
+		_ = connection.Flush() // The next write meets the same error.
+	})
+	return sync.OnceFunc(func() {
+		if !late.Stop() {
+			<-flushed
+		}
+	})
 }
 
 func (e *exchange) explain(call Call, problem provider.Problem, header http.Header) Call {

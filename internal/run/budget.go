@@ -13,6 +13,7 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/connection"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/cost"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/money"
+	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/wait"
@@ -74,11 +75,11 @@ func (p *performance) allowance(ctx context.Context) (budget.Allowance, error) {
 	// A model call waits for these few look-ups, and watching for a cancel would take longer than they do.
 	ctx = context.WithoutCancel(ctx)
 	left, err := store.Value(ctx, p.Store.Read, func(tx *store.Tx) (budget.Allowance, error) {
-		row, runErr := tx.GetRun(ctx, p.row.ID)
-		payer, err := cost.PayerOf(ctx, tx, row.CompanyID, row.AgentID, row.IssueID)
-		if err := errors.Join(runErr, err); err != nil {
+		projectID, err := tx.GetProjectOfRun(ctx, p.row.ID)
+		if err != nil && !store.Missing(err) {
 			return budget.Allowance{}, err
 		}
+		payer := cost.Payer{CompanyID: p.row.CompanyID, AgentID: p.row.AgentID, ProjectID: optional.Value(projectID)}
 		return budget.Allowed(ctx, tx, payer, p.onSubscription())
 	})
 	if err == nil && !left.Call {

@@ -243,37 +243,56 @@ func (q *Queries) ListBudgetStandings(ctx context.Context, arg ListBudgetStandin
 }
 
 const listHardStops = `-- name: ListHardStops :many
-SELECT id, company_id, agent_id, project_id, scope_type, scope_id, metric, window_kind, amount, warn_percent, hard_stop_enabled FROM budget_policies
-WHERE scope_id IN (?1, ?2, ?3) AND amount > 0 AND hard_stop_enabled
+SELECT budget_policies.scope_id, metric, amount, nano_dollars, subscription_tokens, subscription_runs
+FROM budget_policies
+LEFT JOIN usage_totals ON usage_totals.scope_id = budget_policies.scope_id
+    AND usage_totals.window_kind = budget_policies.window_kind
+    AND usage_totals.window_start = CASE budget_policies.window_kind
+        WHEN 'calendar_day_utc' THEN CAST(?1 AS INTEGER)
+        WHEN 'calendar_month_utc' THEN CAST(?2 AS INTEGER)
+        ELSE 0 END
+WHERE budget_policies.scope_id IN (?3, ?4, ?5) AND amount > 0 AND hard_stop_enabled
 `
 
 type ListHardStopsParams struct {
-	CompanyID string `json:"companyId"`
-	AgentID   string `json:"agentId"`
-	ProjectID string `json:"projectId"`
+	DayStart   int64  `json:"dayStart"`
+	MonthStart int64  `json:"monthStart"`
+	CompanyID  string `json:"companyId"`
+	AgentID    string `json:"agentId"`
+	ProjectID  string `json:"projectId"`
 }
 
-func (q *Queries) ListHardStops(ctx context.Context, arg ListHardStopsParams) ([]BudgetPolicy, error) {
-	rows, err := q.db.QueryContext(ctx, listHardStops, arg.CompanyID, arg.AgentID, arg.ProjectID)
+type ListHardStopsRow struct {
+	ScopeID            string `json:"scopeId"`
+	Metric             string `enum:"billed_cents,subscription_tokens,subscription_runs" json:"metric"`
+	Amount             int64  `json:"amount"`
+	NanoDollars        *int64 `json:"nanoDollars"`
+	SubscriptionTokens *int64 `json:"subscriptionTokens"`
+	SubscriptionRuns   *int64 `json:"subscriptionRuns"`
+}
+
+func (q *Queries) ListHardStops(ctx context.Context, arg ListHardStopsParams) ([]ListHardStopsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listHardStops,
+		arg.DayStart,
+		arg.MonthStart,
+		arg.CompanyID,
+		arg.AgentID,
+		arg.ProjectID,
+	)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	items := []BudgetPolicy{}
+	items := []ListHardStopsRow{}
 	for rows.Next() {
-		var i BudgetPolicy
+		var i ListHardStopsRow
 		if err := rows.Scan(
-			&i.ID,
-			&i.CompanyID,
-			&i.AgentID,
-			&i.ProjectID,
-			&i.ScopeType,
 			&i.ScopeID,
 			&i.Metric,
-			&i.WindowKind,
 			&i.Amount,
-			&i.WarnPercent,
-			&i.HardStopEnabled,
+			&i.NanoDollars,
+			&i.SubscriptionTokens,
+			&i.SubscriptionRuns,
 		); err != nil {
 			return nil, err
 		}

@@ -12,8 +12,15 @@ SELECT * FROM budget_policies WHERE id = ?;
 SELECT * FROM budget_policies WHERE scope_id = ? AND metric = ? AND window_kind = ?;
 
 -- name: ListHardStops :many
-SELECT * FROM budget_policies
-WHERE scope_id IN (@company_id, @agent_id, @project_id) AND amount > 0 AND hard_stop_enabled;
+SELECT budget_policies.scope_id, metric, amount, nano_dollars, subscription_tokens, subscription_runs
+FROM budget_policies
+LEFT JOIN usage_totals ON usage_totals.scope_id = budget_policies.scope_id
+    AND usage_totals.window_kind = budget_policies.window_kind
+    AND usage_totals.window_start = CASE budget_policies.window_kind
+        WHEN 'calendar_day_utc' THEN CAST(@day_start AS INTEGER)
+        WHEN 'calendar_month_utc' THEN CAST(@month_start AS INTEGER)
+        ELSE 0 END
+WHERE budget_policies.scope_id IN (@company_id, @agent_id, @project_id) AND amount > 0 AND hard_stop_enabled;
 
 -- ListBudgetStandings gives every policy that is in force or still has an incident, with its usage.
 -- name: ListBudgetStandings :many
