@@ -80,8 +80,10 @@ func (s Standing) Stopped() bool { return s.HardStopEnabled && s.reached() }
 
 // Holds reports whether the policy is about work of this payer and kind.
 func (s Standing) Holds(payer cost.Payer, onSubscription bool) bool {
-	return (s.Metric != Money) == onSubscription && slices.Contains([]string{payer.CompanyID, payer.AgentID, payer.ProjectID}, s.ScopeID)
+	return s.counts(onSubscription) && slices.Contains([]string{payer.CompanyID, payer.AgentID, payer.ProjectID}, s.ScopeID)
 }
+
+func (s Standing) counts(onSubscription bool) bool { return (s.Metric != Money) == onSubscription }
 
 // Explain says, for a stopped policy, why work waits and until when.
 func (s Standing) Explain() string {
@@ -138,20 +140,28 @@ type Allowance struct {
 
 // Allowed reads one row for each policy on the payer, however much has been booked.
 func Allowed(ctx context.Context, tx *store.Tx, payer cost.Payer, onSubscription bool) (Allowance, error) {
-	policies, err := tx.ListHardStops(ctx, db.ListHardStopsParams{
-		CompanyID: payer.CompanyID, AgentID: payer.AgentID, ProjectID: payer.ProjectID,
-		DayStart: int64(cost.Day.Start(tx.Now)), MonthStart: int64(cost.Month.Start(tx.Now)),
-	})
+	return allowed(ctx, tx, db.ListHardStopsParams{CompanyID: payer.CompanyID, AgentID: payer.AgentID, ProjectID: payer.ProjectID}, onSubscription)
+}
+
+// AllowedToRun is Allowed for a live run, in one statement. It finds the project afresh, since a run can
+// take up a task, and the board can move the task to another project.
+func AllowedToRun(ctx context.Context, tx *store.Tx, run db.Run, onSubscription bool) (Allowance, error) {
+	return allowed(ctx, tx, db.ListHardStopsParams{CompanyID: run.CompanyID, AgentID: run.AgentID, RunID: run.ID}, onSubscription)
+}
+
+func allowed(ctx context.Context, tx *store.Tx, scopes db.ListHardStopsParams, onSubscription bool) (Allowance, error) {
+	scopes.DayStart, scopes.MonthStart = int64(cost.Day.Start(tx.Now)), int64(cost.Month.Start(tx.Now))
+	policies, err := tx.ListHardStops(ctx, scopes)
 	if err != nil {
 		return Allowance{}, err
 	}
 	left := Allowance{Start: true, Call: true, Nanos: math.MaxInt64}
 	for _, row := range policies {
 		s := Standing{
-			BudgetPolicy: db.BudgetPolicy{ScopeID: row.ScopeID, Metric: row.Metric, Amount: row.Amount},
+			BudgetPolicy: db.BudgetPolicy{Metric: row.Metric, Amount: row.Amount},
 			used:         usageOf(row.NanoDollars, row.SubscriptionTokens, row.SubscriptionRuns),
 		}
-		if !s.Holds(payer, onSubscription) {
+		if !s.counts(onSubscription) {
 			continue
 		}
 		left.Limited = true

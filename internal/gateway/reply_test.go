@@ -44,6 +44,19 @@ func TestACallIsReportedBeforeItsLastEventArrives(t *testing.T) {
 	}
 }
 
+func TestHeadersDoNotWaitForAReplyThatIsSlowToBegin(t *testing.T) {
+	t.Parallel()
+	headersSeen, reply := make(chan struct{}), events(messageStart, messageDelta, messageStop)
+	f := setUp(t, provider.Anthropic, func(w http.ResponseWriter, _ *http.Request) {
+		stream(w, "")
+		<-headersSeen
+		stream(w, reply)
+	})
+	body := f.open()
+	close(headersSeen)
+	expect(t, body, reply)
+}
+
 func TestPlainRepliesAreMetered(t *testing.T) {
 	t.Parallel()
 	for body, want := range map[string]gateway.Call{

@@ -13,7 +13,6 @@ import (
 	"github.com/paperclip-desktop/paperclip-desktop/internal/connection"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/cost"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/money"
-	"github.com/paperclip-desktop/paperclip-desktop/internal/optional"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/store/db"
 	"github.com/paperclip-desktop/paperclip-desktop/internal/wait"
@@ -69,18 +68,12 @@ func (j *job) startWithinBudget(ctx context.Context, tx *store.Tx, pending db.Wa
 	return true, payer.CountSubscriptionRun(ctx, tx)
 }
 
-// allowance ends the run if it may make no more calls. It reads the run afresh, since that can
-// take up a task, and the board can move the task to another project.
+// allowance ends the run if it may make no more calls.
 func (p *performance) allowance(ctx context.Context) (budget.Allowance, error) {
-	// A model call waits for these few look-ups, and watching for a cancel would take longer than they do.
+	// A model call waits for this look-up, and watching for a cancel would take longer than it does.
 	ctx = context.WithoutCancel(ctx)
-	left, err := store.Value(ctx, p.Store.Read, func(tx *store.Tx) (budget.Allowance, error) {
-		projectID, err := tx.GetProjectOfRun(ctx, p.row.ID)
-		if err != nil && !store.Missing(err) {
-			return budget.Allowance{}, err
-		}
-		payer := cost.Payer{CompanyID: p.row.CompanyID, AgentID: p.row.AgentID, ProjectID: optional.Value(projectID)}
-		return budget.Allowed(ctx, tx, payer, p.onSubscription())
+	left, err := store.Value(ctx, p.Store.Glance, func(tx *store.Tx) (budget.Allowance, error) {
+		return budget.AllowedToRun(ctx, tx, p.row, p.onSubscription())
 	})
 	if err == nil && !left.Call {
 		p.slot.stop(errBudget)

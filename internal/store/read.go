@@ -14,6 +14,16 @@ type readTx struct {
 	ended bool
 }
 
+// Glance is Read for a single statement, which is one view by itself. It saves beginning and ending a transaction.
+func (s *Store) Glance(ctx context.Context, do func(*Tx) error) error {
+	return s.transact(ctx, func(context.Context) (transaction, error) { return noTx{s.readers}, nil }, do)
+}
+
+type noTx struct{ *sql.DB }
+
+func (noTx) Commit() error   { return nil }
+func (noTx) Rollback() error { return nil }
+
 func (s *Store) beginRead(ctx context.Context) (transaction, error) {
 	conn, err := s.readers.Conn(ctx)
 	if err != nil {

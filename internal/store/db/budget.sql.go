@@ -243,7 +243,7 @@ func (q *Queries) ListBudgetStandings(ctx context.Context, arg ListBudgetStandin
 }
 
 const listHardStops = `-- name: ListHardStops :many
-SELECT budget_policies.scope_id, metric, amount, nano_dollars, subscription_tokens, subscription_runs
+SELECT metric, amount, nano_dollars, subscription_tokens, subscription_runs
 FROM budget_policies
 LEFT JOIN usage_totals ON usage_totals.scope_id = budget_policies.scope_id
     AND usage_totals.window_kind = budget_policies.window_kind
@@ -251,7 +251,10 @@ LEFT JOIN usage_totals ON usage_totals.scope_id = budget_policies.scope_id
         WHEN 'calendar_day_utc' THEN CAST(?1 AS INTEGER)
         WHEN 'calendar_month_utc' THEN CAST(?2 AS INTEGER)
         ELSE 0 END
-WHERE budget_policies.scope_id IN (?3, ?4, ?5) AND amount > 0 AND hard_stop_enabled
+WHERE amount > 0 AND hard_stop_enabled AND budget_policies.scope_id IN (
+    ?3, ?4, ?5,
+    (SELECT issues.project_id FROM runs JOIN issues ON issues.id = runs.issue_id WHERE runs.id = ?6)
+)
 `
 
 type ListHardStopsParams struct {
@@ -260,10 +263,10 @@ type ListHardStopsParams struct {
 	CompanyID  string `json:"companyId"`
 	AgentID    string `json:"agentId"`
 	ProjectID  string `json:"projectId"`
+	RunID      string `json:"runId"`
 }
 
 type ListHardStopsRow struct {
-	ScopeID            string `json:"scopeId"`
 	Metric             string `enum:"billed_cents,subscription_tokens,subscription_runs" json:"metric"`
 	Amount             int64  `json:"amount"`
 	NanoDollars        *int64 `json:"nanoDollars"`
@@ -278,6 +281,7 @@ func (q *Queries) ListHardStops(ctx context.Context, arg ListHardStopsParams) ([
 		arg.CompanyID,
 		arg.AgentID,
 		arg.ProjectID,
+		arg.RunID,
 	)
 	if err != nil {
 		return nil, err
@@ -287,7 +291,6 @@ func (q *Queries) ListHardStops(ctx context.Context, arg ListHardStopsParams) ([
 	for rows.Next() {
 		var i ListHardStopsRow
 		if err := rows.Scan(
-			&i.ScopeID,
 			&i.Metric,
 			&i.Amount,
 			&i.NanoDollars,

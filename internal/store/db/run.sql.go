@@ -52,17 +52,6 @@ func (q *Queries) GetConversation(ctx context.Context, arg GetConversationParams
 	return i, err
 }
 
-const getProjectOfRun = `-- name: GetProjectOfRun :one
-SELECT issues.project_id FROM runs JOIN issues ON issues.id = runs.issue_id WHERE runs.id = ?
-`
-
-func (q *Queries) GetProjectOfRun(ctx context.Context, id string) (*string, error) {
-	row := q.db.QueryRowContext(ctx, getProjectOfRun, id)
-	var project_id *string
-	err := row.Scan(&project_id)
-	return project_id, err
-}
-
 const getRun = `-- name: GetRun :one
 SELECT id, company_id, agent_id, issue_id, status, adapter_type, invocation_source, trigger_detail, responsible_user_id, runtime_mode, wakeup_request_id, account_id, folder, stop_reason, started_at, finished_at, exit_code, signal, error, error_code, usage_json, result_json, session_id_before, session_id_after, log_bytes, log_pruned_at, stdout_excerpt, stderr_excerpt, process_pid, retry_of_run_id, scheduled_retry_attempt, liveness_state, context_snapshot, created_at, updated_at, runner_instance_id, driver_kind, native_session_id, completion_contract_id, program FROM runs WHERE id = ?
 `

@@ -12,7 +12,7 @@ SELECT * FROM budget_policies WHERE id = ?;
 SELECT * FROM budget_policies WHERE scope_id = ? AND metric = ? AND window_kind = ?;
 
 -- name: ListHardStops :many
-SELECT budget_policies.scope_id, metric, amount, nano_dollars, subscription_tokens, subscription_runs
+SELECT metric, amount, nano_dollars, subscription_tokens, subscription_runs
 FROM budget_policies
 LEFT JOIN usage_totals ON usage_totals.scope_id = budget_policies.scope_id
     AND usage_totals.window_kind = budget_policies.window_kind
@@ -20,7 +20,10 @@ LEFT JOIN usage_totals ON usage_totals.scope_id = budget_policies.scope_id
         WHEN 'calendar_day_utc' THEN CAST(@day_start AS INTEGER)
         WHEN 'calendar_month_utc' THEN CAST(@month_start AS INTEGER)
         ELSE 0 END
-WHERE budget_policies.scope_id IN (@company_id, @agent_id, @project_id) AND amount > 0 AND hard_stop_enabled;
+WHERE amount > 0 AND hard_stop_enabled AND budget_policies.scope_id IN (
+    @company_id, @agent_id, @project_id,
+    (SELECT issues.project_id FROM runs JOIN issues ON issues.id = runs.issue_id WHERE runs.id = @run_id)
+);
 
 -- ListBudgetStandings gives every policy that is in force or still has an incident, with its usage.
 -- name: ListBudgetStandings :many

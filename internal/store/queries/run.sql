@@ -28,9 +28,6 @@ ON CONFLICT (id) DO UPDATE SET
 -- name: GetRun :one
 SELECT * FROM runs WHERE id = ?;
 
--- name: GetProjectOfRun :one
-SELECT issues.project_id FROM runs JOIN issues ON issues.id = runs.issue_id WHERE runs.id = ?;
-
 -- name: ListRunningRuns :many
 SELECT * FROM runs WHERE status = 'running';
 
